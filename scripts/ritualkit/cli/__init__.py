@@ -1,0 +1,1 @@
+"""A module per command: arguments in, text or JSON out, no rules."""

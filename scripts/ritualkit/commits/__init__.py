@@ -1,0 +1,1 @@
+"""The commit reminder, checkpoints and the commit flow."""

@@ -1,0 +1,1 @@
+"""Git, files, settings, state, clock and errors. Standard library only, and quick to import."""

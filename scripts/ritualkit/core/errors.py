@@ -1,0 +1,23 @@
+"""The failures that users are expected to meet. Each message names file, cause and remedy."""
+
+
+class RitualError(Exception):
+    """Wrong use or unusable input."""
+
+    exit_code = 2
+
+
+class RefusalError(RitualError):
+    """The request was understood, and declined."""
+
+    exit_code = 1
+
+
+class GitError(RitualError):
+    """Git failed. Never to be read as an empty result."""
+
+
+def describe(error: OSError) -> str:
+    """An operating-system error as `path: cause`."""
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

@@ -1,0 +1,13 @@
+"""What a check reports."""
+
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    """`path` is relative to the root, `line` counts from 1, and `message` ends with the remedy."""
+
+    code: str
+    level: Literal["error", "warning"]
+    path: str
+    line: int
+    message: str

@@ -1,0 +1,129 @@
+"""A git work tree, and running git in it."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import process
+from ritualkit.core.errors import GitError, RitualError
+
+KIT_FOLDER = ".ritual"
+
+
+class Change:
+    """One uncommitted file. `index` and `tree` are its status letters, `?` if untracked."""
+
+    def __init__(self, index: str, tree: str, path: str, old_path: str | None = None) -> None:
+        self.index = index
+        self.tree = tree
+        self.path = path
+        self.old_path = old_path
+
+    @property
+    def untracked(self) -> bool:
+        return self.index == "?"
+
+
+class Repo:
+    """One work tree. Its paths are absolute; paths in it are relative to `root`, with `/`."""
+
+    def __init__(self, root: str, git_dir: str) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = _follow(os.path.join(git_dir, "commondir")) or git_dir
+        # Disposable: one folder for this work tree, one for all of the repository's.
+        self.state_dir = os.path.join(git_dir, "ritual")
+        self.shared_dir = os.path.join(self.common_dir, "ritual")
+
+    def path(self, *parts: str) -> str:
+        return os.path.join(self.root, *parts)
+
+    @property
+    def has_kit(self) -> bool:
+        return os.path.isfile(self.path(KIT_FOLDER, "manifest.json"))
+
+    def run(
+        self,
+        *args: str,
+        stdin: bytes | None = None,
+        env: dict[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> process.Result:
+        """Run git at the root, taking no optional lock. `env` adds to the environment."""
+        argv = ["git", "--no-optional-locks", "-C", self.root, *args]
+        try:
+            return process.run(
+                argv, stdin=stdin, env={**os.environ, **env} if env else None, timeout=timeout
+            )
+        except FileNotFoundError:
+            raise GitError("git is not on PATH. Install git 2.38 or later.") from None
+
+    def git(
+        self,
+        *args: str,
+        stdin: bytes | None = None,
+        env: dict[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> str:
+        """Git's output. A failure raises `GitError`."""
+        result = self.run(*args, stdin=stdin, env=env, timeout=timeout)
+        if result.code != 0:
+            raise GitError(f"`git {args[0]}` failed in {self.root}: {result.message}")
+        return result.text
+
+    def ask(self, *args: str) -> str | None:
+        """Git's output, or None where it answers "no" by exit 1 (`config`, `rev-parse -q`)."""
+        result = self.run(*args)
+        if result.code not in (0, 1):
+            raise GitError(f"`git {args[0]}` failed in {self.root}: {result.message}")
+        return None if result.code else result.text
+
+    def names(self, *args: str) -> list[str]:
+        """The records of a command that was given `-z`."""
+        return [name for name in self.git(*args).split("\0") if name]
+
+    def head(self) -> str | None:
+        """The commit checked out, or None before the first one."""
+        return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
+
+    def changes(self, *pathspecs: str) -> list[Change]:
+        """Every uncommitted file. Those in a new folder come singly, a staged rename once."""
+        command = ("status", "--porcelain", "-z", "--untracked-files=all", "--renames")
+        records = iter(self.names(*command, "--", *pathspecs))
+        return [
+            Change(r[0], r[1], r[3:], next(records) if "R" in r[:2] or "C" in r[:2] else None)
+            for r in records
+        ]
+
+
+def find(start: str = ".") -> Repo | None:
+    """The work tree around `start`, found without starting git."""
+    folder = os.path.realpath(start)
+    while True:
+        dot_git = os.path.join(folder, ".git")
+        git_dir = dot_git if os.path.isdir(dot_git) else _follow(dot_git, "gitdir: ")
+        if git_dir and os.path.lexists(os.path.join(git_dir, "HEAD")):
+            return Repo(folder, git_dir)
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+
+
+def require(start: str = ".") -> Repo:
+    if not os.path.isdir(start):
+        raise RitualError(f"{start}: no such folder. Give the path of a git repository.")
+    if repo := find(start):
+        return repo
+    raise RitualError(f"{os.path.abspath(start)} is not in a git repository. Run `git init` there.")
+
+
+def _follow(pointer: str, prefix: str = "") -> str | None:
+    """The folder that one of git's one-line pointer files names."""
+    try:
+        with open(pointer, "rb") as file:
+            line = os.fsdecode(file.readline(1 << 16)).rstrip("\r\n")
+    except OSError:
+        return None
+    if not line.startswith(prefix):
+        return None
+    return os.path.realpath(os.path.join(os.path.dirname(pointer), line[len(prefix) :]))

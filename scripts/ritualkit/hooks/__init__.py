@@ -1,0 +1,1 @@
+"""What happens at each git event and agent event. Joins the parts."""

@@ -1,0 +1,1 @@
+"""Plan and apply changes to a user's repository, and undo them."""

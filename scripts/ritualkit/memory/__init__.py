@@ -1,0 +1,1 @@
+"""Logs, facts, decay, lint, review, brief and recall."""

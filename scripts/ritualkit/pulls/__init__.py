@@ -1,0 +1,1 @@
+"""Pull requests: babysitting, the risk gate and GitHub."""

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ritualkit.core import config, quickjson
+
+
+def load(tmp_path, source, **env):
+    (tmp_path / "ritual.toml").write_text(source)
+    return config.load(str(tmp_path), str(tmp_path / "cache"), env)
+
+
+@pytest.mark.parametrize(
+    ("env", "expected"),
+    [
+        ({}, 7),
+        ({"AI_BADGER_COMMIT_REMINDER_THRESHOLD": "8"}, 8),
+        ({"AI_BADGER_COMMIT_REMINDER_THRESHOLD": "8", "RITUAL_REMINDER_THRESHOLD": "9"}, 9),
+        ({"RITUAL_REMINDER_THRESHOLD": "many"}, 7),
+    ],
+)
+def test_variables_override_the_file(tmp_path, env, expected):
+    loaded = load(tmp_path, "[reminder]\nthreshold = 7", **env)
+    assert loaded.number("reminder.threshold") == expected
+
+
+@pytest.mark.parametrize(
+    "source", ["[reminder]\nthreshold = true", "[reminder", "ci.strict = 2031-01-01"]
+)
+def test_a_bad_file_gives_defaults_and_a_problem(tmp_path, source):
+    loaded = load(tmp_path, source)
+    assert loaded.number("reminder.threshold") == 5
+    assert loaded.problems[0].startswith("ritual.toml")
+
+
+def test_the_cache_follows_an_edit(tmp_path):
+    profiles = [load(tmp_path, f"guard.profile = '{name}'") for name in ("off", "off", "strict")]
+    assert [loaded.choice("guard.profile") for loaded in profiles] == ["off", "off", "strict"]
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=8,
+)
+
+
+@given(VALUES)
+def test_quick_json_agrees_with_json(value):
+    assert quickjson.dumps(value) == json.dumps(value)
+    assert quickjson.loads(json.dumps(value, ensure_ascii=False).encode()) == value

@@ -1,0 +1,8 @@
+import os
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+LAUNCHER = PROJECT / "scripts/ritual"
+# Read on import, before any test replaces HOME.
+DEV_CACHE = Path(os.environ.get("RITUAL_DEV_CACHE") or Path.home() / ".cache/ritual-dev")
+TOOLS = DEV_CACHE / "tools"

@@ -1,0 +1,24 @@
+"""The programs and packages that tests/tools/install.sh installed."""
+
+import os
+
+import pytest
+
+from tests.support.paths import TOOLS
+
+
+def missing(what):
+    message = f"{what} is not installed; run tests/tools/install.sh"
+    if os.environ.get("RITUAL_TEST_REQUIRE_TOOLS"):
+        pytest.fail(message)
+    pytest.skip(message)
+
+
+def program(name):
+    path = TOOLS / "bin" / name
+    return path if path.exists() else missing(name)
+
+
+def npm_package(name):
+    path = TOOLS / "npm/node_modules" / name
+    return path if path.exists() else missing(name)

@@ -1,0 +1,21 @@
+#!/bin/sh
+# Installs the real programs that some tests drive, into the development cache.
+# Needs micromamba. Without these programs, those tests skip; in CI they fail.
+set -eu
+cache=${RITUAL_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ritual-dev}
+programs='actionlint=1.7.12 gh=2.102.0 git-lfs=3.7.1 nodejs=22 powershell=7.6.1 ripgrep shellcheck=0.11.0'
+packages='husky@9.1.7 @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0'
+
+[ "$(cat "$cache/tools/complete" 2>/dev/null)" = "$programs $packages" ] && exit 0
+if ! command -v micromamba >/dev/null; then
+  echo "micromamba is not on PATH. Install it (https://mamba.readthedocs.io), and run this again." >&2
+  exit 2
+fi
+rm -rf "$cache/tools"
+# shellcheck disable=SC2086 # both are lists
+{
+  micromamba create --yes --quiet --prefix "$cache/tools" --channel conda-forge $programs
+  PATH=$cache/tools/bin:$PATH npm install --silent --ignore-scripts --no-audit --no-fund \
+    --prefix "$cache/tools/npm" $packages
+}
+echo "$programs $packages" >"$cache/tools/complete"
