@@ -1,0 +1,53 @@
+"""Times commands against each other within one run, so that the machine's speed cancels out."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+BARE_START = [sys.executable, "-I", "-S", "-c", "pass"]
+
+
+class Figure(NamedTuple):
+    """A measured ratio, and the most (or with `at_least`, the least) that it should be."""
+
+    name: str
+    value: float
+    target: float
+    unit: str
+    at_least: bool = False
+
+    @property
+    def met(self) -> bool:
+        return self.value >= self.target if self.at_least else self.value <= self.target
+
+
+def command(
+    argv: list[str], cwd: str = ".", stdin: bytes = b"", before: Callable[[], object] | None = None
+) -> Callable[[], float]:
+    """A function that runs the command once and gives its seconds. `before` is not timed."""
+
+    def timed() -> float:
+        if before:
+            before()
+        start = time.perf_counter()
+        done = subprocess.run(argv, cwd=cwd, input=stdin, capture_output=True)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise RuntimeError(f"{argv} exited {done.returncode}: {done.stderr.decode()}")
+        return seconds
+
+    return timed
+
+
+def medians(*timers: Callable[[], float], rounds: int = 30) -> list[float]:
+    """Each timer's median. They take turns, after one round to warm up."""
+    samples = [[timer() for timer in timers] for _ in range(rounds + 1)][1:]
+    return [statistics.median(column) for column in zip(*samples, strict=True)]
+
+
+def in_bare_starts(timer: Callable[[], float], rounds: int = 30) -> float:
+    seconds, bare = medians(timer, command(BARE_START), rounds=rounds)
+    return seconds / bare

@@ -1,0 +1,77 @@
+"""Picks the command, and turns every failure into a message and an exit code."""
+
+from __future__ import annotations
+
+import sys
+
+from ritualkit import __version__
+
+# Each is a module here, with `configure(parser)` and `run(args) -> int`. Its docstring is its help.
+COMMANDS = {
+    "init": "enable a repository, or upgrade its kit",
+    "activate": "switch the git hooks on in this clone",
+    "uninstall": "undo init",
+    "doctor": "check that the hooks will really fire",
+    "sync": "render skill adapters and hook configs",
+    "lint": "check memory and skills",
+    "brief": "what an agent needs to know to start",
+    "recall": "search facts and session logs",
+    "log": "write this session's log",
+    "fact": "add, show, supersede or reactivate a fact",
+    "thread": "open or close a thread",
+    "review": "refresh, archive and stamp the memory",
+    "at-risk": "list uncommitted work that reminders did not save",
+    "checkpoint": "save, list or restore uncommitted work",
+    "guard": "explain the git guard's verdict on a command",
+    "commit": "commit, once the user has asked for it",
+    "amend": "reword the last commit, once the user has asked for it",
+    "pr": "the steps of babysitting a pull request",
+    "risk": "validate or gate a pull request's risk block",
+    "hook": "called by git and by the agent clients",
+    "merge-memory": "called by git, to merge continuity.md",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if len(argv) >= 3 and argv[0] == "hook" and not argv[1].startswith("-"):
+        # Runs on every tool call, so it skips argparse. It handles its own failures.
+        from ritualkit.hooks.dispatch import dispatch
+
+        return dispatch(argv[1], argv[2], argv[3:])
+    from ritualkit.cli.failures import guarded
+
+    return guarded(lambda: _run(argv))
+
+
+def sync_adapters() -> int:
+    return main(["sync", *sys.argv[1:]])
+
+
+def memory_lint() -> int:
+    return main(["lint", *sys.argv[1:]])
+
+
+def _run(argv: list[str]) -> int:
+    from ritualkit.cli import arguments
+
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:], "--help"]
+    if not argv or argv[0] in ("-h", "--help"):
+        print(_overview(), file=sys.stdout if argv else sys.stderr)
+        return 0 if argv else 2
+    if argv[0] == "--version":
+        print(f"ritual {__version__}")
+        return 0
+    if argv[0] not in COMMANDS:
+        raise arguments.unknown("command", argv[0], COMMANDS)
+    command, parser = arguments.load(argv[0])
+    return command.run(parser.parse_args(argv[1:]))
+
+
+def _overview() -> str:
+    rows = "".join(f"  {name:<12}{summary}\n" for name, summary in COMMANDS.items())
+    return (
+        "usage: ritual COMMAND [OPTIONS]\n\nReliable habits for coding agents.\n\n"
+        f"{rows}\n`ritual COMMAND --help` explains one; `ritual --version` prints the version."
+    )

@@ -1,0 +1,28 @@
+"""`ritual hook SOURCE EVENT`: hands the event on, and lets no failure of ours block anything."""
+
+from __future__ import annotations
+
+
+def dispatch(source: str, event: str, args: list[str]) -> int:
+    try:
+        if source == "git":
+            from ritualkit.hooks import git_events
+
+            return git_events.handle(event, args)
+        from ritualkit.hooks import agent
+
+        return agent.handle(source, event)
+    except Exception as error:
+        _record(f"{source} {event}", error)
+        return 0
+
+
+def _record(hook: str, error: Exception) -> None:
+    from ritualkit.core import git, journal
+
+    try:
+        repo = git.find() or git.find(__file__.rpartition("ritualkit")[0])
+    except OSError:
+        return
+    if repo:
+        journal.append(repo, journal.ERRORS, f"{hook}: {journal.summarise(error)}")

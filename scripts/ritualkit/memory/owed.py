@@ -1,0 +1,47 @@
+"""Which changes owe a session log. The git hooks, the stop hook and CI all ask here."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ritualkit.core.config import Config
+
+_BOOKKEEPING = ("memory/", ".agent/")
+_BOT_NAMES = ("dependabot", "renovate", "github-actions", "pre-commit-ci", "semantic-release")
+
+
+def work(paths: Iterable[str], config: Config) -> list[str]:
+    """The paths that count as work."""
+    exempt = config.strings("memory.no_log_paths")
+    return [
+        path
+        for path in paths
+        if not path.startswith(_BOOKKEEPING) and not any(_covers(glob, path) for glob in exempt)
+    ]
+
+
+def is_exempt_author(name: str, email: str, config: Config) -> bool:
+    """Bots, and whoever `no_log_authors` names."""
+    name, email = name.lower(), email.lower()
+    if "[bot]" in name + email or name in _BOT_NAMES or name.endswith((" bot", "-bot", "_bot")):
+        return True
+    globs = [glob.lower() for glob in config.strings("memory.no_log_authors")]
+    return any(_matches(glob, name) or _matches(glob, email) for glob in globs)
+
+
+def _covers(glob: str, path: str) -> bool:
+    """`*` crosses folders, a folder covers what is in it, and a bare name holds anywhere."""
+    anywhere = glob.startswith("**/") or "/" not in glob.rstrip("/")
+    glob = glob.removeprefix("**/").removeprefix("./").strip("/")
+    forms = [glob, f"{glob}/*"]
+    if anywhere:
+        forms += [f"*/{form}" for form in forms]
+    return any(_matches(form, path) for form in forms)
+
+
+def _matches(glob: str, name: str) -> bool:
+    from fnmatch import fnmatchcase  # Brings in `re`, so only once a glob is configured.
+
+    return name == glob or fnmatchcase(name, glob)

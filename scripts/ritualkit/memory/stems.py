@@ -1,0 +1,43 @@
+"""Session logs' names. A stem is the name without `.md`: `YYYY-MM-DD-HHMMSS`, in UTC."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ritualkit.core import files
+
+FOLDER = "memory/sessions"
+
+
+def at(moment: float) -> str:
+    return time.strftime("%Y-%m-%d-%H%M%S", time.gmtime(moment))
+
+
+def path(stem: str) -> str:
+    return f"{FOLDER}/{stem}.md"
+
+
+def is_timed(stem: str) -> bool:
+    """Whether a stem starts with a date and a time, and so compares with `at`."""
+    digits = stem[:17].replace("-", "")
+    return len(digits) == 14 and digits.isdigit() and stem[4] == stem[7] == stem[10] == "-"
+
+
+def is_log_name(name: str) -> bool:
+    return name.endswith(".md") and name[0] != "." and name.upper() not in ("INDEX.MD", "README.MD")
+
+
+def is_log_path(relative: str) -> bool:
+    folder, _, name = relative.rpartition("/")
+    return folder == FOLDER and is_log_name(name)
+
+
+def names(root: str) -> list[str]:
+    """Everything in the sessions folder, in no order. Cheaper than `listed` with many logs."""
+    return files.listing(os.path.join(root, FOLDER))
+
+
+def listed(root: str) -> list[str]:
+    """The stems of all logs, oldest first."""
+    return sorted(name[:-3] for name in names(root) if is_log_name(name))
