@@ -1,0 +1,20 @@
+"""What the other rules need to know about a babysitter at work in this work tree."""
+
+from __future__ import annotations
+
+from ritualkit.core import clock
+from ritualkit.pulls import local
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+
+def is_quiet(repo: Repo) -> bool:
+    """Whether no stub, log nudge or reminder may fire: any would reopen a babysitter's turn."""
+    return local.is_quiet(repo, clock.now())
+
+
+def granted_branch(repo: Repo, session: str) -> str | None:
+    """The branch on which the user's babysit command lets this session commit, rebase and push."""
+    return local.granted_branch(repo, session, clock.now())
