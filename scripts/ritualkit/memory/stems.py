@@ -18,6 +18,11 @@ def path(stem: str) -> str:
     return f"{FOLDER}/{stem}.md"
 
 
+def is_dated(stem: str) -> bool:
+    digits = stem[:10].replace("-", "")
+    return len(digits) == 8 and digits.isdigit() and stem[4:5] == stem[7:8] == "-"
+
+
 def is_timed(stem: str) -> bool:
     """Whether a stem starts with a date and a time, and so compares with `at`."""
     digits = stem[:17].replace("-", "")

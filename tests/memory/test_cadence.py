@@ -1,0 +1,57 @@
+import pytest
+
+from ritualkit.memory import cadence, policy, stems, stubs
+
+STEM = "2021-03-04-091500"
+
+
+@pytest.mark.parametrize(
+    ("line", "mark"),
+    [
+        (f"- **last_review:** 2021-03-05 | through {STEM}", STEM),
+        (f"- **last_review:** 2021-03-05 | through {STEM}.md (after 2021-01-01-000000)", STEM),
+        (f"* **Last_Review**: 2021-03-05 (through `sessions/{STEM}.md`)", STEM),
+        (f"- **last_review:** 2021-03-05 | {STEM}.md", STEM),
+        (f"- **last_review:** 2021-03-05 | agent: Codex |\n  through {STEM}", STEM),
+        (f"- **last_review:** 2021-03-05 (the one before: {STEM})", "2021-03-05"),
+        ("- **last_review:** 2021-03-05 | through 2021-03-04.md", "2021-03-04"),
+        ("- **last_review:** (none yet) — enabled 2021-03-05", None),
+        (f"```\n- **last_review:** 2021-03-05 | through {STEM}\n```", None),
+    ],
+)
+def test_spellings(line, mark):
+    stamp = cadence.find_stamp(f"## Project State\n{line}\n")
+    assert (stamp and stamp.mark) == mark
+
+
+def count(project):
+    """Lint's way and the hook's way, which must agree."""
+    root = str(project.root)
+    logs = stems.listed(root)
+    waiting = {stem for stem in logs if stubs.is_stub_file(root, stems.path(stem))}
+    number = cadence.sessions_since_review(root, logs, waiting)
+    assert not cadence.review_is_due(root, policy.parse(f"review_every: {number + 1}", {}))
+    assert cadence.review_is_due(root, policy.parse(f"review_every: {number}", {})) == (number > 0)
+    return number
+
+
+@pytest.mark.parametrize("size", [3, 200])
+def test_logs_merged_in_later_count_until_the_stamp_is_moved(project, size):
+    logs = [stems.at(1e9 + 100 * n) for n in range(size)]
+    for stem in logs:
+        project.write(stems.path(stem), "**Agent:** Codex\n")
+    assert count(project) == size
+    project.write(cadence.CONTINUITY, f"- **last_review:** 2001-09-09 | through {logs[-1]}\n")
+    record = project.write(cadence.RECORD, cadence.render_record(logs[-1], logs, ()))
+    assert record.stat().st_size < 1500
+    assert count(project) == 0
+
+    for offset in (-50, 100 * size - 150, 100 * size):
+        project.write(stems.path(stems.at(1e9 + offset)), "**Agent:** Codex\n")
+        project.write(stems.path(stems.at(1e9 + offset + 1)), stubs.AGENT_LINE)
+    assert count(project) == 3
+
+    project.write(cadence.CONTINUITY, f"- **last_review:** 2001-09-09 | through {logs[-2]}\n")
+    assert count(project) == 3
+    project.write(cadence.CONTINUITY, "- **last_review:** 2001-09-10\n")
+    assert count(project) == 0
