@@ -1,0 +1,164 @@
+"""Saves, lists and expires checkpoints.
+
+A checkpoint is a commit without parents, whose tree holds just the uncommitted files and whose
+message is its record in JSON. Its ref is named TIME-WORKTREE-FINGERPRINT, so that a save learns
+from the names alone whether anything is new, and what has expired.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+
+from ritualkit.commits import last_save, snapshot
+from ritualkit.commits.snapshot import Snapshot
+from ritualkit.commits.store import Store
+from ritualkit.core import clock, quickjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any
+
+    from ritualkit.core.config import Config
+    from ritualkit.core.git import Change, Repo
+
+ID_LENGTH = 8
+_DAY = 86_400
+_MICRO = 1_000_000
+
+
+class Checkpoint:
+    def __init__(self, ref: str, commit: str, record: dict[str, Any]) -> None:
+        self.commit = commit
+        self.id = commit[:ID_LENGTH]
+        self.time = _time(ref)
+        self._ref = ref
+        self.reason = str(record["reason"])
+        self.worktree = str(record["worktree"])
+        # The commit that was checked out; None before the first one.
+        self.base: str | None = record["base"]
+        self.snapshot = Snapshot()
+        self.snapshot.files = {path: (mode, blob) for path, (mode, blob) in record["files"].items()}
+        self.snapshot.deleted = list(record["deleted"])
+        self.snapshot.left_out = dict(record["left_out"])
+
+    def is_from(self, repo: Repo) -> bool:
+        return _is_from(self._ref, repo)
+
+
+class Saved:
+    """What a save came to. `id` is None if there was nothing to hold."""
+
+    def __init__(self, repo: Repo, taken: Snapshot, commit: str = "", new: bool = False) -> None:
+        self._repo = repo
+        self.snapshot = taken
+        self.id = commit[:ID_LENGTH] or None
+        # False where the latest checkpoint held all of it already.
+        self.new = new
+
+    def holds(self, path: str) -> bool:
+        """Whether a file's present content can be brought back, once it is overwritten.
+
+        `path` is absolute, or relative to the root. A file without changes is held by its commit,
+        and a missing one has nothing to lose. A folder, an ignored or an oversized file is not.
+        """
+        folder, name = os.path.split(self._repo.path(path))
+        path = os.path.relpath(os.path.join(os.path.realpath(folder), name), self._repo.root)
+        path = path.replace(os.sep, "/")
+        if path.split("/")[0] == ".." or path in self.snapshot.left_out:
+            return False
+        if path in self.snapshot.files or not os.path.lexists(self._repo.path(path)):
+            return True
+        if os.path.isdir(self._repo.path(path)) and not os.path.islink(self._repo.path(path)):
+            return False
+        # Any other letter marks a file whose changes git has been told to overlook.
+        return self._repo.names("ls-files", "-vz", "--", f":(literal){path}") == [f"H {path}"]
+
+
+def save(
+    repo: Repo,
+    config: Config,
+    reason: str,
+    *,
+    changes: list[Change] | None = None,
+    also: Collection[str] = (),
+) -> Saved:
+    """Hold the uncommitted work, unless the latest checkpoint does.
+
+    `changes` spares a second `git status`. `also` names files to hold even if they are unchanged,
+    ignored or large. Whether checkpoints are switched on is for the caller to ask.
+    """
+    paths = set(also)
+    for change in repo.changes() if changes is None else changes:
+        paths.add(change.path.rstrip("/"))
+        if change.old_path and "R" in (change.index, change.tree):
+            paths.add(change.old_path)
+    if not paths:
+        return Saved(repo, Snapshot())
+    store = Store(repo)
+    with store.lock():
+        store.prepare()
+        taken = snapshot.take(repo, store, paths, config.number("checkpoints.max_file_mb"), also)
+        keep = config.number("checkpoints.keep_days") * _DAY
+        saved = _record(repo, store, taken, reason, keep) if taken.paths else Saved(repo, taken)
+    last_save.note(repo)
+    return saved
+
+
+def listing(repo: Repo) -> list[Checkpoint]:
+    """The checkpoints of all the repository's work trees, newest first, but for damaged ones."""
+    store = Store(repo)
+    refs = _refs(store)
+    found = []
+    for (ref, commit), content in zip(refs.items(), store.read(list(refs.values())), strict=True):
+        try:
+            record = quickjson.loads((content or b"").partition(b"\n\n")[2])
+            found.append(Checkpoint(ref, commit, record))
+        except (ValueError, KeyError, TypeError, AttributeError):
+            continue
+    return found[::-1]
+
+
+def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -> Saved:
+    held = {"base": repo.head(), "files": taken.files, "deleted": taken.deleted}
+    fingerprint = _digest(quickjson.dumps(held))
+    refs = _refs(store)
+    now = clock.now()
+    latest = next((ref for ref in reversed(refs) if _is_from(ref, repo)), "")
+    # One that is soon to expire is no cover for work that is about to be discarded.
+    if latest.endswith(fingerprint) and now - _time(latest) < keep / 2 and store.has(refs[latest]):
+        return Saved(repo, taken, refs[latest])
+    record = {"reason": reason, "worktree": repo.root, **held, "left_out": taken.left_out}
+    # Later than every other, even if the clock has been set back.
+    stamp = max([int(now * _MICRO), *(int(ref.partition("-")[0]) + 1 for ref in refs)])
+    message = quickjson.dumps({"stamp": stamp, **record})
+    commit = store.put_commit(store.put_tree(taken.tree_entries()), now, message)
+    store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{fingerprint}", commit)
+    if expired := [ref for ref in refs if now - _time(ref) > keep]:
+        store.drop(expired)
+    return Saved(repo, taken, commit, new=True)
+
+
+def _refs(store: Store) -> dict[str, str]:
+    """Ours, oldest first."""
+    return {
+        ref: commit for ref, commit in store.refs().items() if ref.partition("-")[0].isdecimal()
+    }
+
+
+def _time(ref: str) -> float:
+    return int(ref.partition("-")[0]) / _MICRO
+
+
+def _is_from(ref: str, repo: Repo) -> bool:
+    return f"-{_worktree_key(repo)}-" in ref
+
+
+def _worktree_key(repo: Repo) -> str:
+    """The main work tree keeps its checkpoints when the repository is moved."""
+    return "main" if repo.git_dir == repo.common_dir else _digest(repo.root)[:12]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:24]

@@ -1,0 +1,125 @@
+"""Reads a work tree's uncommitted files into the store, as the bytes that are on disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from ritualkit.core import clock, files, quickjson, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from ritualkit.commits.store import Store
+    from ritualkit.core.git import Repo
+
+_CACHE = "checkpoint-blobs.json"
+# A file this fresh can change again without its times moving, on a coarse file system.
+_SETTLED_SECONDS = 2
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        # Each file's whole `st_mode`, and its blob.
+        self.files: dict[str, tuple[int, str]] = {}
+        self.deleted: list[str] = []
+        # Why each is left out.
+        self.left_out: dict[str, str] = {}
+
+    @property
+    def paths(self) -> list[str]:
+        return sorted([*self.files, *self.deleted])
+
+    def tree_entries(self) -> dict[str, tuple[int, str]]:
+        return {path: (_git_mode(mode), blob) for path, (mode, blob) in self.files.items()}
+
+
+def take(
+    repo: Repo, store: Store, paths: Collection[str], max_mb: int, unlimited: Collection[str] = ()
+) -> Snapshot:
+    """The present state of `paths`. Those in `unlimited` are taken whatever their size."""
+    snapshot = Snapshot()
+    blobs = _Blobs(repo, store)
+    for path in sorted(paths):
+        try:
+            status = look(repo, path)
+            if status is None:
+                snapshot.deleted.append(path)
+            elif stat.S_ISDIR(status.st_mode) and not os.path.lexists(repo.path(path, ".git")):
+                snapshot.deleted.append(path)  # A folder has taken the file's place.
+            elif why := _unfit(status, None if path in unlimited else max_mb):
+                snapshot.left_out[path] = why
+            else:
+                snapshot.files[path] = (status.st_mode, blobs.of(path, status))
+        except OSError as error:
+            if error.filename != repo.path(path):
+                raise
+            snapshot.left_out[path] = "cannot be read"
+    blobs.remember()
+    return snapshot
+
+
+def look(repo: Repo, path: str) -> os.stat_result | None:
+    """A path's status, or None if it is missing. Git does not see beyond a symlink; nor do we."""
+    if any(os.path.islink(repo.path(folder)) for folder in parents(path)):
+        return None
+    try:
+        return os.lstat(repo.path(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def parents(path: str) -> list[str]:
+    """The folders above a path, outermost first."""
+    parts = path.split("/")
+    return ["/".join(parts[:end]) for end in range(1, len(parts))]
+
+
+def content(path: str, mode: int) -> bytes:
+    """A file's bytes, or a symlink's target."""
+    data = os.fsencode(os.readlink(path)) if stat.S_ISLNK(mode) else files.read(path)
+    if data is None:
+        raise FileNotFoundError(2, "No such file", path)
+    return data
+
+
+def _unfit(status: os.stat_result, max_mb: int | None) -> str | None:
+    if stat.S_ISDIR(status.st_mode):
+        return "a repository of its own"
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)):
+        return "not a regular file"
+    if max_mb is not None and status.st_size > max_mb << 20:
+        return f"over {max_mb} MB"
+    return None
+
+
+def _git_mode(mode: int) -> int:
+    if stat.S_ISLNK(mode):
+        return 0o120000
+    return 0o100755 if mode & stat.S_IXUSR else 0o100644
+
+
+class _Blobs:
+    """Stores files, and reads none again that is as the last save found it."""
+
+    def __init__(self, repo: Repo, store: Store) -> None:
+        self._repo = repo
+        self._store = store
+        self._path = os.path.join(repo.state_dir, _CACHE)
+        self._known = state.read(self._path)
+        self._seen: dict[str, str] = {}
+        self._settled = clock.now() - _SETTLED_SECONDS
+
+    def of(self, path: str, status: os.stat_result) -> str:
+        key = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
+        blob = self._known.get(key)
+        if not (isinstance(blob, str) and len(blob) == 40 and self._store.has(blob)):
+            blob = self._store.put("blob", content(self._repo.path(path), status.st_mode))
+        if max(status.st_mtime, status.st_ctime) < self._settled:
+            self._seen[key] = blob
+        return blob
+
+    def remember(self) -> None:
+        if self._seen != self._known:
+            files.write(self._path, quickjson.dumps(self._seen).encode(), durable=False)
