@@ -1,0 +1,61 @@
+"""What the scripted model does, in no client's terms. Paths are relative to the repository."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Shell:
+    command: str
+
+
+@dataclass(frozen=True)
+class Write:
+    """Creates a file. Most clients refuse to replace one that the model has not read."""
+
+    path: str
+    content: str = "hello\n"
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replaces whole lines, given without the last newline. Claude Code needs a `Read` first."""
+
+    path: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Read:
+    path: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    """One client's own tool. Arguments that are a string go to a freeform tool."""
+
+    name: str
+    arguments: dict | str = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Ends the turn."""
+
+    text: str = "done"
+
+
+Step = Shell | Write | Edit | Read | Tool | Text
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One prompt of the user's, and the model's steps. A step may be a function of the `Request`.
+
+    `flags` are added to this turn's command line, when it runs headless.
+    """
+
+    prompt: str
+    steps: Sequence[Step | Callable] = ()
+    flags: Sequence[str] = ()
