@@ -2,9 +2,140 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from ritualkit import vendors
+from ritualkit.core import config, files, git, quickjson
+from ritualkit.hooks import opt_out, replies, rules
+from ritualkit.hooks.call import Call
+from ritualkit.hooks.records import Records
+from ritualkit.vendors import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ritualkit.vendors.base import Answer
+    from ritualkit.vendors.payloads import Payload
+
+MAX_PAYLOAD = 16 << 20
 
 
-def handle(source: str, event: str) -> int:
-    vendors.get(source)
-    return 0
+def handle(source: str, hook: str, args: list[str]) -> int:
+    """Runs in the project's folder: the generated command sees to that.
+
+    Some clients take exit status 2 as a refusal, but a broken launcher exits with it too. So their
+    command asks for another status, as its one argument, and turns only that into 2.
+    """
+    payload = _read_payload()
+    home = git.find()
+    vendor = vendors.get(source).caller(payload, os.environ, lambda path: _read(home, path))
+    found = vendor.parse(hook, payload) if vendor else []
+    if vendor is None or not found:
+        _audit_skip(home, f"{source} {hook}", "nothing to do" if vendor else "another hook has it")
+        return 0
+    repo = _work_tree(found[0], home)
+    if repo is None or not repo.has_kit:
+        return 0
+    settings = config.load(repo.root, repo.state_dir)
+    records = Records(repo, settings, f"{source} {hook}")
+    if opt_out.applies(repo):
+        records.audit("skip", "opted out")
+        return 0
+    for problem in settings.problems:
+        records.bad_setting(problem)
+    heard = []
+    for event in found:
+        event.cwd = _folder(event, repo)
+        heard += _hear(Call(event, vendor, repo, settings), records)
+    reply = replies.combine(heard, vendor.reply_limit)
+    return _send(vendor.answer(hook, reply), int(args[0]) if args else 2) if reply else 0
+
+
+def _read_payload() -> Payload:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise ValueError("no payload on standard input; a client runs this command, not a person")
+    data = sys.stdin.buffer.read(MAX_PAYLOAD + 1)
+    if len(data) > MAX_PAYLOAD:
+        while sys.stdin.buffer.read(1 << 20):  # A client may take a closed pipe for a refusal.
+            pass
+        raise ValueError(f"the payload is over {MAX_PAYLOAD >> 20} MB")
+    payload = quickjson.loads(data)
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
+def _read(repo: git.Repo | None, path: str) -> str | None:
+    data = files.read(repo.path(path)) if repo else None
+    return data.decode("utf-8", "replace") if data else None
+
+
+def _work_tree(event: events.Event, home: git.Repo | None) -> git.Repo | None:
+    """Where the agent works. In a folder that has nothing to do with the kit, still at home."""
+    edited = event.path and os.path.dirname(os.path.join(event.cwd, event.path))
+    for place in (edited, event.cwd):
+        repo = git.find(place) if place else None
+        if repo and (repo.has_kit or (home and repo.common_dir == home.common_dir)):
+            return repo
+    return home
+
+
+def _folder(event: events.Event, repo: git.Repo) -> str:
+    return os.path.abspath(event.cwd) if os.path.isdir(event.cwd) else repo.root
+
+
+def _hear(call: Call, records: Records) -> list[events.Reply]:
+    """What the rules say to one event. None is asked after a denial."""
+    event, heard = call.event, []
+    if event.kind == events.BEFORE_SHELL and event.command == events.PROBE:
+        return [events.Reply(events.DENY, events.PROBE_ANSWER)]
+    if event.kind == events.COMMAND and call.vendor.is_own_shell(event.session, os.environ):
+        records.audit("skip", "called from the agent's shell")
+        return []
+    for name in _rule_names(event.kind):
+        reply = _ask(name, call, records)
+        if reply:
+            heard.append(reply)
+            if reply.kind == events.DENY:
+                break
+    return heard
+
+
+def _rule_names(kind: str) -> tuple[str, ...]:
+    return rules.RULES.get(kind, ("log_nudge.on_prompt",))
+
+
+def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
+    """One rule's reply. Its failure, even to be imported, must not silence the others."""
+    module, _, function = name.partition(".")
+    try:
+        rule: Callable[[Call], events.Reply | None] = getattr(
+            __import__(f"ritualkit.hooks.{module}", fromlist=[function]), function
+        )
+        reply = rule(call)
+        if reply and reply.kind not in events.REPLIES[call.event.kind]:
+            raise ValueError(f"a {reply.kind} reply cannot follow this event")
+    except ModuleNotFoundError as error:
+        if error.name != f"ritualkit.hooks.{module}":
+            records.failure(name, error)
+        return None
+    except Exception as error:
+        records.failure(name, error)
+        return None
+    records.audit("fire" if reply else "checked", name)
+    return reply
+
+
+def _audit_skip(repo: git.Repo | None, hook: str, why: str) -> None:
+    if repo and repo.has_kit:
+        Records(repo, config.load(repo.root, repo.state_dir), hook).audit("skip", why)
+
+
+def _send(answer: Answer, refusal_status: int) -> int:
+    stream = sys.stderr if answer.refusal else sys.stdout
+    if message := answer.refusal or answer.output:
+        stream.buffer.write(message.encode("utf-8", "replace") + b"\n")
+        stream.flush()
+    return refusal_status if answer.refusal else 0

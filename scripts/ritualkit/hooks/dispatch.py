@@ -11,7 +11,7 @@ def dispatch(source: str, event: str, args: list[str]) -> int:
             return git_events.handle(event, args)
         from ritualkit.hooks import agent
 
-        return agent.handle(source, event)
+        return agent.handle(source, event, args)
     except Exception as error:
         _record(f"{source} {event}", error)
         return 0

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from ritualkit.vendors.base import Vendor
 
 NAMES = (
@@ -26,3 +28,17 @@ def get(name: str) -> Vendor:
         raise KeyError(name)
     vendor: Vendor = __import__(f"{__name__}.{name}", fromlist=["VENDOR"]).VENDOR
     return vendor
+
+
+def shell_session(environ: Mapping[str, str]) -> tuple[Vendor, str] | None:
+    """The client in whose shell tool this process runs, and its session ("" if it tells none).
+
+    A client started from another's shell inherits that one's variables. Claude Code and Cursor
+    are the usual outer ones, so they are tried last.
+    """
+    for name in sorted(NAMES, key=lambda name: name in ("claude", "cursor")):
+        vendor = get(name)
+        session = vendor.shell_session(environ)
+        if session is not None:
+            return vendor, session
+    return None

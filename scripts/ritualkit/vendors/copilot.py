@@ -1,6 +1,24 @@
-"""Copilot CLI."""
+"""Copilot CLI, through its own hook file or Claude Code's. The two spell their keys differently."""
 
-from ritualkit.vendors.base import Vendor
+from __future__ import annotations
+
+import os
+
+from ritualkit import vendors
+from ritualkit.core import quickjson, text
+from ritualkit.vendors import events, payloads
+from ritualkit.vendors.base import Answer, Vendor, Wiring
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import ClassVar
+
+    from ritualkit.vendors.base import Reader
+    from ritualkit.vendors.payloads import Payload
+
+_INVOKED = 'The user explicitly invoked the "/'
+_BASE = "\nBase directory for this skill: "
 
 
 class Copilot(Vendor):
@@ -8,6 +26,74 @@ class Copilot(Vendor):
     title = "Copilot CLI"
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
+
+    hook_file = ".github/hooks/ritual.json"
+    hooks: ClassVar = {
+        "sessionStart": events.START,
+        "userPromptSubmitted": events.PROMPT,
+        "preToolUse": events.BEFORE_SHELL,
+        "postToolUse": events.AFTER_TOOL,
+        "agentStop": events.STOP,
+        **vendors.get("claude").hooks,
+    }
+    shell_tools = ("bash", "powershell", "Bash", "PowerShell")
+    edit_tools = ("edit", "create", "apply_patch", "Edit", "Write")
+    session_at = ("parentAgentId", "parent_agent_id", "sessionId", "session_id")
+    subagent_at = ("agentId", "agent_id")
+    tool_at = ("toolName", "tool_name")
+    command_at = ("toolArgs.command", "tool_input.command")
+    path_at = ("toolArgs.path", "toolArgs", "tool_input.path", "tool_input")
+    output_at = ("toolResult.textResultForLlm", "tool_result.text_result_for_llm")
+    notices = ("<system_notification>",)
+    session_variable = "COPILOT_AGENT_SESSION_ID"
+    hook_variable = "COPILOT_PROJECT_DIR"
+
+    def wiring(self, read: Reader) -> list[Wiring]:
+        return [
+            Wiring(".github/copilot-instructions.md", "vendors/copilot/instructions.md.j2", "lead"),
+            Wiring(self.hook_file, "vendors/copilot/hooks.json.j2"),
+        ]
+
+    def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
+        """VS Code runs the same files, names the event in its payload and sets no variable."""
+        named = "hook_event_name" in payload or "hookEventName" in payload
+        if named and self.hook_variable not in environ:
+            from ritualkit.vendors import vscode
+
+            return vscode.VENDOR
+        return self
+
+    def parse(self, hook: str, payload: Payload) -> list[events.Event]:
+        arguments = payload.get("toolArgs")
+        if isinstance(arguments, str) and arguments.startswith("{"):  # As older versions send it.
+            payload = {**payload, "toolArgs": quickjson.loads(arguments.encode("utf-8", "replace"))}
+        return super().parse(hook, payload)
+
+    def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
+        """The terminal UI sends the skill's text, and not what was typed."""
+        prompt = payloads.text(payload, "prompt")
+        name = payloads.quoted(prompt, _INVOKED)
+        if name and f'<skill-context name="{name}">' in prompt:
+            return name, _arguments(prompt)
+        return super().typed(kind, payload)
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        if reply.kind == events.CONTINUE:
+            return super().answer(hook, reply)
+        return Answer(self.fields(reply))
+
+
+def _arguments(prompt: str) -> str:
+    """What the prompt has in place of the skill's `$ARGUMENTS`, or else after the skill's text."""
+    folder, _, rest = prompt.partition(_BASE)[2].partition("\n")
+    sent = rest.rpartition("</skill-context>")[0].strip()
+    skill = text.read(os.path.join(folder, "SKILL.md"))
+    body = skill.plain.partition("\n---\n")[2].strip() if skill else ""
+    before, *after = body.split("$ARGUMENTS")
+    if not after:
+        return sent.rpartition("\nARGUMENTS:")[2].strip() if "\nARGUMENTS:" in sent else ""
+    length = (len(sent) - len(before) - sum(map(len, after))) // len(after)
+    return sent[len(before) :][: max(length, 0)].strip()
 
 
 VENDOR = Copilot()

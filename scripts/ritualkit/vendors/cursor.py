@@ -1,6 +1,17 @@
-"""Cursor."""
+"""Cursor, from its documentation. It also runs Claude Code's hook file, with its own payloads."""
 
-from ritualkit.vendors.base import Vendor
+from __future__ import annotations
+
+from ritualkit import vendors
+from ritualkit.vendors import events
+from ritualkit.vendors.base import Answer, Vendor, Wiring
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from ritualkit.vendors.base import Reader
+    from ritualkit.vendors.payloads import Payload
 
 
 class Cursor(Vendor):
@@ -9,6 +20,46 @@ class Cursor(Vendor):
     markers = (".cursor", ".cursorrules")
     skill_folders = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
     command_files = (".cursor/commands/{}.md",)
+    hears_command_reply = False
+
+    hook_file = ".cursor/hooks.json"
+    hooks: ClassVar = {
+        "sessionStart": events.START,
+        "beforeSubmitPrompt": events.PROMPT,
+        "beforeShellExecution": events.BEFORE_SHELL,
+        "preToolUse": events.BEFORE_SHELL,
+        "postToolUse": events.AFTER_TOOL,
+        "stop": events.STOP,
+        **vendors.get("claude").hooks,
+    }
+    shell_tools = ("Shell",)
+    edit_tools = ("Write", "StrReplace", "Edit", "Delete")
+    session_at = ("conversation_id", "session_id")
+    command_at = ("command", "tool_input.command")
+    workdir_at = ("tool_input.working_directory",)
+    output_at = ("tool_output",)
+    repeated_at = "loop_count"
+    shell_variable = "CURSOR_AGENT"
+    hook_variable = "CURSOR_PROJECT_DIR"
+
+    def wiring(self, read: Reader) -> list[Wiring]:
+        return [Wiring(self.hook_file, "vendors/cursor/hooks.json.j2", "settings")]
+
+    def parse(self, hook: str, payload: Payload) -> list[events.Event]:
+        if payload.get("status") in ("aborted", "error"):  # Such a stop must stay one.
+            return []
+        if hook == "beforeShellExecution":
+            payload = {**payload, "tool_name": "Shell"}
+        return super().parse(hook, payload)
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        if reply.kind == events.DENY:
+            why = {"agent_message": reply.text, "user_message": reply.text}
+            return Answer({"permission": "deny", **why})
+        if reply.kind == events.CONTINUE:
+            return Answer({"followup_message": reply.text})
+        heard = self.hooks[hook] in (events.START, events.AFTER_TOOL)
+        return Answer({"additional_context": reply.text} if heard else "")
 
 
 VENDOR = Cursor()

@@ -1,6 +1,7 @@
 """The neutral events and replies. Rules are written against these, and know no vendor."""
 
 START = "start"
+PROMPT = "prompt"  # The user begins a turn. A COMMAND follows if the prompt is one.
 COMMAND = "command"
 BEFORE_SHELL = "before-shell"
 AFTER_TOOL = "after-tool"
@@ -9,6 +10,20 @@ STOP = "stop"
 CONTEXT = "context"
 DENY = "deny"
 CONTINUE = "continue"
+
+# The replies that may follow each event, the strongest first.
+REPLIES = {
+    START: (CONTEXT,),
+    PROMPT: (),
+    COMMAND: (CONTEXT,),
+    BEFORE_SHELL: (DENY, CONTEXT),
+    AFTER_TOOL: (CONTEXT,),
+    STOP: (CONTINUE,),
+}
+
+# A shell command that no rule hears. It is denied with PROBE_ANSWER, to show that a hook works.
+PROBE = ": ritual probe"
+PROBE_ANSWER = "Ritual received the probe."
 
 
 class Event:
@@ -22,11 +37,13 @@ class Event:
         command: str = "",
         shell: str = "bash",
         output: str = "",
+        path: str = "",
         name: str = "",
         arguments: str = "",
         repeated: bool = False,
     ) -> None:
         self.kind = kind
+        # The main session, also for what its subagents do.
         self.session = session
         self.cwd = cwd
         self.subagent = subagent
@@ -35,10 +52,12 @@ class Event:
         self.shell = shell
         # After a shell call: what it printed, where the client tells.
         self.output = output
+        # After an edit: the file, where the client tells.
+        self.path = path
         # A command that the user typed: its name, without the client's prefix, and the rest.
         self.name = name
         self.arguments = arguments
-        # A stop that follows a stop which a hook continued.
+        # A stop that follows a stop which a hook continued, or the start of a resumed session.
         self.repeated = repeated
 
 

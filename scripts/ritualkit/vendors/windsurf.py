@@ -1,6 +1,19 @@
-"""Windsurf."""
+"""Windsurf, from its documentation. A hook can refuse, but can tell the model nothing else."""
 
-from ritualkit.vendors.base import Vendor
+from __future__ import annotations
+
+from ritualkit.vendors import events
+from ritualkit.vendors.base import Answer, Vendor, Wiring
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from ritualkit.vendors.base import Reader
+    from ritualkit.vendors.payloads import Payload
+
+
+_LEGACY_FILE = ".windsurf/hooks.json"
 
 
 class Windsurf(Vendor):
@@ -9,6 +22,43 @@ class Windsurf(Vendor):
     markers = (".windsurf", ".devin", ".windsurfrules")
     skill_folders = (".agents/skills", ".devin/skills", ".windsurf/skills")
     command_prefix = "@"
+    hears_command_reply = False
+
+    hook_file = ".devin/hooks.json"
+    hooks: ClassVar = {
+        "pre_user_prompt": events.PROMPT,
+        "pre_run_command": events.BEFORE_SHELL,
+        "post_run_command": events.AFTER_TOOL,
+        "post_write_code": events.AFTER_TOOL,
+        "post_cascade_response": events.STOP,
+    }
+    shell_tools = ("run_command",)
+    edit_tools = ("write_code",)
+    session_at = ("trajectory_id",)
+    cwd_at = ("tool_info.cwd",)
+    prompt_at = ("tool_info.user_prompt",)
+    command_at = ("tool_info.command_line",)
+    path_at = ("tool_info.file_path",)
+
+    def wiring(self, read: Reader) -> list[Wiring]:
+        """A new file would displace the one in the legacy place, so a team's own is joined."""
+        legacy = read(_LEGACY_FILE) and not read(self.hook_file)
+        path = _LEGACY_FILE if legacy else self.hook_file
+        return [Wiring(path, "vendors/windsurf/hooks.json.j2", "settings")]
+
+    def installed_command(self, hook: str, read: Reader) -> str | None:
+        return super().installed_command(hook, lambda path: read(path) or read(_LEGACY_FILE))
+
+    def parse(self, hook: str, payload: Payload) -> list[events.Event]:
+        """It has no start event, so each prompt resumes the session."""
+        found = super().parse(hook, {**payload, "tool_name": hook.partition("_")[2]})
+        if self.hooks[hook] == events.PROMPT:
+            found.insert(0, self.event(events.START, payload))
+            found[0].repeated = True
+        return found
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        return Answer(refusal=reply.text if reply.kind == events.DENY else "")
 
 
 VENDOR = Windsurf()

@@ -1,0 +1,26 @@
+"""Makes one message of what several rules said."""
+
+from __future__ import annotations
+
+from ritualkit.vendors import events
+
+_CUT = "\n[Cut here: this client takes no longer message.]"
+
+
+def combine(replies: list[events.Reply], limit: int) -> events.Reply | None:
+    """A denial stands alone. Other replies to one event are of one kind, and are joined."""
+    kept = [reply for reply in replies if reply.kind == events.DENY] or replies
+    text = "\n\n".join(dict.fromkeys(reply.text.strip() for reply in kept)).strip()
+    if not text:
+        return None
+    if kept[0].kind == events.CONTINUE and not text[0].isalnum():
+        # Some clients send this back as a prompt, where it must not pass for a command.
+        text = f"Ritual: {text}"
+    return events.Reply(kept[0].kind, _within(text, limit))
+
+
+def _within(text: str, limit: int) -> str:
+    data = text.encode("utf-8", "replace")
+    if len(data) <= limit:
+        return data.decode()
+    return data[: limit - len(_CUT)].decode("utf-8", "ignore") + _CUT

@@ -1,0 +1,52 @@
+"""Reading a client's payload, in which any field may be missing or of another type."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeAlias
+
+    Payload: TypeAlias = dict[str, Any]
+
+_NAME = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-")
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
+
+
+def at(value: object, path: str) -> object:
+    """The value under a dotted path, or None."""
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text(payload: object, *paths: str) -> str:
+    """The first non-empty string under these paths. A list of text parts counts as their text."""
+    for path in paths:
+        value = at(payload, path)
+        if isinstance(value, list):
+            value = "\n".join(p for part in value if isinstance(p := at(part, "text"), str))
+        if isinstance(value, str) and value:
+            return value
+    return ""
+
+
+def typed(prompt: str, prefix: str) -> tuple[str, str] | None:
+    """The name and arguments of a command at the very start of a prompt."""
+    prompt = prompt.lstrip(" ")
+    if not prompt.startswith(prefix) or not prompt[len(prefix) :][:1].isalnum():
+        return None
+    name, *rest = prompt[len(prefix) :].split(None, 1)
+    return (name, "".join(rest).strip()) if _NAME.issuperset(name) else None
+
+
+def quoted(prompt: str, opening: str) -> str:
+    """The name that follows `opening` at the start of a prompt, up to its closing quote."""
+    return prompt[len(opening) :].partition('"')[0] if prompt.startswith(opening) else ""
+
+
+def patched_file(patch: str) -> str:
+    """The first file that an `apply_patch` text names."""
+    for line in patch.split("\n", 3)[:3]:
+        if line.startswith(_PATCH_HEADERS):
+            return line.partition(": ")[2].strip()
+    return ""

@@ -1,0 +1,44 @@
+"""Copilot in VS Code, from its documentation. It runs Copilot CLI's hook file, or Claude Code's."""
+
+from __future__ import annotations
+
+from ritualkit import vendors
+from ritualkit.vendors import events
+from ritualkit.vendors.base import Answer, Vendor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+
+class VSCode(Vendor):
+    name = "copilot"
+    title = "VS Code"
+    hears_command_reply = False
+
+    hook_file = vendors.get("copilot").hook_file
+    hooks: ClassVar = vendors.get("copilot").hooks
+    # It ignores matchers, so every tool's calls arrive.
+    shell_tools = ("run_in_terminal", "runInTerminal", "runTerminalCommand")
+    edit_tools = (
+        "create_file",
+        "replace_string_in_file",
+        "multi_replace_string_in_file",
+        "insert_edit_into_file",
+        "edit_notebook_file",
+        "apply_patch",
+        "editFiles",
+    )
+    session_at = ("session_id", "sessionId")
+    path_at = ("tool_input.filePath", "tool_input.input")
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        if self.hooks[hook] == events.PROMPT:
+            return Answer()
+        if reply.kind == events.CONTINUE:
+            stop = {"hookEventName": "Stop", "decision": "block", "reason": reply.text}
+            return Answer({"hookSpecificOutput": stop})
+        return super().answer(hook[0].upper() + hook[1:], reply)
+
+
+VENDOR = VSCode()
