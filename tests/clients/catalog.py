@@ -59,7 +59,9 @@ CLIENTS = {
                 "model_provider": "rig",
                 "check_for_update_on_startup": False,
                 "analytics": {"enabled": False},
-                "features": {"plugins": False, "apps": False},
+                "features": {"plugins": False, "apps": False, "daemon_auto_start": False},
+                # As if the user had declined the newer model already.
+                "notice": {"model_migrations": {"gpt-5.5": "gpt-6-sol"}},
                 "model_providers": {
                     "rig": {
                         "name": "rig",
@@ -74,7 +76,7 @@ CLIENTS = {
         flags=("--sandbox", "workspace-write"),
         headless="exec $FLAGS $PROMPT",
         resume="exec $FLAGS resume --last $PROMPT",
-        ready=r"(?s)model: +gpt.*›",
+        ready=r"(?s)Ask Codex.*GPT-",
         trust_flags=("--dangerously-bypass-hook-trust",),
         trust_files={".codex/config.toml": {"projects": {"$ROOT": {"trust_level": "trusted"}}}},
     ),
@@ -140,7 +142,7 @@ CLIENTS = {
         headless="$FLAGS -p $PROMPT",
         resume="$FLAGS --continue -p $PROMPT",
         ready=r"scripted",
-        trust_flags=("--approve",),
+        trust_files={".pi/agent/trust.json": {"$ROOT": True}},
     ),
     "opencode": Client(
         executable="node_modules/opencode-linux-*/bin/opencode",

@@ -39,7 +39,7 @@ def test_two_prompts_make_one_session(client, terminal, project):
         Turn("First question", [Shell("echo one-$((1 + 1))")]),
         Turn("Second question", [Shell("echo two-$((2 + 2))")]),
     ]
-    result = rig.converse(project, client, turns, terminal=terminal, timeout=40)
+    result = rig.converse(project, client, turns, terminal=terminal)
 
     assert result.turn(0).seen("Second question") == 0
     assert result.seen("First question") == result.seen("Second question") == 1
