@@ -1,0 +1,67 @@
+"""At pre-commit: stops a commit whose staged memory or config files hold a secret."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ritualkit.core.errors import RitualError
+from ritualkit.core.settings import SETTINGS, variable
+from ritualkit.memory import changes, secret_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.config import Config
+    from ritualkit.core.findings import Finding
+    from ritualkit.core.git import Repo
+
+_SETTING = "memory.secret_guard"
+_MAX_SHOWN = 20
+
+
+def check(repo: Repo, config: Config) -> int:
+    """1 blocks the commit. So does a scan that could not run, since it proves nothing."""
+    try:
+        findings = _scan(repo)
+    except (RitualError, OSError, MemoryError) as error:
+        problem = f"the secret check could not run: {str(error) or 'out of memory'}"
+    else:
+        if not findings:
+            return 0
+        problem = _report(findings)
+    if _is_advisory(repo, config):
+        print(f"ritual: {problem}\nThe check is advisory, so the commit goes on.", file=sys.stderr)
+        return 0
+    print(f"ritual: {problem}\nNothing was committed. Fix this and stage again.", file=sys.stderr)
+    return 1
+
+
+def _scan(repo: Repo) -> list[Finding]:
+    staged = changes.staged(repo)
+    if not secret_files.to_scan(repo.root, (file.path for file in staged if file.new)):
+        return []
+    if os.path.exists(os.path.join(repo.git_dir, "MERGE_HEAD")):
+        # What the other branch brings is in history already. Only resolutions are new.
+        resolved = {file.path for file in changes.staged(repo, "MERGE_HEAD")}
+        staged = [file for file in staged if file.path in resolved]
+    from ritualkit.memory import changed_secrets
+
+    return changed_secrets.in_changes(repo, staged)
+
+
+def _report(findings: list[Finding]) -> str:
+    from ritualkit.memory.reporting import text_line
+
+    lines = [f"  {text_line(finding)}" for finding in findings[:_MAX_SHOWN]]
+    if len(findings) > _MAX_SHOWN:
+        lines.append(f"  and {len(findings) - _MAX_SHOWN} more")
+    return "\n".join(["the staged files may hold secrets.", *lines])
+
+
+def _is_advisory(repo: Repo, config: Config) -> bool:
+    """A variable overrides this person's git config, which overrides the team's setting."""
+    if not any(os.environ.get(name) for name in (SETTINGS[_SETTING].alias, variable(_SETTING))):
+        personal = repo.run("config", "agent-memory.secretguard").text.strip().lower()
+        if personal:
+            return personal == "advisory"
+    return config.choice(_SETTING) == "advisory"

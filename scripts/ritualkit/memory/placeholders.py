@@ -1,0 +1,95 @@
+"""Tells a credential from what ordinarily stands in its place: a reference, a name, a version."""
+
+from __future__ import annotations
+
+import re
+
+TEMPLATE = (
+    r"\$?\{\{[^{}\n]{0,200}\}\}|[$#%]?\{[^{}\n]{0,200}\}|\$\([^()\n]{0,200}\)"
+    r"|<[^<>\n]{1,200}>|%\(\w{1,80}\)s"
+)
+_DEFAULT = r"\$\{[\w.]+(?::[-=]?|-)(?![?+])(.*)\}"
+_REFERENCES = "|".join(
+    (
+        r"\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$env:\w+|%\w+%|@[\w.]+@|__\w+__",  # variables
+        r"(\$?\{\{|\$[({\[]|\{%|<%|[\[{]$|[\[{][\s\"']|\{\w+[ :=]).*",  # nested templates, tables
+        r"![A-Za-z:]+( .*)?|[*&][a-z_-]+",  # YAML tags and anchors
+        r"[A-Za-z_][A-Za-z_.:]*[(\[](.*[)\]])?",  # calls, lookups and ENC(...)
+        r"(process\.env|os\.environ|env|var|local|self|this|config|settings|secrets)\.[\w.]+",
+        r"(?i:(arn|vault|env|file|classpath|npm|workspace|link|catalog|github|ref\+\w+):.*)",
+        r"[a-z][a-z\d+]*://(?![^/@]*:[^/@]*@)[^?]*",  # an address with no password or query
+        r"[~^<>=v ]*\d+(\.[\dx*]+)+([-+(, |].*)?",  # versions
+        r"[\d.,:/_+TZ -]+(ms|[smhd])?",  # numbers, dates and durations
+        r"sha\d+[-:].*",
+        r"[*xX•.#_-]+|.{0,12}(\*{3}|\.{3}|…|[xX]{6}).{0,6}",  # masked or cut short
+    )
+)
+_PATH = r"(~|\.{1,2}|[A-Za-z]:)?[/\\].*|.*\.(json|ya?ml|txt|pem|key|[cm]?[jt]s|py|sh|md|env|html)"
+_MARKERS = (
+    r"change[ _-]?(me|it|this)|replace[ _-]?(me|with|this)|redacted|placeholder|example|dummy"
+    r"|^your|not[ _-]?(a[ _-]?)?(real|set|used|needed|secret)"
+    r"|(?<![a-z])(test(ing)?|fake|sample|mock|demo|todo|tbd|your|here|insert)"
+    r"(pass(word)?|secret|key|token|user)?(?![a-z])"
+)
+# A value that is made of these alone is a well-known default, a keyword or a type.
+_PLAIN_WORDS = (
+    r"([ _.-]?(password|passwd|pass|secret|credentials?|api|key|token|access|auth|client|my|db"
+    r"|postgres(ql)?|mysql|mariadb|mongo|redis|rabbitmq|minio|root|admin|user|guest|app|dev|local"
+    r"|default|advisory|required|optional|enabled|disabled|undefined|inherit|string|boolean"
+    r"|bearer|none|null))+"
+)
+
+
+def is_placeholder(value: str) -> bool:
+    value = value.strip()
+    if default := re.fullmatch(_DEFAULT, value):
+        return len(default[1]) < 8 or is_placeholder(default[1])
+    rest = re.sub(TEMPLATE, "", value)
+    if rest != value and (len(rest) < 8 or is_name(rest)):
+        return True
+    if re.fullmatch(_REFERENCES, value):
+        return True
+    if _is_random(value):
+        return False
+    is_variable = re.fullmatch(r"([A-Z\d]+_)+(PASSWORD|SECRET|KEY|TOKEN)", value)
+    is_label = not value.isascii() and not re.search(r"\d", value)
+    lower = value.lower()
+    return bool(
+        is_variable
+        or is_label
+        or re.fullmatch(_PATH, value)
+        or re.search(_MARKERS, lower)
+        or (len(value) <= 40 and re.fullmatch(_PLAIN_WORDS, lower))
+    )
+
+
+def is_name(value: str) -> bool:
+    """Whether it is made of words, like `db-login`, `oauth2` or `CLIENT_ASSERTION`."""
+    segments = re.split(r"[-_./:@,]", value.strip("*()[]"))
+    word = r"[A-Za-z\d]{0,6}|[A-Za-z]+(\d[A-Z][A-Za-z]+|\d\d?)?"
+    return not _is_random(value) and all(re.fullmatch(word, segment) for segment in segments)
+
+
+def is_passphrase(value: str) -> bool:
+    """For a value with spaces, which is more often a label, a sentence or a command."""
+    words = value.split()
+    if len(words) < 3:
+        return bool(words) and len(words[0]) >= 8 and _is_random(words[0])
+    is_sentence = re.search(r"\b(the|an?|is|to|of|for|de|run|passw\w+|secret|key|token)\b", value)
+    return all(re.fullmatch(r"[a-z]{2,}\d*|\d+", word) for word in words) and not is_sentence
+
+
+def without_punctuation(value: str) -> str:
+    """Drops what the surrounding sentence or structure left at the end of an unquoted value."""
+    pairs = {")": "(", "]": "[", "}": "{"}
+    unmatched = "".join(close for close, start in pairs.items() if start not in value)
+    return value if value.endswith("...") else value.rstrip(".,;\\" + unmatched)
+
+
+def _is_random(value: str) -> bool:
+    """Whether some part changes between cases and digits too often to be words."""
+    for segment in re.findall(r"[A-Za-z\d]{8,}", value):
+        pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", segment)
+        if len(pieces) >= 4 and len(segment) < 3 * len(pieces):
+            return True
+    return False

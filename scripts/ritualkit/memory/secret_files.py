@@ -1,0 +1,68 @@
+"""Which files are scanned for secrets. The commit hook asks here first, so no `re` on import."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+IGNORE_FILE = ".agent/secret-scan-ignore"
+# Lock files and API collections are often larger than any memory file may be.
+MAX_BYTES = 64 << 20
+
+_CONFIG_ENDINGS = (".json", ".yml", ".yaml", ".properties", ".toml", ".ini", ".env")
+_TRANSLATIONS = ("i18n", "l10n", "locale", "locales", "lang", "translations", "messages")
+
+
+def is_memory(path: str) -> bool:
+    return path.startswith("memory/") and path.lower().endswith(".md")
+
+
+def is_config(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name.endswith(_CONFIG_ENDINGS) or name.startswith(".env.")
+
+
+def is_translation(path: str) -> bool:
+    """There, the value of `password` is the word for it in some language."""
+    return any(part.strip("_").split("_")[0] in _TRANSLATIONS for part in path.split("/"))
+
+
+def to_scan(root: str, paths: Iterable[str]) -> list[str]:
+    """The memory and config files among `paths`, less those that the ignore file exempts."""
+    scanned = [path for path in paths if is_memory(path) or is_config(path)]
+    globs = _ignored(root) if scanned else []
+    if not globs:
+        return scanned
+    from fnmatch import fnmatchcase
+
+    return [
+        path
+        for path in scanned
+        if path.startswith("memory/")
+        or not any(path == glob or fnmatchcase(path, glob) for glob in globs)
+    ]
+
+
+def readable(data: bytes) -> str:
+    """Any bytes as text to scan. Without its zero bytes, even damaged UTF-16 shows its ASCII."""
+    decoded = text.decode(data)
+    content = decoded.plain.replace("\0", "")
+    if decoded.encoding.startswith(("utf-16", "utf-32")):
+        # `>>` appends UTF-8 to a UTF-16 file, and the other way round.
+        appended = (run for run in data.split(b"\0") if len(run) > 16)
+        content += "".join(f"\n{run.decode('latin-1')}" for run in appended)
+    return content
+
+
+def _ignored(root: str) -> list[str]:
+    try:
+        source = text.read(os.path.join(root, IGNORE_FILE))
+    except text.UnreadableError:
+        return []
+    lines = (line.partition(" #")[0].strip() for line in source.plain.split("\n")) if source else ()
+    return [line.removeprefix("./") for line in lines if line and not line.startswith("#")]

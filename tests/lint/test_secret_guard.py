@@ -1,0 +1,83 @@
+import os
+
+import pytest
+
+from ritualkit.core import config
+from ritualkit.hooks import secret_guard
+from ritualkit.memory import secret_files
+from tests.lint.leaks import AWS_KEY, PERSONAL
+from tests.support.sandbox import Sandbox
+
+LEAK = f"key: {AWS_KEY}\n"
+
+
+def check(project, files=None):
+    for path, content in (files or {}).items():
+        project.write(path, content)
+        project.git("--literal-pathspecs", "add", "--", path)
+    return secret_guard.check(project.repo, config.load(str(project.root)))
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("memory/sessions/a.md", ".env", "a/.env.local", "prod.env", "A.YML", "é ü.json"),
+        *("-x.toml", "new\nline.ini", ":(x)*.yaml", os.fsdecode(b"\xff.properties")),
+    ],
+)
+def test_any_name_is_scanned_and_the_value_is_not_shown(project, capsys, path):
+    assert check(project, {path: LEAK.encode("utf-16")}) == 1
+    said = capsys.readouterr().err
+    assert "aws-access-key-id" in said
+    assert AWS_KEY not in said
+
+
+def test_other_files_and_personal_data_in_config_pass_silently(project, capsys):
+    assert check(project, {"a.py": LEAK, "package.json": PERSONAL["email"]}) == 0
+    assert capsys.readouterr().err == ""
+    assert check(project, {"memory/a.md": PERSONAL["email"]}) == 1
+
+
+def test_the_staged_content_counts_even_before_the_first_commit(tmp_path):
+    project = Sandbox.create(tmp_path / "new")
+    check(project, {"a.yml": LEAK})
+    project.write("a.yml", "clean\n")
+    assert check(project) == 1
+    project.git("add", "a.yml")
+    project.write("a.yml", LEAK)
+    assert check(project) == 0
+
+
+def test_the_ignore_file_never_exempts_memory(project):
+    project.write(secret_files.IGNORE_FILE, "# ours\r\nfixtures/*.json\r\nmemory/*\r\n")
+    assert check(project, {"fixtures/deep/a.json": LEAK}) == 0
+    assert check(project, {"memory/a.md": LEAK}) == 1
+
+
+def test_the_advisory_switches(project, monkeypatch, capsys):
+    project.write("ritual.toml", '[memory]\nsecret_guard = "advisory"\n')
+    assert check(project, {"a.yml": LEAK}) == 0
+    assert "aws-access-key-id" in capsys.readouterr().err
+    (project / "ritual.toml").unlink()
+    project.git("config", "agent-memory.secretguard", "advisory")
+    assert check(project) == 0
+    monkeypatch.setenv("AGENT_MEMORY_SECRET_GUARD", "block")
+    assert check(project) == 1
+
+
+def test_a_merge_is_judged_by_what_it_adds_to_both_sides(project):
+    project.git("switch", "-qc", "other")
+    project.commit("Theirs", {"a.yml": LEAK})
+    project.git("switch", "-q", "main")
+    project.git("merge", "--no-ff", "--no-commit", "other")
+    assert check(project) == 0
+    assert check(project, {"b.yml": LEAK}) == 1
+
+
+def test_a_scan_that_cannot_run_says_so(project, capsys, monkeypatch):
+    monkeypatch.setattr(secret_files, "MAX_BYTES", 10)
+    assert check(project, {"a.yml": "x" * 11, "b.yml": "x"}) == 1
+    assert "a.yml:1: Not scanned" in capsys.readouterr().err
+    project.write(".git/index", "damaged")
+    assert check(project) == 1
+    assert "could not run" in capsys.readouterr().err

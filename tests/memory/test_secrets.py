@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ritualkit.memory import secret_files, secrets
+from tests.lint.leaks import AWS_KEY, CREDENTIALS, PERSONAL, RANDOM, WORD
+
+
+def categories(content, **options):
+    return [hit.category for hit in secrets.scan(content, **options)]
+
+
+@pytest.mark.parametrize(("category", "leak"), (CREDENTIALS | PERSONAL).items())
+def test_every_category(category, leak):
+    content = f"İ é\nwe saw {leak} there\nand {leak}\n"
+    (finding,) = secrets.findings("memory/a.md", content)
+    assert finding.line == 2
+    assert finding.message.startswith(f"{category}: 2 hits")
+    assert leak[-6:] not in finding.message
+    assert bool(secrets.findings("app.yml", content)) is (category in CREDENTIALS)
+    assert not secrets.scan(secrets.mask(content, personal=True))
+    assert RANDOM not in secrets.mask(content)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "DB_PASSWORD={}",
+        'clientSecret: "{}"',
+        '{{"api_key":"{}","x":1}}',
+        '"{{\\"passwd\\": \\"{}\\"}}"',
+        "- **API key:** `{}`",
+        "aws_secret_access_key = {}",
+        "X-Auth-Token: {}  # ours",
+        "password: >-\n  {}",
+        '"key": "access_token",\n  "value": "{}"',
+        "- name: DB_PASSWORD\n  value: {}",
+        "secret=${{SECRET:-{}}}",
+        "url: ${{DB_PASSWORD:-{}}}",
+        "Server=db;Password={};Port=1",
+        "secretName: x, password: '{}'",
+    ],
+)
+@pytest.mark.parametrize(
+    "value", [RANDOM, "hunter2" * 2, "Tr0ub&" + "dor!x", "swordfish" + "tacos", "/" + RANDOM]
+)
+def test_assignments(form, value):
+    content = form.format(value)
+    assert set(categories(content)) == {"credential-assignment"}
+    assert secrets.mask(content).count(secrets.MASK) == 1
+    assert value[-5:] not in secrets.mask(content)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("${DB_PASS}", "${{ secrets.DB_PASS }}", "{{ db_pass }}", "{DB_PASS_1}", "<the value>"),
+        *("$(cat /run/pass)", "%(db_pass)s", "${DB_PASS:-short}", "${DB_PASS:-changeme}"),
+        *("${DB_PASS:?must be given}", "$DB_PASS_1", "(REDACTED)", "********", "changeme)."),
+        *("your-key-here", "dummy-value", "testpassword", "example123", "123456789", "postgres"),
+        *("2031-03-04T09:15:00Z", "/run/secrets/db", "os.environ['DB']", "OPENAI_API_KEY"),
+        *('"Enter your password"', "!vault |", "short", "whatever they choose"),
+    ],
+)
+def test_placeholders(value):
+    assert categories(f"{WORD}: {value}") == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"@aws-sdk/credential-providers": "^3.600.0",',
+        "'@aws-sdk/credential-provider-node': 3.6.0(@aws-sdk/client-sts@3.6.0)",
+        '"secretlint": "secretlint --maskSecrets ."',
+        '"secret:generate": "node scripts/generate.js"',
+        "secretName: shop-tls-2031",
+        "existingSecret: shop-login",
+        "credentials.source=CLIENT_ASSERTION",
+        "persist-credentials: false",
+        "AGENT_MEMORY_SECRET_GUARD=advisory",
+        "Authorization: shop.auth.header",
+        "Authorization: Bearer $TOKEN_NAME",
+        "DATABASE_URL=postgres://app:app_password@db/app",
+        "arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1B2c3",
+        "noreply@vendor.com git@github.com:a/b dev@example.com a@b.test icon@2x.png pkg@1.2.3",
+        "/home/runner/work /Users/username/x https://shop.org/home/page /Users/...",
+        "4111 1111 1111 1112, 20310304091500, 2031-03-04-091500",
+        f"{AWS_KEY} <!-- {secrets.WAIVER} -->",
+    ],
+)
+def test_ordinary_text_passes(line):
+    assert categories(line) == []
+
+
+def test_a_translation_is_no_password():
+    assert secrets.findings("app.json", f'"{WORD}": "Wachtwoord"')
+    assert not secrets.findings("locales/nl.json", f'"{WORD}": "Wachtwoord"')
+    assert secrets.findings("locales/nl.json", f'"{WORD}": "{RANDOM}"')
+
+
+def test_masking_heeds_no_waiver_and_covers_a_long_value():
+    content = f"{WORD}={RANDOM * 99} {secrets.WAIVER} https://me:{RANDOM}@host/x"
+    assert secrets.mask(content) == (
+        f"{WORD}=(REDACTED) {secrets.WAIVER} https://me:(REDACTED)@host/x"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("junk", [b"", b"\0", b"\xff\x81"])
+def test_no_encoding_hides_a_secret(encoding, junk):
+    data = f"é: 1\r\nkey: {AWS_KEY}\r\n".encode(encoding) + junk
+    assert categories(secret_files.readable(data)) == ["aws-access-key-id"]
+
+
+def test_text_appended_in_another_encoding_is_scanned():
+    data = "a: 1\n".encode("utf-16") + f"key: {AWS_KEY}\n".encode()
+    assert categories(secret_files.readable(data)) == ["aws-access-key-id"]
+
+
+@given(st.text(), st.text())
+def test_a_key_on_its_own_line_is_found_in_any_text(before, after):
+    assert AWS_KEY not in secrets.mask(f"{before}\n{AWS_KEY}\n{after}")
