@@ -58,6 +58,8 @@ class Vendor:
     command_prefix = "/"
     # Whether a reply to the user's command reaches the model.
     hears_command_reply = True
+    # Whether a resumed session still holds what the start hook said.
+    resumes_with_brief = True
     # The most bytes of one hook's reply that reach the model whole.
     reply_limit = 10_000
     # What only the user can do, outside the repository, before the hooks fire.
@@ -111,7 +113,7 @@ class Vendor:
         if event.subagent:
             return []
         if kind == events.START:
-            event.repeated = payload.get("source") == "resume"
+            event.repeated = self.resumes_with_brief and payload.get("source") == "resume"
             return [event]
         return self._prompt_events(event, payload)
 

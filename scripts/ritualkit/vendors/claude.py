@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ritualkit import vendors
-from ritualkit.vendors import events, payloads
+from ritualkit.vendors import events, instructions, payloads
 from ritualkit.vendors.base import Vendor, Wiring
 
 TYPE_CHECKING = False
@@ -40,7 +40,12 @@ class Claude(Vendor):
     hook_variable = "CLAUDE_PROJECT_DIR"
 
     def wiring(self, read: Reader) -> list[Wiring]:
-        return [Wiring(self.hook_file, "vendors/claude/settings.json.j2", "settings")]
+        hooks = Wiring(self.hook_file, "vendors/claude/settings.json.j2", "settings")
+        if instructions.imports("CLAUDE.md", read):
+            return [hooks]
+        if read("CLAUDE.md") and not instructions.is_link("CLAUDE.md", read):
+            return [hooks, Wiring("CLAUDE.md", "vendors/claude/import.md.j2", "block")]
+        return [hooks, Wiring(".claude/rules/ritual.md", "vendors/claude/rule.md.j2")]
 
     def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
         """Cursor, Copilot and VS Code run this file too. Only the last two stamp their payloads."""

@@ -26,6 +26,7 @@ class Copilot(Vendor):
     title = "Copilot CLI"
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
+    resumes_with_brief = False
 
     hook_file = ".github/hooks/ritual.json"
     hooks: ClassVar = {

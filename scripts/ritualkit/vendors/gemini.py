@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ritualkit.vendors import events, payloads
+from ritualkit.vendors import events, instructions, payloads
 from ritualkit.vendors.base import Answer, Vendor, Wiring
 
 TYPE_CHECKING = False
@@ -23,6 +23,7 @@ class Gemini(Vendor):
     markers = (".gemini",)
     skill_folders = (".agents/skills", ".gemini/skills")
     command_files = (".gemini/commands/{}.toml",)
+    resumes_with_brief = False
     reply_limit = 60_000
 
     hook_file = ".gemini/settings.json"
@@ -41,7 +42,18 @@ class Gemini(Vendor):
     hook_variable = "GEMINI_SESSION_ID"
 
     def wiring(self, read: Reader) -> list[Wiring]:
-        return [Wiring(self.hook_file, "vendors/gemini/settings.json.j2", "settings")]
+        """It reads AGENTS.md only if a list in its settings, or an import, says so."""
+        import re
+
+        single = re.search(r'"fileName"\s*:\s*"([^"]*)"', read(self.hook_file) or "")
+        hooks = Wiring(self.hook_file, "vendors/gemini/settings.json.j2", "settings")
+        if instructions.imports("GEMINI.md", read) or (single and single[1] == instructions.SHARED):
+            return [hooks]
+        if not single:
+            return [Wiring(hooks.path, "vendors/gemini/settings-with-context.json.j2", "settings")]
+        if instructions.is_link("GEMINI.md", read):
+            return [hooks]
+        return [hooks, Wiring("GEMINI.md", "vendors/gemini/import.md.j2", "block")]
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         """A command arrives as its file's text. Headless it stays as typed, after the brief."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import quickjson
-from ritualkit.vendors import events, payloads
+from ritualkit.vendors import events, instructions, payloads
 from ritualkit.vendors.base import Answer, Vendor, Wiring
 
 TYPE_CHECKING = False
@@ -51,7 +51,11 @@ class Hermes(Vendor):
 
     def wiring(self, read: Reader) -> list[Wiring]:
         folder = os.path.dirname(self.hook_file)
-        own = [name for name in _OWN_INSTRUCTIONS if read(name)][:1]
+        own = [
+            name
+            for name in _OWN_INSTRUCTIONS
+            if read(name) and not instructions.is_link(name, read)
+        ][:1]
         return [
             Wiring(self.hook_file, "vendors/hermes/plugin.py.j2"),
             Wiring(f"{folder}/plugin.yaml", "vendors/hermes/plugin.yaml.j2"),

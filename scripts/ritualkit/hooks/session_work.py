@@ -1,0 +1,83 @@
+"""Which files a session has changed in a work tree, committed or not."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ritualkit.core.git import Repo
+
+# What running a program or a client leaves behind, where nobody has ignored it.
+_DROPPINGS = ("__pycache__", ".DS_Store", "node_modules", "settings.local.json")
+_CLIENT_FILES = (".opencode/.gitignore", ".opencode/package.json", ".opencode/package-lock.json")
+_MAKES_A_COMMIT = ("commit:", "commit (initial)", "commit (amend)", "cherry-pick", "revert")
+_MAX_COMMITS = 200
+# Beyond these, a file's size and time stand in for its content.
+_MAX_READ_BYTES = 1 << 20
+_MAX_READ_FILES = 2000
+
+
+def uncommitted(repo: Repo) -> list[str]:
+    return [c.path for c in repo.changes() if not (c.untracked and _is_dropping(c.path))]
+
+
+def _is_dropping(path: str) -> bool:
+    return path in _CLIENT_FILES or any(part in _DROPPINGS for part in path.split("/"))
+
+
+def committed(repo: Repo, since: float, base: object) -> list[str]:
+    """The files of the commits made here after `since`, when HEAD was `base`.
+
+    The reflog tells these from what a pull or a checkout brought.
+    """
+    shape = ("--date=unix", "--format=%x01%gd %H %gs", "--name-only", "--no-renames", "-z")
+    log = repo.git("log", "-g", f"-{_MAX_COMMITS}", "--no-show-signature", *shape, "HEAD", "--")
+    paths: list[str] = []
+    for entry in log.split("\x01")[1:]:
+        header, *names = entry.split("\0")
+        selector, commit, action = header.split(" ", 2)
+        moment = int(selector.partition("{")[2].rstrip("}"))
+        if moment < int(since) or (moment <= since and commit == base):
+            break
+        if action.startswith(_MAKES_A_COMMIT):
+            paths += filter(None, (name.lstrip("\n") for name in names))
+    return paths
+
+
+def fingerprints(repo: Repo, paths: list[str]) -> dict[str, str]:
+    """For each path, a text that changes with its content."""
+    return {
+        path: _fingerprint(repo.path(path), read=index < _MAX_READ_FILES)
+        for index, path in enumerate(paths)
+    }
+
+
+def _fingerprint(path: str, *, read: bool) -> str:
+    from binascii import crc32
+
+    try:
+        status = os.lstat(path)
+        if os.path.islink(path):
+            return os.readlink(path)
+        if read and status.st_size <= _MAX_READ_BYTES:
+            return f"{status.st_size} {crc32(files.read(path) or b'')}"
+    except OSError:  # Deleted, unreadable, or a submodule.
+        return ""
+    return f"{status.st_size} at {status.st_mtime_ns}"
+
+
+def touched(repo: Repo, paths: Iterable[str], since: float) -> list[str]:
+    """The paths that were written, moved or deleted after `since`."""
+    return [path for path in paths if _last_change(repo.path(path)) >= since]
+
+
+def _last_change(path: str) -> float:
+    while not os.path.lexists(path):  # A deletion shows on the folder.
+        path = os.path.dirname(path)
+    status = os.lstat(path)
+    return max(status.st_ctime, status.st_mtime)

@@ -1,0 +1,25 @@
+"""Whether a client's own instruction file already brings in `AGENTS.md`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.vendors.base import Reader
+
+SHARED = "AGENTS.md"
+
+
+def is_link(name: str, read: Reader) -> bool:
+    """Whether one of the two is a symlink to the other, or what git leaves in place of one."""
+    own, shared = read(name), read(SHARED)
+    if own is None:
+        return False
+    return own == shared or own.removeprefix("./") == SHARED or shared == name
+
+
+def imports(name: str, read: Reader) -> bool:
+    """Clients follow no import inside code or a comment."""
+    import re
+
+    prose = re.sub(r"(?s)```.*?```|~~~.*?~~~|`[^`\n]*`|<!--.*?-->", "", read(name) or "")
+    return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md(?!\S)", prose))
