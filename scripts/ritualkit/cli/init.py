@@ -1,0 +1,81 @@
+"""Enable a repository, or upgrade its kit. Asks nothing, and changes everything or nothing."""
+
+import argparse
+
+from ritualkit import __version__, vendors
+from ritualkit.cli import changes
+from ritualkit.core import config, git, kit
+from ritualkit.core.words import count
+from ritualkit.install import activation, agent_memory, apply, ci, enable, sync
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", default=".", help="a git repository (default: this one)")
+    parser.add_argument(
+        "--vendors",
+        metavar="a,b|all",
+        help=f"from {', '.join(vendors.NAMES)} (default: the first three, and those in use here)",
+    )
+    parser.add_argument(
+        "--guard",
+        choices=["safe", "strict", "off"],
+        help="safe (default) stops git commands that lose work; strict, all that change anything",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+
+
+def run(args: argparse.Namespace) -> int:
+    repo = git.require(args.path)
+    chosen = _vendors(args.vendors)
+    with apply.exclusive(repo, resume=not args.dry_run):
+        planned = enable.plan_init(repo, chosen, args.guard)
+        plan = planned.plan
+        changed = plan.changed_in_tree()
+        activated = len(plan.changes()) > len(changed) or planned.git_settings
+        if not args.dry_run:
+            apply.apply(plan, lambda: activation.configure(repo, planned.git_settings))
+    if args.dry_run:
+        changes.print_preview(changed)
+    elif changed:
+        _report(planned, changed)
+    else:
+        state = "is up to date, and now active" if activated else "is up to date"
+        print(f"Ritual {__version__} {state} in {repo.root}.")
+    changes.print_notes(plan)
+    changes.mention_opt_out(repo)
+    return 0
+
+
+def _vendors(flag: str | None) -> list[str] | None:
+    if flag is None:
+        return None
+    names = [name.strip().lower() for name in flag.split(",") if name.strip()]
+    return [
+        c.name for c in sync.clients(list(vendors.NAMES) if "all" in names else names, "--vendors")
+    ]
+
+
+def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
+    plan, was = planned.plan, planned.was
+    settings = sync.settings(plan)
+    clients = sync.clients(settings.strings("vendors"))
+    verb = "Enabled" if not was else "Updated" if was == __version__ else f"Upgraded from {was} to"
+    print(f"{verb} Ritual {__version__} in {plan.repo.root}.")
+    print(f"  Agents: {', '.join(client.title for client in clients) or 'none'}")
+    print(
+        f"  Git hooks: active. Guard: {settings.choice('guard.profile')}. Settings: {config.FILE}"
+    )
+    if not was and settings.flag("memory.enabled"):
+        is_new = "memory/continuity.md" in changed
+        print(f"  Memory: {'new, in memory/' if is_new else 'your memory/, as it is'}")
+    if retired := [path for path in agent_memory.retired(planned.manifest) if path in changed]:
+        print(f"  agent-memory: {count(len(retired), 'file')} set aside until uninstall")
+    for client in clients:
+        if not was or config.FILE in changed:
+            for step in getattr(client, "user_steps", ()):
+                print(f"  {client.title}: {step}")
+    if changed.get(ci.AZURE) == "add":
+        print(f"  Azure DevOps runs {ci.AZURE} once you add it as a pipeline.")
+    changes.print_commit_hint(plan, changed, "Update Ritual" if was else "Enable Ritual")
+    if not was:
+        print(f"`{kit.COMMAND} doctor` checks the set-up; `uninstall` undoes it.")

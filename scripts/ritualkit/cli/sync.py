@@ -1,0 +1,40 @@
+"""Render skill adapters, hook configs and the AGENTS.md block from ritual.toml and the skills."""
+
+import argparse
+
+from ritualkit.cli import arguments, changes, output
+from ritualkit.core import git, kit
+from ritualkit.install import apply, manifest, sync
+
+_DONE = {"add": "added", "update": "updated", "remove": "removed"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--check", action="store_true", help="change nothing; exit 1 on drift")
+    mode.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+    arguments.add_format(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    repo = git.require()
+    looking = args.check or args.dry_run
+    with apply.exclusive(repo, resume=not looking):
+        plan = sync.plan_sync(repo)
+        changed = sync.drift(plan) if args.check else plan.changed_in_tree()
+        if not looking:
+            apply.apply(plan)
+    if args.format == "json":
+        output.print_json([{"path": path, "action": action} for path, action in changed.items()])
+    elif not changed:
+        print("Everything is in sync.")
+    else:
+        for path, action in changed.items():
+            if path != manifest.PATH or len(changed) == 1:
+                print(f"would {action} {path}" if looking else f"{_DONE[action]} {path}")
+        if args.check:
+            print(f"Out of sync. Run `{kit.COMMAND} sync`, and commit the result.")
+        elif not looking:
+            changes.print_commit_hint(plan, changed, "Sync Ritual")
+    changes.print_notes(plan)
+    return int(bool(args.check and changed))

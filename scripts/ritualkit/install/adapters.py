@@ -1,0 +1,128 @@
+"""Decides where each skill's adapter goes, so that every client lists the skill once."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from ritualkit import vendors
+from ritualkit.core import files, kit
+from ritualkit.install.ownership import SIGNATURE, Wanted
+from ritualkit.install.plan import BlockedError
+from ritualkit.install.rendering import render
+from ritualkit.skills import catalogue, names
+from ritualkit.skills.catalogue import FILE, Broken, Skill
+
+if TYPE_CHECKING:
+    from ritualkit.install.plan import Plan
+    from ritualkit.vendors.base import Vendor
+
+_EXTRAS = "adapters/user-only"
+
+
+def all_folders() -> list[str]:
+    return sorted({f for name in vendors.NAMES for f in vendors.get(name).skill_folders})
+
+
+def choose_skills(plan: Plan, clients: list[Vendor], off: set[str]) -> list[Skill]:
+    """The user's skills and ours, one per name. `off` names those of ours to leave out."""
+    ours = {skill.name: skill for skill in catalogue.built_in()}
+    chosen: dict[str, Skill] = {}
+    for skill in catalogue.users(plan.repo.root):
+        if isinstance(skill, Broken):
+            line, cause = skill.problems[0]
+            plan.note(f"Skipped {skill.path}:{line}: {cause}.")
+        elif skill.is_agent_memorys and skill.name in ours:
+            plan.note(f"Skipped {skill.path}: Ritual's own replaces it. You can delete its folder.")
+        elif skill.name in chosen:
+            plan.note(f"Skipped {skill.path}: {chosen[skill.name].path} has its name. Rename one.")
+        else:
+            chosen[skill.name] = skill
+    for name, skill in ours.items():
+        if skill.user_only and (name in chosen or _team_has_command(plan, clients, name)):
+            skill = skill._replace(name=names.PREFIX + name)
+        if name not in off:
+            chosen.setdefault(skill.name, skill)
+    return sorted(chosen.values(), key=lambda skill: skill.name)
+
+
+def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wanted]:
+    found = []
+    for skill in skills:
+        pointer = render("adapters/SKILL.md.j2", skill=skill)
+        for folder in _folders_for(plan, clients, skill):
+            found.append(Wanted(f"{folder}/{skill.name}/{FILE}", "file", pointer))
+            if skill.user_only:
+                readers = [client for client in clients if folder in client.skill_folders]
+                found += _user_only_files(readers, f"{folder}/{skill.name}")
+    return found
+
+
+def strays(plan: Plan) -> list[str]:
+    """Every adapter of ours on disk, even one that a merge has left out of the manifest."""
+    paths = [
+        f"{folder}/{name}/{FILE}"
+        for folder in all_folders()
+        for name in files.listing(plan.repo.path(folder))
+    ]
+    return [path for path in paths if catalogue.ADAPTER_MARK in (_text(plan, path) or "")]
+
+
+def _folders_for(plan: Plan, clients: list[Vendor], skill: Skill) -> list[str]:
+    """The fewest folders that reach every client which does not have the name already."""
+    readable = sorted({folder for client in clients for folder in client.skill_folders})
+    taken = [f for f in readable if _is_handwritten(plan, f"{f}/{skill.name}/{FILE}")]
+    for path in (f"{folder}/{skill.name}/{FILE}" for folder in taken):
+        if not os.path.samefile(plan.real(path), _source_of(plan, skill)):
+            plan.note(f"Skipped {skill.path} for clients that read {path}, which is hand-written.")
+    served = [client for client in clients if set(taken) & set(client.skill_folders)]
+    # An adapter in one of their other folders would stand beside the hand-written skill.
+    avoided = {folder for client in served for folder in client.skill_folders}
+    chosen: list[str] = []
+    for client in sorted(clients, key=lambda client: len(client.skill_folders)):
+        if client not in served and not set(chosen) & set(client.skill_folders):
+            chosen.append(min(client.skill_folders, key=avoided.__contains__))
+    return chosen
+
+
+def _source_of(plan: Plan, skill: Skill) -> str:
+    return (
+        kit.path(skill.path.partition("/")[2]) if skill.is_built_in else plan.repo.path(skill.path)
+    )
+
+
+def _user_only_files(readers: list[Vendor], folder: str) -> list[Wanted]:
+    """For clients that hide a skill from the model by a file of their own beside it."""
+    found = []
+    for client in readers:
+        base = kit.path("templates", _EXTRAS, client.name)
+        for parent, _, templates in os.walk(base):
+            for template in templates:
+                name = os.path.relpath(os.path.join(parent, template), base).replace(os.sep, "/")
+                content = render(f"{_EXTRAS}/{client.name}/{name}")
+                found.append(Wanted(f"{folder}/{name.removesuffix('.j2')}", "file", content))
+    return found
+
+
+def _team_has_command(plan: Plan, clients: list[Vendor], name: str) -> bool:
+    return any(
+        _is_handwritten(plan, path)
+        for client in clients
+        for path in (
+            *(f"{folder}/{name}/{FILE}" for folder in client.skill_folders),
+            *(pattern.format(name) for pattern in client.command_files),
+        )
+    )
+
+
+def _is_handwritten(plan: Plan, path: str) -> bool:
+    content = _text(plan, path)
+    return content is not None and SIGNATURE not in content
+
+
+def _text(plan: Plan, path: str) -> str | None:
+    try:
+        source = plan.read(path)
+    except BlockedError:
+        return None
+    return source.raw if source else None

@@ -1,0 +1,64 @@
+"""The committed hook scripts: our own in `.githooks/`, and our block in the user's and husky's."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from ritualkit.core import kit, text
+from ritualkit.install import blocks
+from ritualkit.install.ownership import Wanted, users_text
+
+if TYPE_CHECKING:
+    from ritualkit.install.plan import Plan
+
+HOOKS = ("pre-commit", "post-commit")
+FOLDER = ".githooks"
+INIT = f"{FOLDER}/init.sh"
+_HUSKY = ".husky"
+
+
+def wanted(plan: Plan) -> list[Wanted]:
+    paths = [INIT, *(f"{FOLDER}/{hook}" for hook in HOOKS)]
+    # Husky rewrites its own folder at every `npm install`. Only the committed scripts last.
+    if any(is_users(users_text(plan, f"{_HUSKY}/{name}")) for name in _husky_scripts(plan)):
+        paths += [f"{_HUSKY}/{hook}" for hook in HOOKS]
+    if not _can_join(plan, INIT):
+        plan.note(f"{INIT} is your own. Make it run `sh {kit.COMMAND} activate` too.")
+    return [Wanted(path, "script", _body(path)) for path in paths if _can_join(plan, path)]
+
+
+def is_users(script: str | None) -> bool:
+    """Whether anything is left of a script without our block."""
+    return (script or "").strip() not in ("", "#!/bin/sh")
+
+
+def calls_us(hook: str, script: bytes) -> bool:
+    return b"ritual:begin" in script and f"hook git {hook}".encode() in script
+
+
+def _husky_scripts(plan: Plan) -> list[str]:
+    folder = plan.repo.path(_HUSKY)
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return []
+    return [name for name in os.listdir(folder) if name[0] not in "._"]
+
+
+def _can_join(plan: Plan, path: str) -> bool:
+    """Only a shell script takes our block. Activation chains any other kind instead."""
+    if os.path.islink(plan.repo.path(path)):
+        return False
+    script = users_text(plan, path) or ""
+    first = script.partition("\n")[0]
+    if first.startswith("#!"):
+        return bool(re.search(r"\b(ba|da|k|z)?sh\b", first))
+    return "\0" not in script
+
+
+def _body(path: str) -> str:
+    source = text.read(kit.path(FOLDER, os.path.basename(path)))
+    assert source is not None
+    span = blocks.find(path, source.plain)
+    assert span is not None
+    return "\n".join(source.plain[span[0] : span[1]].splitlines()[1:-1])

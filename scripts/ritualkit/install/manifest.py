@@ -1,0 +1,91 @@
+"""`.ritual/manifest.json`: what we put into the repository, so that any clone can take it out."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from typing import TYPE_CHECKING, Any
+
+from ritualkit.core.errors import RitualError
+
+if TYPE_CHECKING:
+    from ritualkit.install.plan import Plan
+
+PATH = ".ritual/manifest.json"
+FORMAT = 1
+
+Record = dict[str, Any]
+
+
+class Manifest:
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self.version: str = stored.get("version", "")
+        self.ci: str = stored.get("ci", "")
+        # Built-in commands that gave way to a team's own of the same name.
+        self.renamed: dict[str, str] = stored.get("renamed", {})
+        self.kit: list[str] = stored.get("kit", [])
+        self.files: dict[str, Record] = dict(stored.get("files", {}))
+        self.files.pop(PATH, None)
+
+    def of_kind(self, *kinds: str) -> dict[str, Record]:
+        return {path: record for path, record in self.files.items() if record["kind"] in kinds}
+
+    def _text(self) -> str:
+        """One whole line per file, and a fixed last one, so that git can merge by union."""
+        head = {
+            "format": FORMAT,
+            "version": self.version,
+            "ci": self.ci,
+            "renamed": self.renamed,
+            "kit": self.kit,
+        }
+        lines = [
+            "{",
+            *(f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()),
+            '  "files": {',
+            *(f"    {json.dumps(p)}: {json.dumps(r)}," for p, r in sorted(self.files.items())),
+            f'    "{PATH}": {{"kind": "manifest"}}',
+            "  }",
+            "}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def save(self, plan: Plan) -> None:
+        """A merge or a formatter may have laid the same content out otherwise; that stays."""
+        stored = load(plan)
+        if stored is None or vars(stored) != vars(Manifest(json.loads(self._text()))):
+            plan.write(PATH, self._text().encode())
+
+
+def load(plan: Plan) -> Manifest | None:
+    source = plan.read(PATH)
+    if source is None:
+        return None
+    try:
+        stored = json.loads(source.plain)
+    except json.JSONDecodeError as error:
+        raise _damaged(f":{error.lineno}: {error.msg}") from None
+    if not _is_well_formed(stored):
+        raise _damaged(": not a manifest")
+    if stored["format"] > FORMAT:
+        raise RitualError(f"{PATH} is from a newer Ritual. Run `.ritual/scripts/ritual` instead.")
+    return Manifest(stored)
+
+
+def digest(data: bytes) -> str:
+    """The same in a clone that converts line endings."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _is_well_formed(stored: object) -> bool:
+    match stored:
+        case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records)}:
+            return all(isinstance(name, str) for name in kit) and all(
+                isinstance(record, dict) and "kind" in record and not path.startswith("/")
+                for path, record in records.items()
+            )
+    return False
+
+
+def _damaged(cause: str) -> RitualError:
+    return RitualError(f"{PATH}{cause}. Restore it with `git checkout HEAD -- {PATH}`.")

@@ -1,0 +1,144 @@
+"""Changes to files, gathered before the first write and applied all or nothing."""
+
+from __future__ import annotations
+
+import os
+import stat
+from typing import TYPE_CHECKING, NamedTuple
+
+from ritualkit.core import files, text
+from ritualkit.core.errors import RitualError
+
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+
+class Entry(NamedTuple):
+    """A file's bytes and mode, or with `link` a symlink's target. No mode means the default."""
+
+    data: bytes
+    mode: int | None = None
+    link: bool = False
+
+
+class BlockedError(RitualError):
+    """A path that we may not or cannot write."""
+
+
+def on_disk(path: str) -> Entry | None:
+    if os.path.islink(path):
+        return Entry(os.fsencode(os.readlink(path)), link=True)
+    data = files.read(path)
+    return None if data is None else Entry(data, stat.S_IMODE(os.stat(path).st_mode))
+
+
+class Plan:
+    """Paths are absolute, or relative to the root. Reading sees what was planned so far."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self._pending: dict[str, Entry | None] = {}
+        self._folders: dict[str, str] = {"": repo.root}
+        # What the user should know: things skipped, kept or left to them.
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def real(self, relative: str) -> str:
+        """Where a work-tree path leads, with the user's symlinks followed."""
+        real = self._resolve(relative)
+        inside = real.startswith(self.repo.root + os.sep)
+        if not inside or ".git" in real[len(self.repo.root) :].lower().split(os.sep):
+            raise BlockedError(
+                f"{relative} leads to {real}, outside the work tree, where Ritual does not write. "
+                "Replace the symlink with a real file or folder."
+            )
+        return real
+
+    def _resolve(self, relative: str) -> str:
+        parent, _, name = relative.rpartition("/")
+        if parent not in self._folders:
+            self._folders[parent] = self._resolve(parent)
+        folder = self._folders[parent]
+        if os.path.lexists(folder) and not os.path.isdir(folder):
+            raise BlockedError(f"{parent} is a file, where a folder is needed. Rename it.")
+        path = os.path.join(folder, name)
+        if name in (".", "..") or os.path.islink(path):
+            return os.path.realpath(path)
+        target = self._unmade_link(path)
+        return os.path.realpath(os.path.join(folder, target)) if target else path
+
+    def _unmade_link(self, path: str) -> str | None:
+        """With `core.symlinks=false`, git checks a symlink out as a file that holds its target."""
+        if not os.path.isfile(path) or not 0 < os.path.getsize(path) < 256:
+            return None
+        data = files.read(path) or b""
+        if b"\n" in data or not files.is_inside(self.repo.root, path):
+            return None
+        staged = self.repo.git("ls-files", "--stage", "--", f":(literal){path}")
+        return os.fsdecode(data) if staged.startswith("120000") else None
+
+    def _key(self, path: str) -> str:
+        return path if os.path.isabs(path) else self.real(path)
+
+    def entry(self, path: str) -> Entry | None:
+        key = self._key(path)
+        if key in self._pending:
+            return self._pending[key]
+        if os.path.isdir(key) and not os.path.islink(key):
+            raise BlockedError(f"{path} is a folder, where a file is needed. Rename it.")
+        return on_disk(key)
+
+    def read(self, path: str) -> text.Text | None:
+        entry = self.entry(path)
+        return None if entry is None else text.decode(entry.data)
+
+    def put(self, path: str, entry: Entry | None) -> None:
+        """Plan a file's new state; None removes it."""
+        self._pending[self._key(path)] = entry
+
+    def write(self, path: str, data: bytes, *, executable: bool = False) -> None:
+        """An existing file keeps its mode, but for gaining the right to be run."""
+        before = self.entry(path)
+        mode = before.mode if before else None
+        if executable and not (mode or 0) & stat.S_IXUSR:
+            mode = 0o755 if mode is None else mode | (mode & 0o444) >> 2
+        self.put(path, Entry(data, mode))
+
+    def walk(self, folder: str) -> list[str]:
+        """The files below a folder, relative to it."""
+        base = self._key(folder) + os.sep
+        found = {
+            os.path.join(parent, name) for parent, _, names in os.walk(base) for name in names
+        } | {path for path in self._pending if path.startswith(base)}
+        return sorted(
+            path[len(base) :].replace(os.sep, "/")
+            for path in found
+            if self._pending.get(path, True)
+        )
+
+    def changes(self) -> dict[str, tuple[Entry | None, Entry | None]]:
+        """Before and after, for each absolute path that would change."""
+        pairs = {path: (on_disk(path), after) for path, after in self._pending.items()}
+        return {path: pair for path, pair in pairs.items() if not same(*pair)}
+
+    def changed_in_tree(self) -> dict[str, str]:
+        """`add`, `update` or `remove`, for each work-tree path that would change."""
+        return {
+            os.path.relpath(path, self.repo.root).replace(os.sep, "/"): (
+                "add" if before is None else "update" if after else "remove"
+            )
+            for path, (before, after) in sorted(self.changes().items())
+            if not path.startswith(self.repo.common_dir + os.sep)
+        }
+
+
+def same(before: Entry | None, after: Entry | None) -> bool:
+    if before is None or after is None:
+        return before is after
+    return (before.data, before.link) == (after.data, after.link) and after.mode in (
+        None,
+        before.mode,
+    )

@@ -1,0 +1,47 @@
+"""Renders the kit's templates."""
+
+import functools
+import json
+import re
+from typing import TYPE_CHECKING
+
+from ritualkit.core import kit, libraries
+
+if TYPE_CHECKING:
+    import jinja2
+
+# YAML and TOML forbid some of these even in quotes, and simple readers end front matter at `---`.
+_RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=-)-(?=-)")
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(command=kit.COMMAND, **values)
+
+
+def quoted(text: str) -> str:
+    """A string that reads the same in JSON, YAML and TOML."""
+    literal = json.dumps(text.encode("utf-8", "replace").decode(), ensure_ascii=False)
+    return _RISKY.sub(lambda match: f"\\u{ord(match[0]):04x}", literal)
+
+
+def yaml_name(name: str) -> str:
+    """Bare, unless YAML would read it as a number, a date, a truth value or nothing."""
+    is_word = name in ("true", "false", "yes", "no", "on", "off", "null", "y", "n")
+    return quoted(name) if is_word or name[0].isdigit() else name
+
+
+@functools.cache
+def _environment() -> "jinja2.Environment":
+    libraries.ensure()
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(kit.path("templates")),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(quoted=quoted, yaml_name=yaml_name)
+    return environment

@@ -1,0 +1,158 @@
+"""Everything that is rendered into a repository from its settings and skills."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import TYPE_CHECKING
+
+from ritualkit import __version__, vendors
+from ritualkit.core import config, kit
+from ritualkit.core.errors import RitualError
+from ritualkit.core.findings import Finding
+from ritualkit.core.git import KIT_FOLDER
+from ritualkit.install import activation, adapters, ci, hook_scripts, ignores, manifest, ownership
+from ritualkit.install.ownership import Wanted
+from ritualkit.install.plan import Plan
+from ritualkit.install.rendering import render
+from ritualkit.skills import names
+
+if TYPE_CHECKING:
+    from ritualkit.core.config import Config
+    from ritualkit.core.git import Repo
+    from ritualkit.install.manifest import Manifest
+    from ritualkit.skills.catalogue import Skill
+    from ritualkit.vendors.base import Vendor
+
+# The built-in skills that go when their part is switched off.
+_SKILLS_OF = {
+    "memory.enabled": ("session-log", "memory-review", "recall", "harvest-knowledge"),
+    "reminder.enabled": ("commit-reminder",),
+    "pulls.enabled": ("babysit-pr", "pr-risk"),
+}
+# Some clients read only the first 32 KiB of AGENTS.md.
+_LONG_INSTRUCTIONS = 24_000
+
+
+def plan_sync(repo: Repo) -> Plan:
+    plan = Plan(repo)
+    stored = activation.require_manifest(plan)
+    if stored.version != __version__:
+        raise RitualError(
+            f"this is Ritual {__version__}, and {KIT_FOLDER}/ holds {stored.version}. "
+            f"Run `{kit.COMMAND} sync`, or upgrade the repository with `ritual init`."
+        )
+    prepare(plan, stored)
+    return plan
+
+
+def drift(plan: Plan) -> dict[str, str]:
+    """What a sync would change. A git-ignored file cannot be expected in a clone."""
+    changes = plan.changed_in_tree()
+    missing = [path for path, action in changes.items() if action == "add"]
+    excused = ignores.ignored(plan.repo, missing) if missing else []
+    return {path: action for path, action in changes.items() if path not in excused}
+
+
+def drift_findings(repo: Repo) -> list[Finding]:
+    try:
+        changes = drift(plan_sync(repo))
+    except RitualError as error:
+        return [Finding("sync-unchecked", "warning", manifest.PATH, 1, f"not checked: {error}")]
+    if len(changes) > 1:
+        changes.pop(manifest.PATH, None)
+    states = {"add": "is missing", "update": "is out of date", "remove": "is no longer needed"}
+    remedy = f"Run `{kit.COMMAND} sync`, and commit the result."
+    return [
+        Finding(
+            "out-of-sync", "warning", path, 1, f"this generated file {states[action]}. {remedy}"
+        )
+        for path, action in changes.items()
+    ]
+
+
+def settings(plan: Plan) -> Config:
+    """From the file alone: one person's variables must not shape what the team commits."""
+    source = plan.read(config.FILE)
+    return config.Config(config.parse(source.plain) if source else {}, {}).valid()
+
+
+def clients(chosen: list[str], origin: str = config.FILE) -> list[Vendor]:
+    for name in chosen:
+        if name not in vendors.NAMES:
+            known = ", ".join(vendors.NAMES)
+            raise RitualError(f"{origin}: there is no vendor `{name}`. Choose from: {known}.")
+    return [vendors.get(name) for name in vendors.NAMES if name in chosen]
+
+
+def prepare(plan: Plan, stored: Manifest) -> None:
+    chosen = settings(plan)
+    enabled = clients(chosen.strings("vendors"))
+    off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
+    skills = adapters.choose_skills(plan, enabled, off)
+    pointers = adapters.wanted(plan, enabled, skills)
+    provider = chosen.choice("ci.provider")
+    wanted = [
+        _instructions(plan, chosen),
+        *_wiring(plan, enabled, skills),
+        *pointers,
+        *hook_scripts.wanted(plan),
+        *ci.wanted(plan, stored.ci if provider == "auto" else provider),
+    ]
+    uncommitted = pointers if chosen.choice("adapters") == "ignored" else []
+    wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted)]
+    for path in set(adapters.strays(plan)) - set(stored.files):
+        stored.files[path] = {"kind": "file"}
+    ownership.reconcile(plan, stored, wanted)
+    for pointer in uncommitted:
+        if pointer.path in stored.files:  # Activation writes it from here, with no libraries.
+            stored.files[pointer.path]["text"] = pointer.content
+    stored.renamed = {
+        skill.name.removeprefix(names.PREFIX): skill.name
+        for skill in skills
+        if skill.is_built_in and skill.name.startswith(names.PREFIX)
+    }
+    stored.save(plan)
+
+
+def _instructions(plan: Plan, chosen: Config) -> Wanted:
+    is_long = len(ownership.users_text(plan, "AGENTS.md") or "") > _LONG_INSTRUCTIONS
+    content = render("blocks/AGENTS.md.j2", memory=chosen.flag("memory.enabled"))
+    return Wanted("AGENTS.md", "lead" if is_long else "block", content)
+
+
+def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Wanted]:
+    read = functools.partial(ownership.users_text, plan)
+    values = {"vendors": [client.name for client in enabled], "skills": skills}
+    return [
+        Wanted(wiring.path, wiring.kind, render(wiring.template, vendor=client, **values))
+        for client in enabled
+        for wiring in client.wiring(read)
+    ]
+
+
+def _gitattributes(wanted: list[Wanted], chosen: Config) -> Wanted:
+    scripts = [want.path for want in wanted if want.kind == "script"]
+    memory = chosen.flag("memory.enabled")
+    content = render("blocks/gitattributes.j2", scripts=scripts, memory=memory)
+    return Wanted(".gitattributes", "block", content)
+
+
+def _gitignore(plan: Plan, wanted: list[Wanted], uncommitted: list[Wanted]) -> Wanted:
+    """Shared files stay as ignored as they are: they may hold a person's own settings."""
+    ours = [
+        w.path for w in wanted if w.kind in ("file", "editable", "script") and w not in uncommitted
+    ]
+    rules = ownership.users_text(plan, ".gitignore") or ""
+    content = render(
+        "blocks/gitignore.j2",
+        exceptions=ignores.exceptions(plan.repo, rules, [f"{KIT_FOLDER}/", config.FILE, *ours]),
+        ignored=sorted(_as_stored(plan, pointer.path) for pointer in uncommitted),
+    )
+    return Wanted(".gitignore", "block", content)
+
+
+def _as_stored(plan: Plan, path: str) -> str:
+    """Git knows a file behind a symlinked folder by its real path."""
+    real = os.path.realpath(plan.repo.path(path))
+    return os.path.relpath(real, plan.repo.root).replace(os.sep, "/")

@@ -1,0 +1,25 @@
+"""What hooks need to know about skills, without loading any."""
+
+from __future__ import annotations
+
+from ritualkit.core import state
+from ritualkit.core.git import KIT_FOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+USER_FOLDERS = ("skills", "agent-skills")
+PREFIX = "ritual-"
+
+
+def installed(repo: Repo, command: str) -> str:
+    """The name of one of our commands here: prefixed, if the team has its own of that name."""
+    renamed = state.read(repo.path(KIT_FOLDER, "manifest.json")).get("renamed")
+    return PREFIX + command if isinstance(renamed, dict) and command in renamed else command
+
+
+def is_source(path: str) -> bool:
+    """Whether a changed path can change an adapter."""
+    folder, _, rest = path.partition("/")
+    return folder in USER_FOLDERS and rest.upper().partition("/")[2] == "SKILL.MD"

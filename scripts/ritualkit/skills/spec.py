@@ -1,0 +1,83 @@
+"""The rules of the Agent Skills specification. Each check gives a list of problems."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from ritualkit.skills.front_matter import Parsed
+
+_SPECIFIED = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
+# Clients' own options. They are accepted at the top level, and handed on to the adapters.
+OPTIONS = (
+    "disable-model-invocation",
+    "user-invocable",
+    "argument-hint",
+    "allowed-tools",
+    "when_to_use",
+    "model",
+    "effort",
+    "context",
+    "agent",
+)
+_LIMITS = {"description": 1024, "compatibility": 500}
+
+
+class Problem(NamedTuple):
+    line: int
+    message: str
+
+
+def fatal(skill: Parsed, folder: str) -> list[Problem]:
+    """What keeps a client from listing the skill."""
+    name, description = skill.fields.get("name") or folder, skill.fields.get("description")
+    found = []
+    if not isinstance(name, str) or not _is_valid_name(name):
+        cause = (
+            f"the name {name!r} is not 1 to 64 lower-case letters, digits and single hyphens. "
+            "Rename the skill and its folder"
+        )
+        found.append(Problem(skill.line_of("name"), cause))
+    elif _normal(name) != _normal(folder):
+        cause = f"the name `{name}` differs from the folder `{folder}`. Make them the same"
+        found.append(Problem(skill.line_of("name"), cause))
+    if not isinstance(description, str) or not description.strip():
+        cause = "it has no description. Add one that says when to use the skill"
+        found.append(Problem(skill.line_of("description"), cause))
+    return found
+
+
+def departures(skill: Parsed) -> list[Problem]:
+    """What works here, but may not in a stricter tool."""
+    fields, found = skill.fields, []
+    if not fields.get("name"):
+        found.append(("name", "it has no name. Add one, the same as its folder's"))
+    found += [
+        (key, f"the value of `{key}` is not valid YAML text. Put it in double quotes")
+        for key in skill.repaired
+        if key not in OPTIONS
+    ]
+    found += [
+        (key, f"`{key}` has {len(fields[key])} characters. Shorten it to {limit}")
+        for key, limit in _LIMITS.items()
+        if len(fields.get(key, "")) > limit
+    ]
+    found += [
+        (key, f"the specification has no key `{key}`. Move it under `metadata`")
+        for key in fields
+        if key not in _SPECIFIED + OPTIONS
+    ]
+    metadata = fields.get("metadata") or {}
+    if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
+        found.append(("metadata", "`metadata` must map strings to strings. Flatten it"))
+    return [Problem(skill.line_of(key), message) for key, message in found]
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
+
+
+def _is_valid_name(name: str) -> bool:
+    name = _normal(name)
+    return (
+        len(name) <= 64 and name == name.lower() and bool(re.fullmatch(r"[^\W_]+(-[^\W_]+)*", name))
+    )
