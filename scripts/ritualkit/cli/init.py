@@ -72,7 +72,7 @@ def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
         print(f"  agent-memory: {count(len(retired), 'file')} set aside until uninstall")
     for client in clients:
         if not was or config.FILE in changed:
-            for step in getattr(client, "user_steps", ()):
+            for step in client.user_steps:
                 print(f"  {client.title}: {step}")
     if changed.get(ci.AZURE) == "add":
         print(f"  Azure DevOps runs {ci.AZURE} once you add it as a pipeline.")

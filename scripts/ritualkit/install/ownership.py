@@ -80,7 +80,7 @@ def withdraw(plan: Plan, path: str, record: Record) -> None:
             plan.note(f"Kept {path}, which you have changed. Delete it if you no longer want it.")
         return
     if kind == "settings":
-        raw = settings_merge.merge(path, source.raw, {}, record)[0] if source.raw.strip() else ""
+        raw = settings_merge.unmerge(path, source.raw, record) if source.raw.strip() else ""
         bare = "".join(raw.split()) == "{}"
         raw = record["blank"] if bare and "blank" in record else raw
     else:

@@ -37,6 +37,19 @@ def merge(path: str, source: str, fragment: dict[str, Any], record: Record) -> t
     return merger.document.source, {key: value for key, value in kept.items() if value}
 
 
+def unmerge(path: str, source: str, record: Record) -> str:
+    """The text without our entries.
+
+    If the user has added to a file that we began, its `version` and the like are theirs too now.
+    """
+    bare = merge(path, source, {}, record)[0]
+    if not record.get("created") or not jsonc.parse(path, bare).children:
+        return bare
+    entries = record.get("entries", [])
+    head = {e["at"][0]: e["value"] for e in entries if len(e["at"]) == 1 and "value" in e}
+    return merge(path, source, head, record)[0]
+
+
 def _flatten(fragment: dict[str, Any], keys: list[str]) -> Iterator[Item]:
     for key, value in fragment.items():
         at = [*keys, key]

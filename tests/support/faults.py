@@ -1,0 +1,28 @@
+"""Breaks a command at each of its writes in turn. `faulty_main.py` describes the modes.
+
+for copy, result in faults.each(sandbox, "kill", "review"):
+    ...  # nothing is lost in `copy`, and the next run recovers
+"""
+
+import itertools
+import shutil
+import sys
+
+from tests.support import faulty_main
+from tests.support.sandbox import Sandbox
+
+MODES = ("kill", "fail", "full")
+
+
+def each(sandbox, mode, *args, skip="", step=1, **options):
+    """For each write: a fresh copy of the repository, and the result of the run broken there."""
+    for number in itertools.count(1, step):
+        copy = Sandbox(sandbox.root.with_name("faulty") / sandbox.root.name)
+        shutil.rmtree(copy.root, ignore_errors=True)
+        shutil.copytree(sandbox.root, copy.root, symlinks=True)
+        command = (sys.executable, "-I", "-S", faulty_main.__file__, mode, number, skip, *args)
+        result = copy.run(*command, **options)
+        if faulty_main.BROKEN not in result.stderr:
+            assert number > 1, f"the command wrote nothing: {result.stderr}"
+            return
+        yield copy, result
