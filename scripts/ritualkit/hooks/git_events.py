@@ -2,9 +2,103 @@
 
 from __future__ import annotations
 
-from ritualkit.core import git
+import os
+import sys
+
+from ritualkit.core import config, git, journal
+from ritualkit.core.errors import RitualError, describe
+from ritualkit.core.kit import COMMAND
+from ritualkit.hooks import babysitting, git_facts
+from ritualkit.hooks.stub_capture import Capture
+from ritualkit.memory import cadence, policy, stems
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ritualkit.core.config import Config
+    from ritualkit.core.git import Repo
 
 
 def handle(event: str, args: list[str]) -> int:
-    git.require()
+    if os.environ.get("RITUAL_PROBE") == "1":
+        print(f"ritual-probe {event}")
+        return 0
+    repo = git.find()
+    if repo is None or not repo.has_kit or config.opted_out(repo):
+        return 0
+    settings = config.load(repo.root, repo.state_dir)
+    if event == "pre-commit":
+        return _pre_commit(repo, settings)
+    if event == "post-commit":
+        _post_commit(repo, settings)
+    elif event == "post-rewrite":
+        _post_rewrite(repo, settings, args)
     return 0
+
+
+def _pre_commit(repo: Repo, settings: Config) -> int:
+    if _writes_stubs(repo, settings) and not git_facts.is_replaying(repo):
+        _step(repo, "write the session stub", lambda: _stub_into_commit(repo, settings))
+    return 0
+
+
+def _stub_into_commit(repo: Repo, settings: Config) -> list[str]:
+    capture = Capture(repo, settings)
+    if git_facts.is_amending(repo):
+        capture.before_amend()
+    if settings.choice("memory.stub") == "pre-commit" and not babysitting.is_quiet(repo):
+        return capture.before_commit()
+    return []
+
+
+def _post_commit(repo: Repo, settings: Config) -> None:
+    if git_facts.is_replaying(repo):
+        return
+    commit = git_facts.Commit(repo, "HEAD")
+    before, action = git_facts.last_move(repo, commit.hash)
+    if len(commit.parents) > 1 or git_facts.is_replay_action(action):
+        return
+    if not _has_memory(repo, settings) or babysitting.is_quiet(repo):
+        return
+    names = stems.names(repo.root)
+    if _writes_stubs(repo, settings):
+        amended = before if action == "commit (amend)" else ""
+        capture = Capture(repo, settings)
+        _step(repo, "write the session stub", lambda: capture.after_commit(commit, amended, names))
+    if cadence.review_is_due(repo.root, policy.load(repo.root), names):
+        _say(f"a memory review is due. Run `{COMMAND} review`.")
+
+
+def _post_rewrite(repo: Repo, settings: Config, args: list[str]) -> None:
+    # An amend within a rebase is not final: the rebase reports its outcome, or is aborted.
+    if not _writes_stubs(repo, settings) or (
+        args[:1] == ["amend"] and git_facts.is_replaying(repo)
+    ):
+        return
+    rows = [line.split() for line in sys.stdin.buffer.read().decode("ascii", "replace").split("\n")]
+    Capture(repo, settings).follow({row[0]: row[1] for row in rows if len(row) >= 2})
+
+
+def _has_memory(repo: Repo, settings: Config) -> bool:
+    return settings.flag("memory.enabled") and os.path.isdir(repo.path("memory"))
+
+
+def _writes_stubs(repo: Repo, settings: Config) -> bool:
+    return _has_memory(repo, settings) and settings.choice("memory.stub") != "off"
+
+
+def _step(repo: Repo, purpose: str, step: Callable[[], list[str]]) -> None:
+    """A step that fails says so in a line, and stops neither the commit nor the next step."""
+    try:
+        lines = step()
+    except (OSError, RitualError) as error:
+        cause = describe(error) if isinstance(error, OSError) else str(error)
+        lines = [f"could not {purpose}: {cause}"]
+        journal.append(repo, journal.ERRORS, lines[0])
+    for line in lines:
+        _say(line)
+
+
+def _say(line: str) -> None:
+    print(f"ritual: {line}", file=sys.stderr)

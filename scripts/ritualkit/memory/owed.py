@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from ritualkit.core import files, quickjson
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ritualkit.core.config import Config
+    from ritualkit.core.git import Repo
 
 _BOOKKEEPING = ("memory/", ".agent/")
+_KIT, _MANIFEST = ".ritual/", ".ritual/manifest.json"
+# The kit writes into these, and so do people. Changed by themselves, they are someone's work.
+_SHARED = {
+    "ritual.toml",
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+    ".gitignore",
+    ".gitattributes",
+    ".github/copilot-instructions.md",
+}
 _BOT_NAMES = ("dependabot", "renovate", "github-actions", "pre-commit-ci", "semantic-release")
 
 
@@ -22,6 +36,20 @@ def work(paths: Iterable[str], config: Config) -> list[str]:
     ]
 
 
+def work_in_change(repo: Repo, paths: Iterable[str], config: Config, base: str | None) -> list[str]:
+    """As `work`, but none if the change from `base` only enables, syncs or upgrades the kit."""
+    changed = list(paths)
+    found = work(changed, config)
+    if not found:
+        return []
+    written = _listed_in(files.read(repo.path(_MANIFEST)))
+    if base and _MANIFEST in changed:
+        # What a sync pruned is listed only in the earlier manifest.
+        written |= _listed_in(repo.run("cat-file", "blob", f"{base}:{_MANIFEST}").stdout)
+    kit = {path for path in changed if path.startswith(_KIT) or path in written} - _SHARED
+    return [] if kit and set(found) <= kit | _SHARED else found
+
+
 def is_exempt_author(name: str, email: str, config: Config) -> bool:
     """Bots, and whoever `no_log_authors` names."""
     name, email = name.lower(), email.lower()
@@ -29,6 +57,13 @@ def is_exempt_author(name: str, email: str, config: Config) -> bool:
         return True
     globs = [glob.lower() for glob in config.strings("memory.no_log_authors")]
     return any(_matches(glob, name) or _matches(glob, email) for glob in globs)
+
+
+def _listed_in(manifest: bytes | None) -> set[str]:
+    try:
+        return set(quickjson.loads(manifest or b"")["files"])
+    except (ValueError, LookupError, TypeError):
+        return set()
 
 
 def _covers(glob: str, path: str) -> bool:

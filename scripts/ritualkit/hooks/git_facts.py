@@ -1,0 +1,111 @@
+"""What the git hooks need to know about a commit, in as few calls of git as will do."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+# Plumbing, which a user's `log.*`, `diff.*` and colour settings do not reach.
+_DIFF = ("-z", "-r", "-M", "--raw", "--stat=100", "--stat-count=40", "--no-color")
+_PLAIN_NAMES = ("-c", "core.quotePath=false")
+_FIELDS = ("%H", "%h", "%P", "%an", "%ae", "%s")
+_REPLAY_FILES = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD")
+_REPLAY_ACTIONS = ("rebase", "cherry-pick", "merge", "commit (merge)", "commit (cherry-pick)")
+
+
+class Diff:
+    """`paths` holds both names of a rename; `written` those that were added or edited."""
+
+    def __init__(self, output: str) -> None:
+        self.paths: list[str] = []
+        self.written: list[str] = []
+        self.added: list[str] = []
+        self.stat = ""
+        fields = iter(output.split("\0"))
+        for field in fields:
+            if not field.lstrip("\n").startswith(":"):
+                self.stat += field.lstrip("\n")
+                continue
+            status = field.rpartition(" ")[2]
+            self.paths += [next(fields) for _ in range(2 if status[0] == "R" else 1)]
+            if status not in ("D", "R100"):
+                self.written.append(self.paths[-1])
+            if status[0] in "AR":
+                self.added.append(self.paths[-1])
+
+
+class Commit:
+    def __init__(self, repo: Repo, revision: str) -> None:
+        layout = "--format=" + "".join(f"{field}%x00" for field in _FIELDS)
+        options = ("--root", "--always", "--abbrev", "--encoding=UTF-8", layout, *_DIFF)
+        output = repo.git(*_PLAIN_NAMES, "diff-tree", *options, revision, "--")
+        *head, rest = output.split("\0", len(_FIELDS))
+        self.hash, self.short_hash, parents, self.author, self.email, self.subject = head
+        self.parents = parents.split()
+        self.diff = Diff(rest.lstrip("\0").removeprefix("---"))
+
+    @property
+    def parent(self) -> str | None:
+        return self.parents[0] if self.parents else None
+
+
+def staged(repo: Repo, base: str | None) -> Diff:
+    """What the commit under way changes. Git points the hook at the index that it will commit."""
+    base = base or repo.git("hash-object", "-t", "tree", "--stdin")
+    return Diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
+
+
+def between(repo: Repo, old: str, new: str) -> list[str]:
+    return repo.names("diff-tree", "-z", "-r", "--name-only", old, new, "--")
+
+
+def is_replaying(repo: Repo) -> bool:
+    """Whether a rebase, a merge or a cherry-pick is under way."""
+    return any(os.path.exists(os.path.join(repo.git_dir, name)) for name in _REPLAY_FILES)
+
+
+def last_move(repo: Repo, head: str) -> tuple[str, str]:
+    """Where HEAD was before, and git's name for the action. Both are empty without a reflog."""
+    try:
+        with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - (1 << 16)))
+            line = file.read().rstrip(b"\n").rpartition(b"\n")[2].decode("utf-8", "replace")
+    except OSError:
+        # Another kind of reference store, or no reflog at all.
+        rows = repo.run("log", "-g", "-2", "--no-show-signature", "--format=%H %gs").text
+        newest, _, before = rows.partition("\n")
+        line = before.partition(" ")[0] + " " + newest.replace(" ", "\t", 1)
+    hashes, _, message = line.partition("\t")
+    old, new, *_ = [*hashes.split(" "), ""]
+    return (old, message.partition(":")[0]) if new == head else ("", "")
+
+
+def is_replay_action(action: str) -> bool:
+    """For the commit that ends a conflict, by when git has removed its marker files."""
+    return action.startswith(_REPLAY_ACTIONS)
+
+
+def is_amending(repo: Repo) -> bool:
+    """At pre-commit. Git does not say, so this reads the command line of the git that called us."""
+    if not os.path.exists("/proc/self/cmdline"):
+        # An amend keeps the author date, where a new commit has the present one.
+        given = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@").partition(" ")[0]
+        kept = repo.run("log", "-1", "--no-show-signature", "--format=%at").text
+        return given == kept and given.isdigit() and int(given) < clock.now() - 2
+    pid = os.getppid()
+    try:
+        while pid > 0:
+            with open(f"/proc/{pid}/cmdline", "rb") as file:
+                program, *arguments = file.read().split(b"\0")
+            if os.path.basename(program) in (b"git", b"git-commit"):
+                return any(len(word) > 3 and b"--amend".startswith(word) for word in arguments)
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                pid = int(file.read().rpartition(b")")[2].split()[1])
+    except OSError:
+        pass  # A process that we may not look at.
+    return False

@@ -1,0 +1,181 @@
+"""Writes a stub for work that no log covers, and keeps its hashes alive."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import clock, files, state, text
+from ritualkit.core.kit import COMMAND
+from ritualkit.hooks import git_facts
+from ritualkit.memory import owed, sessions, stems, stub_text, stubs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.config import Config
+    from ritualkit.core.git import Repo
+    from ritualkit.hooks.git_facts import Commit, Diff
+
+_HOW = f'`{COMMAND} log "what was done, and why"`'
+
+
+class Capture:
+    """Its methods give the lines to print."""
+
+    def __init__(self, repo: Repo, config: Config) -> None:
+        self._repo = repo
+        self._config = config
+
+    def after_commit(self, commit: Commit, amended: str, names: list[str]) -> list[str]:
+        """`amended` is the commit that this one replaces, if any. `names` lists the logs."""
+        if amended and self.follow({amended: commit.hash}):
+            return []
+        if not self._is_owed(commit):
+            return []
+        if amended and not owed.work(
+            git_facts.between(self._repo, amended, commit.hash), self._config
+        ):
+            return []
+        with sessions.lock(self._repo.root):
+            # Listed again only if need be: another hook may have written one meanwhile.
+            stem = self._current(names) or self._current(stems.names(self._repo.root))
+            if stem is None:
+                return [_written(self._create(_entry(commit)))]
+            path = stems.path(stem)
+            stub = self._stub(path)
+            if stub is None or self._repo.git("ls-files", "--", path):
+                return self._nudge(path, is_stub=stub is not None)
+            if not stub_text.find(stub, commit.hash):
+                self._save(path, stub_text.add(stub, _entry(commit)))
+        return []
+
+    def before_commit(self) -> list[str]:
+        """The opt-in: the stub goes into the commit under way."""
+        repo, env = self._repo, os.environ
+        author = env.get("GIT_AUTHOR_NAME", ""), env.get("GIT_AUTHOR_EMAIL", "")
+        revision = "HEAD^" if git_facts.is_amending(repo) else "HEAD"
+        base = repo.ask("rev-parse", "--quiet", "--verify", revision)
+        diff = git_facts.staged(repo, base)
+        if owed.is_exempt_author(*author, self._config) or self._has_real_log(diff):
+            return []
+        if not owed.work_in_change(repo, diff.paths, self._config, base):
+            return []
+        entry = stub_text.pending_entry(diff.stat)
+        with sessions.lock(repo.root):
+            stem = self._current(stems.names(repo.root))
+            if stem is None:
+                return [] if self._has_own_stub(diff) else self._stage_new(entry)
+            path = stems.path(stem)
+            stub = self._stub(path)
+            if stub is not None and not (base and repo.git("ls-tree", base, "--", path)):
+                # It may be left from a commit that was given up, or from the one being amended.
+                old = stub_text.find(stub, stub_text.PENDING)
+                self._save(path, stub.replace(old, entry) if old else stub_text.add(stub, entry))
+                self._stage(path)
+        return []
+
+    def before_amend(self) -> None:
+        """A stub that joins the very commit it names would carry a dead hash for ever."""
+        head = self._repo.head()
+        for path in git_facts.staged(self._repo, head).added if head else []:
+            stub = self._stub(path)
+            if stub and (old := stub_text.find(stub, head or "")):
+                with sessions.lock(self._repo.root):
+                    self._save(path, stub.replace(old, stub_text.without_hash(old)))
+                    self._stage(path)
+
+    def follow(self, rewritten: dict[str, str]) -> bool:
+        """Point untracked stubs at the commits that replaced theirs. True if one was affected."""
+        affected = False
+        with sessions.lock(self._repo.root):
+            for path in self._repo.names("ls-files", "-z", "--others", "--", stems.FOLDER):
+                before = self._stub(path) or ""
+                after = self._followed(before, rewritten)
+                if after == before:
+                    continue
+                affected = True
+                if stub_text.entries(after) or stub_text.notes(after):
+                    self._save(path, after)
+                else:
+                    files.remove(files.confine(self._repo.root, path))
+        return affected
+
+    def _followed(self, stub: str, rewritten: dict[str, str]) -> str:
+        for key in stub_text.entries(stub):
+            new = next((new for old, new in rewritten.items() if old.startswith(key)), key)
+            if not new.startswith(key):
+                commit = git_facts.Commit(self._repo, new)
+                wanted = self._is_owed(commit) and not stub_text.find(stub, new)
+                stub = stub.replace(stub_text.entries(stub)[key], _entry(commit) if wanted else "")
+        return stub
+
+    def _is_owed(self, commit: Commit) -> bool:
+        return not (
+            owed.is_exempt_author(commit.author, commit.email, self._config)
+            or not owed.work_in_change(self._repo, commit.diff.paths, self._config, commit.parent)
+            or self._has_real_log(commit.diff)
+            or self._has_own_stub(commit.diff)
+        )
+
+    def _has_real_log(self, diff: Diff) -> bool:
+        """An earlier commit's stub, swept up by `git add -A`, says nothing of this one."""
+        return any(self._stub(path) is None for path in diff.written if stems.is_log_path(path))
+
+    def _has_own_stub(self, diff: Diff) -> bool:
+        return any(stub_text.find(self._stub(path) or "", stub_text.PENDING) for path in diff.added)
+
+    def _current(self, names: list[str]) -> str | None:
+        window = self._config.number("memory.session_window_minutes")
+        return sessions.current(names, clock.now(), window)
+
+    def _stub(self, path: str) -> str | None:
+        if not stubs.is_stub_file(self._repo.root, path):
+            return None
+        return (text.read(self._repo.path(path), path) or text.Text()).plain
+
+    def _save(self, path: str, stub: str) -> None:
+        target = files.confine(self._repo.root, path)
+        old = text.read(target, path) or text.Text()
+        files.write(target, old.encode(_readable(stub).replace("\n", old.newline)))
+
+    def _create(self, entry: str) -> str:
+        stem = sessions.create(
+            self._repo.root, self._repo, clock.now(), lambda at: stub_text.render(at, entry)
+        )
+        return stems.path(stem)
+
+    def _stage_new(self, entry: str) -> list[str]:
+        path = self._create(entry)
+        self._stage(path)
+        return [_written(path)]
+
+    def _stage(self, path: str) -> None:
+        self._repo.git("add", "--", path)
+        # `git commit -- PATH` commits one index, and then installs another as the real one.
+        real = os.path.join(self._repo.git_dir, "index.lock")
+        if "next-index-" in os.environ.get("GIT_INDEX_FILE", "") and os.path.exists(real):
+            self._repo.git("add", "--", path, env={"GIT_INDEX_FILE": real})
+
+    def _nudge(self, path: str, *, is_stub: bool) -> list[str]:
+        try:
+            with state.Update(os.path.join(self._repo.state_dir, "nudged.json")) as nudged:
+                if nudged.get("log") == path:
+                    return []
+                nudged["log"] = path
+        except OSError:
+            pass  # Better said twice than never.
+        if is_stub:
+            return [f"{path} is still a stub. Before you finish, run {_HOW}."]
+        return [f"if {path} does not cover this commit, add to it: `{COMMAND} log --append TEXT`."]
+
+
+def _entry(commit: Commit) -> str:
+    return stub_text.entry(commit.short_hash, commit.subject, commit.diff.stat)
+
+
+def _written(path: str) -> str:
+    return f"no log covers this work, so {path} is a stub. Fill it in: {_HOW}."
+
+
+def _readable(content: str) -> str:
+    """File names and subjects that are not UTF-8 must not change the stub's encoding."""
+    return content.encode("utf-8", "replace").decode()
