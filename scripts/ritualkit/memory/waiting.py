@@ -1,0 +1,45 @@
+"""Which logs are still stubs, without opening thousands of them at every start."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import files, git
+from ritualkit.memory import stems, stubs
+
+# A log does not turn back into a stub, unless a checkout takes it back. That befalls recent ones.
+_ALWAYS_READ = 50
+_HEAD_BYTES = 4096
+
+
+def stub_stems(root: str, logs: list[str]) -> list[str]:
+    """`logs` is `stems.listed(root)`. The logs known to be real are cached by name."""
+    repo = git.find(root)
+    cache = os.path.join(repo.state_dir, "real-logs") if repo and repo.root == root else None
+    known = _read(cache) if cache else set()
+    unknown = [stem for stem in logs[:-_ALWAYS_READ] if stem not in known]
+    found = [stem for stem in unknown + logs[-_ALWAYS_READ:] if _is_stub(root, stem)]
+    if cache and not set(unknown).issubset(found):
+        real = set(logs[:-_ALWAYS_READ]).difference(found)
+        try:
+            files.write(cache, os.fsencode("/".join(real)), durable=False)
+        except OSError:
+            pass  # A read-only git directory: read them all again next time.
+    return found
+
+
+def _read(cache: str) -> set[str]:
+    try:
+        return set(os.fsdecode(files.read(cache) or b"").split("/"))
+    except OSError:
+        return set()
+
+
+def _is_stub(root: str, stem: str) -> bool:
+    path = stems.path(stem)
+    try:
+        head = files.read(f"{root}/{path}", _HEAD_BYTES) or b""
+    except OSError:
+        return False
+    may_be = b"(auto-stub" in head or b"\0" in head  # Zero bytes: UTF-16.
+    return may_be and stubs.is_stub_file(root, path)
