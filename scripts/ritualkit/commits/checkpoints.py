@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ritualkit.core.git import Change, Repo
 
 ID_LENGTH = 8
+BEFORE_RESTORE = "before restore"
 _DAY = 86_400
 _MICRO = 1_000_000
 
@@ -63,9 +64,7 @@ class Saved:
         `path` is absolute, or relative to the root. A file without changes is held by its commit,
         and a missing one has nothing to lose. A folder, an ignored or an oversized file is not.
         """
-        folder, name = os.path.split(self._repo.path(path))
-        path = os.path.relpath(os.path.join(os.path.realpath(folder), name), self._repo.root)
-        path = path.replace(os.sep, "/")
+        path = snapshot.relative(self._repo, path)
         if path.split("/")[0] == ".." or path in self.snapshot.left_out:
             return False
         if path in self.snapshot.files or not os.path.lexists(self._repo.path(path)):
@@ -118,6 +117,11 @@ def listing(repo: Repo) -> list[Checkpoint]:
         except (ValueError, KeyError, TypeError, AttributeError):
             continue
     return found[::-1]
+
+
+def own(repo: Repo, found: list[Checkpoint]) -> list[Checkpoint]:
+    """This work tree's, less those that only undo a restore: restoring twice must not undo it."""
+    return [one for one in found if one.is_from(repo) and one.reason != BEFORE_RESTORE]
 
 
 def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -> Saved:

@@ -70,6 +70,13 @@ def look(repo: Repo, path: str) -> os.stat_result | None:
         return None
 
 
+def relative(repo: Repo, path: str) -> str:
+    """A path as git names it. A symlink at its end is the file meant, and is not followed."""
+    folder, name = os.path.split(repo.path(path))
+    whole = os.path.join(os.path.realpath(folder), name)
+    return os.path.relpath(whole, repo.root).replace(os.sep, "/")
+
+
 def parents(path: str) -> list[str]:
     """The folders above a path, outermost first."""
     parts = path.split("/")

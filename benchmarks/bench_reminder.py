@@ -1,0 +1,57 @@
+"""The commit reminder's silent check, and what a checkpoint costs."""
+
+import itertools
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import BARE_START, Figure, command, medians
+from tests.support.sandbox import Sandbox
+
+STATUS = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=all"]
+LAUNCHER = ".ritual/scripts/ritual"
+ROUNDS = 15
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    for size in (1_000, 50_000):
+        sandbox = _repository(scratch / str(size), size)
+        for number in range(6):
+            sandbox.write(f"src/0/{number}.py", "changed\n")
+        # Silent, but with a firing unanswered: the dearer case, since it looks at HEAD too.
+        yield Figure(f"silent check, {size:,} files", _check(sandbox), 5, "starts + git status")
+        yield Figure(f"saving an edit, {size:,} files", _save(sandbox), 12, "starts + git status")
+
+
+def _repository(root: Path, size: int) -> Sandbox:
+    sandbox = Sandbox.create(root)
+    sandbox.git("config", "gc.auto", "0")
+    for number in range(size):
+        sandbox.write(f"src/{number // 100}/{number}.py", f"value = {number % 100}\n")
+    time.sleep(1)  # Git reads a file anew at every status if it is as young as the index.
+    sandbox.commit("Start")
+    return sandbox.enable("--vendors", "claude")
+
+
+def _check(sandbox: Sandbox) -> float:
+    root = str(sandbox.root)
+    payload = {"session_id": "s", "cwd": root, "tool_name": "Bash", "tool_input": {"command": "ls"}}
+    argv = [LAUNCHER, "hook", "claude", "PostToolUse"]
+    if "uncommitted" not in sandbox.run(*argv, stdin=json.dumps(payload)).stdout:
+        raise RuntimeError("the reminder did not fire, so its silence would prove nothing")
+    return _beyond_status(command(argv, root, json.dumps(payload).encode()), root)
+
+
+def _save(sandbox: Sandbox) -> float:
+    edits = itertools.count()
+    argv, root = [LAUNCHER, "checkpoint", "save"], str(sandbox.root)
+    timer = command(argv, root, before=lambda: sandbox.write("src/0/0.py", str(next(edits))))
+    return _beyond_status(timer, root)
+
+
+def _beyond_status(timer, root: str) -> float:
+    seconds, status, bare = medians(
+        timer, command(STATUS, root), command(BARE_START), rounds=ROUNDS
+    )
+    return (seconds - status) / bare

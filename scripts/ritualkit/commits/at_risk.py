@@ -1,0 +1,46 @@
+"""Finds the work trees in which the reminder may have escalated."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+
+from ritualkit.core import files, git, state
+
+
+def register(repo: git.Repo) -> None:
+    """Note a work tree for `at-risk --all`. Without a writable cache, only `--all` misses it."""
+    root = os.fsencode(repo.root)
+    path = os.path.join(_registry(), hashlib.sha256(root).hexdigest()[:32])
+    try:
+        if files.read(path) != root:
+            files.write(path, root, durable=False)
+    except OSError:
+        return
+
+
+def registered() -> list[git.Repo]:
+    """Those that still exist. The others are kept on file: their disk may only be unplugged."""
+    roots = []
+    for name in files.listing(_registry()):
+        try:
+            roots.append(os.fsdecode(files.read(os.path.join(_registry(), name), 1 << 16) or b""))
+        except OSError:
+            continue
+    return _existing(roots)
+
+
+def worktrees(repo: git.Repo) -> list[git.Repo]:
+    """This work tree, and the others of its repository."""
+    records = repo.run("worktree", "list", "--porcelain", "-z").text.split("\0")
+    roots = [line.removeprefix("worktree ") for line in records if line.startswith("worktree ")]
+    return [repo, *(other for other in _existing(roots) if other.root != repo.root)]
+
+
+def _existing(roots: list[str]) -> list[git.Repo]:
+    found = ((root, git.find(root)) for root in roots if os.path.isdir(root))
+    return [repo for root, repo in found if repo and repo.root == os.path.realpath(root)]
+
+
+def _registry() -> str:
+    return os.path.join(state.user_cache(), "at-risk")

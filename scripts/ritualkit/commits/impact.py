@@ -1,0 +1,56 @@
+"""How much is uncommitted, and how far it reaches."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import process, quickjson, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+GRAPH_PROGRAM = "code-review-graph"
+# Leaves the rest of the hook's time for git and the checkpoint.
+GRAPH_SECONDS = 3
+_MOST_GRAPH_FILES = 200
+_NAMED_FOLDERS = 3
+_LONGEST_NAME = 60
+
+
+def spread(paths: Collection[str]) -> str:
+    """Such as `6 uncommitted files in 2 folders (src/, docs/)`, the busiest folder first."""
+    counts: dict[str, int] = {}
+    for path in paths:
+        folder = path.rstrip("/").rpartition("/")[0]
+        counts[folder] = counts.get(folder, 0) + 1
+    busiest = sorted(counts, key=lambda folder: (-counts[folder], folder))
+    names = [_label(folder) for folder in busiest[:_NAMED_FOLDERS]]
+    more = ", ..." if len(busiest) > len(names) else ""
+    return (
+        f"{words.count(len(paths), 'uncommitted file')} in {words.count(len(counts), 'folder')} "
+        f"({', '.join(names)}{more})"
+    )
+
+
+def from_graph(root: str, paths: Collection[str]) -> str | None:
+    """A sentence on the code that depends on these files, or None if the program cannot say."""
+    # Whole paths, so that none reads as an option.
+    asked = [os.path.join(root, path) for path in sorted(paths)[:_MOST_GRAPH_FILES]]
+    argv = [GRAPH_PROGRAM, "impact", "--repo", root, "--files", *asked]
+    try:
+        result = process.run(argv, timeout=GRAPH_SECONDS)
+        answer = quickjson.loads(result.stdout)
+        reached = len(answer["impacted_files"]) + int(answer.get("impacted_files_omitted", 0))
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
+        return None
+    if result.code != 0 or not reached:
+        return None
+    least = "at least " if answer.get("truncated") or len(asked) < len(paths) else ""
+    return f"By the code graph, the changes affect {least}{words.count(reached, 'other file')}."
+
+
+def _label(folder: str) -> str:
+    """A folder's name is anyone's text, and must not pass for a line of ours."""
+    shown = "".join(char if char.isprintable() else "?" for char in folder or ".")
+    return (shown if len(shown) <= _LONGEST_NAME else "..." + shown[-_LONGEST_NAME:]) + "/"

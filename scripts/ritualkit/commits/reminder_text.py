@@ -1,0 +1,56 @@
+"""What the reminder says."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.commits import convention
+from ritualkit.core import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from ritualkit.commits.reminder import Tally
+
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+_MOST_NAMED = 5
+
+
+def headline(tally: Tally, spread: str) -> str:
+    if not tally.at_risk:
+        return f"Ritual: {spread}."
+    reminders = words.count(tally.unanswered, "reminder")
+    return f"Ritual: this work is at risk: {spread}, and no commit after {reminders}."
+
+
+def order_to_commit(at_risk: bool, style: str, git_dir: str) -> str:
+    for marker, operation in _OPERATIONS.items():
+        if os.path.exists(os.path.join(git_dir, marker)):
+            return f"Finish the {operation} that is in progress, then commit what is left."
+    if at_risk:
+        return f"Make a WIP commit now, even if it is unfinished: {convention.wip_form(style)}."
+    return f"Commit what is finished now, as {convention.form(style)}."
+
+
+def order_to_ask(at_risk: bool, style: str, command: str, subagent: bool) -> str:
+    """For an agent that the guard does not let commit."""
+    ask = "End your report by asking that the user" if subagent else "Ask the user now to"
+    if at_risk:
+        return f"{ask} run {command} for a WIP commit: {convention.wip_form(style)}."
+    return (
+        f"Only the user starts a commit here. {ask} run {command}; "
+        f"the message will be {convention.form(style)}."
+    )
+
+
+def left_out(reasons: Mapping[str, str]) -> str:
+    named = [f"{path!r} ({why})" for path, why in list(reasons.items())[:_MOST_NAMED]]
+    more = f" and {len(reasons) - len(named)} more" if len(reasons) > len(named) else ""
+    return f"No checkpoint holds {', '.join(named)}{more}."

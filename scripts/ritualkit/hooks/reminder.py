@@ -1,0 +1,120 @@
+"""Reminds the agent of uncommitted work, and saves that work in case it does not listen.
+
+These rules only ever add context. A check that stays silent runs after every tool call, so what
+a firing or a save needs is imported then.
+"""
+
+from __future__ import annotations
+
+from ritualkit.commits import last_save, reminder
+from ritualkit.core import clock, state
+from ritualkit.vendors.events import CONTEXT, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from ritualkit.core.git import Change, Repo
+    from ritualkit.hooks.call import Call
+
+
+def after_tool(call: Call) -> Reply | None:
+    if not call.config.flag("reminder.enabled"):
+        if last_save.is_stale(call.repo):
+            _save_if_dirty(call, "edit")
+        return None
+    # Counted under the lock, or a slower hook's older count would lower the mark.
+    with state.Update(reminder.state_path(call.repo)) as stored:
+        changes = call.repo.changes()
+        paths = uncommitted(call.repo, changes)
+        tally = reminder.Tally(stored)
+        fired = _advance(call, tally, len(paths))
+        stored.update(tally.stored())
+    if fired:
+        return Reply(CONTEXT, _message(call, tally, paths, _save(call, "reminder", changes)))
+    if paths and last_save.is_stale(call.repo):
+        _save(call, "edit", changes)
+    return None
+
+
+def on_stop(call: Call) -> None:
+    _save_if_dirty(call, "stop")
+
+
+def uncommitted(repo: Repo, changes: list[Change]) -> set[str]:
+    """The files that count as work. After `git rm --cached`, git lists one twice."""
+    paths = {change.path for change in changes}
+    if logs := [path for path in paths if path.startswith("memory/")]:
+        from ritualkit.memory import stubs
+
+        paths -= {path for path in logs if stubs.is_stub_file(repo.root, path)}
+    return paths
+
+
+def _advance(call: Call, tally: reminder.Tally, count: int) -> bool:
+    """Bring the tally up to date, and tell whether the reminder fires."""
+    fires = tally.is_new_high(count, call.config.number("reminder.threshold"))
+    if fires:
+        from ritualkit.hooks import babysitting
+
+        fires = not babysitting.is_quiet(call.repo)
+    tally.mark = count
+    if fires or tally.unanswered:
+        head = call.repo.head() or ""
+        if tally.is_answered(count, head):
+            tally.forgive()
+        if fires:
+            limit = call.config.number("reminder.escalate_after")
+            tally.fire(head, call.event.session, clock.now(), limit)
+    return fires
+
+
+def _save_if_dirty(call: Call, reason: str) -> None:
+    if call.config.flag("checkpoints.enabled"):
+        changes = call.repo.changes()
+        if uncommitted(call.repo, changes):
+            _save(call, reason, changes)
+
+
+def _save(call: Call, reason: str, changes: list[Change]) -> str | None:
+    """Save a checkpoint. Gives a sentence on what it lacks, since a failure must not mute us."""
+    if not call.config.flag("checkpoints.enabled"):
+        return None
+    from ritualkit.commits import checkpoints, reminder_text
+    from ritualkit.core import errors, journal
+
+    try:
+        saved = checkpoints.save(call.repo, call.config, reason, changes=changes)
+    except (OSError, errors.GitError) as error:
+        cause = errors.describe(error) if isinstance(error, OSError) else str(error)
+        journal.append(call.repo, journal.ERRORS, f"checkpoint: {cause}")
+        return f"No checkpoint could be saved ({cause[:300]})."
+    return reminder_text.left_out(saved.snapshot.left_out) if saved.snapshot.left_out else None
+
+
+def _message(call: Call, tally: reminder.Tally, paths: Collection[str], gap: str | None) -> str:
+    from ritualkit.commits import at_risk, impact, reminder_text
+
+    if tally.at_risk:
+        at_risk.register(call.repo)
+    by_graph = call.config.choice("reminder.impact") == "graph"
+    sentences = [
+        reminder_text.headline(tally, impact.spread(paths)),
+        impact.from_graph(call.repo.root, paths) if by_graph else None,
+        _order(call, tally.at_risk),
+        gap,
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _order(call: Call, at_risk: bool) -> str:
+    from ritualkit.commits import gate, reminder_text
+
+    style = call.config.choice("commits.convention")
+    strict = call.config.choice("guard.profile") == "strict"
+    if not strict or gate.guard_lifted(call.repo, call.event.session):
+        return reminder_text.order_to_commit(at_risk, style, call.repo.git_dir)
+    from ritualkit.skills import names
+
+    command = call.spell(names.installed(call.repo, "commit"))
+    return reminder_text.order_to_ask(at_risk, style, command, call.event.subagent)

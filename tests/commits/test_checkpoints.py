@@ -1,0 +1,258 @@
+import os
+import shutil
+
+import pytest
+
+from ritualkit.commits import checkpoints as saving
+from ritualkit.commits import snapshot
+from ritualkit.core import clock
+from ritualkit.core.config import Config
+from tests.commits.agent import checkpoints
+from tests.support.sandbox import Sandbox
+
+STORE = ".git/ritual-checkpoints.git"
+
+
+def save(sandbox, **options):
+    return sandbox.ritual("checkpoint", "save", check=True, **options)
+
+
+def restore(sandbox, *words, **options):
+    return sandbox.ritual("checkpoint", "restore", *words, **options)
+
+
+def wipe(sandbox):
+    sandbox.git("reset", "--hard")
+    sandbox.git("clean", "-fd")
+
+
+def test_wiped_work_comes_back_byte_for_byte(project):
+    attributes = "* text=auto\n*.up filter=upper\n*.id ident\n"
+    tracked = {"old": "moved\n" * 9, "gone/x": "x", "file": "f", "folder/x": "x", "linked/x": "x"}
+    project.commit("More", {".gitattributes": attributes, **tracked})
+    project.git("config", "filter.upper.clean", "tr a-z A-Z")
+    project.write("README.md", b"crlf\r\nmixed\n\0\xff")
+    project.write("shout.up", "quiet")
+    project.write("x.id", "$Id: kept $")
+    project.write("src/app.py", "print('hi')\n", 0o755)
+    project.write(".env", "KEY=1", 0o600)
+    for name in ("new\nline", os.fsdecode(b"caf\xe9"), "-rf", "a b/[c]*", "a.b", "empty/e"):
+        project.write(name, b"")
+    project.git("mv", "old", "new")
+    for folder in ("gone", "folder", "linked"):
+        shutil.rmtree(project / folder)
+    (project / "file").unlink()
+    project.write("file/inside", "was a file")
+    project.write("folder", "was a folder")
+    (project / "linked").symlink_to("src")
+    project.write("src/x", "not linked/x")
+    (project / "dangling").symlink_to("/nowhere")
+    before = project.snapshot()
+
+    save(project, cwd="src", env={"LC_ALL": "C"})
+    wipe(project)
+    project.git("gc", "--prune=now")
+    restore(project, check=True)
+
+    assert project.snapshot() == before
+    project.git("--git-dir", STORE, "fsck", "--strict")
+
+
+def test_saving_touches_nothing_of_the_users(project, home):
+    (home / ".gitconfig").write_text(
+        f"[user]\nuseConfigOnly\n[commit]\ngpgSign\n[core]\nhooksPath = {home}\n"
+    )
+    for hook in ("reference-transaction", "post-index-change", "pre-commit"):
+        project.write(home / hook, f"#!/bin/sh\ntouch {project.root}/hook-ran\n", 0o755)
+    project.write("README.md", "changed")
+    before = project.snapshot(), project.snapshot(".git")
+
+    save(project)
+
+    kept = {k: v for k, v in project.snapshot(".git").items() if not k.startswith(".git/ritual")}
+    assert (project.snapshot(), kept) == before
+    assert len(checkpoints(project)) == 1
+
+
+def test_ignored_and_large_files_are_left_out_and_the_large_are_named(project):
+    project.commit(
+        "Ignore", {".gitignore": "*.log\n", "ritual.toml": "checkpoints.max_file_mb = 1"}
+    )
+    project.write("a.log", "x")
+    project.write("fits", b"x" * (1 << 20))
+    project.write("large", b"x" * ((1 << 20) + 1))
+    Sandbox.create(project / "nested").commit("Start", {"x": "x"})
+    assert "left out large: over 1 MB" in save(project).stderr
+    (one,) = checkpoints(project)
+    assert (one["files"], list(one["left_out"])) == (["fits"], ["large", "nested"])
+    assert "over 1 MB" in restore(project, "--", "large").stderr
+
+
+def test_an_unchanged_tree_saves_nothing_even_without_the_kits_state(project):
+    assert "Nothing is uncommitted" in save(project).stdout
+    project.write("a", "1")
+    save(project)
+    shutil.rmtree(project / ".git/ritual")
+    assert "Nothing has changed" in save(project).stdout
+    project.write("a", "2")
+    save(project)
+    newest, oldest = checkpoints(project)
+    restore(project, oldest["id"][:5], check=True)
+    assert project.read("a") == "1"
+    assert newest["base"] == project.git("rev-parse", "HEAD")
+
+
+def test_a_save_reads_only_what_changed_since_the_last(project, monkeypatch):
+    for name in "abc":
+        project.write(name, name)
+    later = clock.now() + 10
+    monkeypatch.setattr(clock, "now", lambda: later)
+    saving.save(project.repo, Config({}, {}), "test")
+    read, content = [], snapshot.content
+    monkeypatch.setattr(snapshot, "content", lambda *args: read.append(args[0]) or content(*args))
+    project.write("b", "changed")
+    assert saving.save(project.repo, Config({}, {}), "test").new
+    assert read == [str(project / "b")]
+
+
+def test_old_checkpoints_expire_with_their_content(project, monkeypatch):
+    start = clock.now()
+    for days, content in ((15, "secret"), (13, "recent"), (0, "recent")):
+        monkeypatch.setattr(clock, "now", lambda days=days: start - days * 86_400)
+        project.write("a", content)
+        saving.save(project.repo, Config({}, {}), f"{days} days ago")
+    assert [one["reason"] for one in checkpoints(project)] == ["0 days ago", "13 days ago"]
+    objects = project.git("--git-dir", STORE, "cat-file", "--batch", "--batch-all-objects")
+    assert "recent" in objects
+    assert "secret" not in objects
+
+
+def test_they_outlive_their_worktree(project, tmp_path):
+    child = project.worktree(tmp_path / "child", "child")
+    child.write("work", "of the child")
+    save(child)
+    project.git("worktree", "remove", "--force", child.root)
+    (one,) = checkpoints(project)
+    assert one["worktree"] == str(child.root)
+    assert f"restore {one['id']}" in restore(project).stderr
+    restore(project, one["id"], check=True)
+    assert project.read("work") == "of the child"
+
+
+def test_they_work_before_the_first_commit(tmp_path):
+    fresh = Sandbox.create(tmp_path / "fresh")
+    fresh.write("a", "first")
+    save(fresh)
+    fresh.git("clean", "-fd")
+    restore(fresh, check=True)
+    assert (fresh.read("a"), checkpoints(fresh)[0]["base"]) == ("first", None)
+
+
+def test_they_work_during_a_conflict(project):
+    project.git("switch", "-c", "other")
+    project.commit("Theirs", {"README.md": "theirs\n"})
+    project.git("switch", "main")
+    project.commit("Ours", {"README.md": "ours\n"})
+    project.run("git", "merge", "other")
+    project.write("README.md", "half resolved\n")
+    save(project)
+    assert project.git("status", "--short") == "UU README.md"
+    project.git("merge", "--abort")
+    restore(project, check=True)
+    assert project.read("README.md") == "half resolved\n"
+
+
+def test_a_restore_can_be_undone_and_repeated(project):
+    project.write("data", "saved")
+    project.write("README.md", "saved")
+    save(project)
+    wipe(project)
+    project.write(".git/info/exclude", "data\n")
+    project.write("data", "ignored by now")
+    before = project.snapshot()
+
+    undo = restore(project, check=True).stdout.split()[-1]
+    assert "already" in restore(project, check=True).stdout
+    assert project.read("data") == project.read("README.md") == "saved"
+    restore(project, undo, check=True)
+    assert project.snapshot() == before
+
+
+def test_paths_are_taken_from_the_current_folder_and_the_latest_that_holds_them(project):
+    project.write("src/app.py", "mine")
+    project.write("src/app.py.bak", "other")
+    save(project)
+    wipe(project)
+    project.write("later", "x")
+    save(project)
+    restore(project, "--", "app.py", cwd="src", check=True)
+    assert project.git("status", "--short") == " M src/app.py\n?? later"
+    restore(project, "--", "src/", check=True)
+    assert project.read("src/app.py.bak") == "other"
+
+
+def test_after_a_wipe_in_two_steps_it_points_to_the_fuller_checkpoint(project):
+    project.write("README.md", "mine")
+    project.write("new", "mine")
+    for step in (("reset", "--hard"), ("clean", "-fd")):
+        save(project)
+        project.git(*step)
+    first = checkpoints(project)[-1]["id"]
+    assert f"{first} holds 1 other file, such as README.md" in restore(project).stderr
+
+
+def test_a_restore_never_writes_through_a_symlink(project, tmp_path):
+    project.write("out/file", "mine")
+    project.write("link", "mine")
+    save(project)
+    wipe(project)
+    outside = Sandbox(tmp_path / "outside")
+    (project / "link").symlink_to(outside.write("file", "theirs"))
+    (project / "out").symlink_to(outside.root)
+    restore(project, check=True)
+    assert (outside.read("file"), project.read("out/file")) == ("theirs", "mine")
+    assert not (project / "link").is_symlink()
+
+
+def test_a_folder_in_the_way_stops_a_restore_before_any_write(project):
+    project.write("a", "mine")
+    project.write("z", "mine")
+    save(project)
+    wipe(project)
+    project.write("z/precious", "x")
+    before = project.snapshot()
+    done = restore(project)
+    assert (done.returncode, project.snapshot()) == (1, before)
+    assert "z is now a folder" in done.stderr
+
+
+def test_a_damaged_checkpoint_restores_nothing_and_the_next_save_mends_it(project):
+    project.write("a", "mine")
+    save(project)
+    blob = project.git("hash-object", "a")
+    (project / STORE / "objects" / blob[:2] / blob[2:]).unlink()
+    project.write(f"{STORE}/refs/checkpoints/1-main-x", "garbage")
+    project.write("a", "other")
+    assert "damaged at a" in restore(project).stderr
+    project.write("a", "mine")
+    save(project)
+    wipe(project)
+    restore(project, check=True)
+    assert project.read("a") == "mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        (["feedbeef"], "checkpoint list"),
+        (["README.md"], "-- README.md"),
+        (["a", "b"], "after `--`"),
+        (["--", "../elsewhere"], "does not hold"),
+    ],
+)
+def test_wrong_use_names_a_remedy(project, words, remedy):
+    project.write("a", "x")
+    save(project)
+    done = restore(project, *words)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert remedy in done.stderr
