@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 RULES = {
     events.START: ("start.activate", "log_nudge.on_start", "start.brief"),
     events.COMMAND: ("flow.on_command", "pulls.on_command"),
-    events.BEFORE_SHELL: ("guard.before_shell", "pulls.before_shell"),
-    events.AFTER_TOOL: ("reminder.after_tool", "pulls.after_tool"),
+    events.BEFORE_SHELL: ("guard.before_shell", "flow.before_shell", "pulls.before_shell"),
+    events.AFTER_TOOL: ("flow.after_tool", "reminder.after_tool", "pulls.after_tool"),
     events.STOP: ("reminder.on_stop", "pulls.on_stop", "log_nudge.on_stop"),
 }
 

@@ -1,0 +1,91 @@
+"""The commit and the amend behind the gate."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+from ritualkit.commits import gate, staged
+from ritualkit.core import files
+from ritualkit.core.errors import RefusalError
+
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+
+class Done(NamedTuple):
+    commit: str
+    subject: str
+    warnings: list[str]
+    # What git and its hooks said along the way.
+    remarks: str
+
+
+def prepare_commit(repo: Repo, staged_only: bool) -> None:
+    """Stage, and refuse unless there is something to commit."""
+    if not staged_only:
+        staged.stage_all(repo)
+    if conflicts := staged.unmerged(repo):
+        raise RefusalError(f"{conflicts[0]} is in conflict. Resolve and stage it first.")
+    if staged.is_empty(repo):
+        raise RefusalError("nothing is staged." if staged_only else "there is nothing to commit.")
+
+
+def prepare_amend(repo: Repo) -> list[str]:
+    """Refuse unless the last message alone can be rewritten. Gives the warnings."""
+    if repo.head() is None:
+        raise RefusalError("there is no commit to amend yet.")
+    if not staged.is_empty(repo):
+        raise RefusalError(
+            "changes are staged, and an amend only rewrites the message. "
+            "Commit or unstage them first."
+        )
+    remotes = repo.git("for-each-ref", "--contains=HEAD", "--format=%(refname)", "refs/remotes")
+    pushed = [name for name in remotes.split() if not name.endswith("/HEAD")]
+    if not pushed:
+        return []
+    return [
+        f"the commit is already pushed to {pushed[0].removeprefix('refs/remotes/')}, so publishing "
+        "the new message takes a forced push. Leave that to the user."
+    ]
+
+
+def last_message(repo: Repo) -> str:
+    options = ("--max-count=1", "--no-show-signature", "--encoding=UTF-8", "--format=%B")
+    return staged.readable(repo.git("log", *options, "HEAD", "--")).strip()
+
+
+def lock(repo: Repo) -> files.Lock:
+    """Held from the look at the gate to its closing, so that parallel calls make one commit."""
+    return files.Lock(os.path.join(repo.state_dir, "committing"))
+
+
+def finish(repo: Repo, flow: gate.Flow, message: str) -> Done:
+    """Run git with its hooks as usual. Success closes the gate; a failure leaves it open."""
+    warnings, options = [], []
+    if flow.kind == gate.AMEND:
+        warnings, options = prepare_amend(repo), ["--amend", "--only", "--allow-empty"]
+    else:
+        # After a hook's refusal, the fix must get in, and the guard may deny the agent `git add`.
+        prepare_commit(repo, flow.staged_only or not flow.failed)
+    # Without `whitespace`, some users' settings would drop a line that starts with `#`.
+    command = ("commit", "--quiet", "--cleanup=whitespace", "--file=-", *options)
+    result = repo.run(*command, stdin=os.fsencode(message) + b"\n")
+    remarks = staged.readable(f"{result.text}\n{result.message}").strip()
+    if result.code != 0:
+        gate.note_failure(repo, flow.session)
+        raise RefusalError(f"git made no commit.\n{remarks}\n{_how_to_retry(flow)}")
+    try:
+        gate.close_flow(repo, flow.session)
+    except OSError:
+        pass  # The commit is made, and HEAD having moved closes the gate as well.
+    return Done(repo.head() or "", last_message(repo).partition("\n")[0], warnings, remarks)
+
+
+def _how_to_retry(flow: gate.Flow) -> str:
+    retry = "The gate is still open: fix the cause and run this again."
+    if flow.kind == gate.AMEND:
+        return retry
+    if flow.staged_only:
+        return f"{retry} The user chose what is staged, so a fix to a file is not staged for you."
+    return f"{retry} Your fixes are staged then."

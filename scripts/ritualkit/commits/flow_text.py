@@ -1,0 +1,57 @@
+"""What the agent is told when the user opens a flow."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ritualkit.commits import convention, flow, staged
+from ritualkit.core.kit import COMMAND
+
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+_TOO_LONG = "The diff is too long to show. To see one file, run `git diff --cached -- PATH`."
+
+
+def for_commit(repo: Repo, style: str, note: str, limit: int) -> str:
+    """Within `limit` bytes: the order and the stat, and the diff only if all of it fits."""
+    parts = [f"Ritual: the user asked for one commit of what is staged. {_order('commit', style)}"]
+    if note:
+        parts.append(f"The user adds:\n{_quote(note, limit // 4)}")
+    room = limit - staged.size("\n\n".join([*parts, _TOO_LONG, _fence("")]))
+    parts.append(_fence(staged.stat(repo, room - 50)))
+    diff = staged.diff(repo)
+    if diff and staged.size(whole := "\n\n".join([*parts, _fence(diff, "diff")])) <= limit:
+        return whole
+    return "\n\n".join([*parts, _TOO_LONG])
+
+
+def for_amend(repo: Repo, style: str, critique: str, warnings: list[str], limit: int) -> str:
+    parts = [
+        f"Ritual: the user asked for a new message on the last commit. {_order('amend', style)}",
+        f"The user's critique:\n{_quote(critique, limit // 2)}" if critique else "",
+        f"The message now:\n{_quote(flow.last_message(repo), limit // 4)}",
+        *(f"Tell the user that {warning}" for warning in warnings),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _order(command: str, style: str) -> str:
+    return (
+        f"From the repository's root, run `{COMMAND} {command} --type TYPE --message 'SUBJECT'` as "
+        f"a command of its own. It writes {convention.form(style)}. Repeat --message for each "
+        "paragraph of a body; --scope NAME and --breaking are optional."
+    )
+
+
+def _quote(text: str, most_bytes: int) -> str:
+    cut = text.encode("utf-8", "replace")[:most_bytes].decode("utf-8", "ignore")
+    return _fence(text if staged.size(text) <= most_bytes else f"{cut} [...]")
+
+
+def _fence(text: str, language: str = "") -> str:
+    """A block that nothing in the text can close."""
+    mark = "```"
+    while mark in text:
+        mark += mark
+    return f"{mark}{language}\n{text}\n{mark}"

@@ -1,0 +1,74 @@
+"""Stages the work, and tells what is staged within the limits of an agent's attention."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from ritualkit.core import files
+from ritualkit.core.errors import RefusalError
+
+if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
+
+DIFF_LINES, DIFF_BYTES = 2000, 50 << 10
+STAT_LINES, STAT_BYTES = 100, 8 << 10
+# Whatever the user's settings: no colour, no helper program, names as they are.
+_DIFF = ("diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames")
+_PLAIN_NAMES = {"GIT_CONFIG_PARAMETERS": "'core.quotePath=false'"}
+_ROOM_FOR_OMISSION = 40
+
+
+def stage_all(repo: Repo) -> None:
+    """Staging a file tells git that its conflict is resolved, so that is checked first."""
+    for path in unmerged(repo):
+        content = files.read(repo.path(path)) if os.path.isfile(repo.path(path)) else None
+        if content and b"\n<<<<<<<" in b"\n" + content and b"\n>>>>>>>" in content:
+            raise RefusalError(f"{path} still has conflict markers. Resolve the conflict first.")
+    repo.git("add", "--all")
+
+
+def unmerged(repo: Repo) -> list[str]:
+    return sorted({row.partition("\t")[2] for row in repo.names("ls-files", "--unmerged", "-z")})
+
+
+def is_empty(repo: Repo) -> bool:
+    return repo.ask(*_DIFF, "--quiet", "--ignore-submodules=none") is not None
+
+
+def stat(repo: Repo, most_bytes: int = STAT_BYTES) -> str:
+    """A line for each file and one of totals. Where it is cut short, the totals stay."""
+    lines = _diff(repo, "--stat=200", "--stat-graph-width=20").split("\n")
+    most_bytes = min(most_bytes, STAT_BYTES)
+    if len(lines) <= STAT_LINES and size("\n".join(lines)) <= most_bytes:
+        return "\n".join(lines)
+    *rows, totals = lines
+    room, kept = most_bytes - size(totals) - _ROOM_FOR_OMISSION, []
+    for row in rows[: STAT_LINES - 2]:
+        room -= size(row) + 1
+        if room < 0:
+            break
+        kept.append(row)
+    return "\n".join([*kept, f" ... and {len(rows) - len(kept)} more", totals])
+
+
+def diff(repo: Repo) -> str | None:
+    """The whole diff, or None if it is too long. A part would pass for the whole."""
+    counts = (row.split("\t")[:2] for row in _diff(repo, "--numstat").split("\n"))
+    if sum(int(number) for pair in counts for number in pair if number.isdecimal()) > DIFF_LINES:
+        return None
+    text = _diff(repo)
+    return text if text.count("\n") < DIFF_LINES and size(text) <= DIFF_BYTES else None
+
+
+def size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def readable(text: str) -> str:
+    """Git's output with whatever is not UTF-8 replaced."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def _diff(repo: Repo, *options: str) -> str:
+    return readable(repo.git(*_DIFF, "--ignore-submodules=none", *options, env=_PLAIN_NAMES))

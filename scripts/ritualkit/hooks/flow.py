@@ -1,0 +1,63 @@
+"""The user's commands: commit, amend, stop-commit and toggle-allow-git.
+
+`before_shell` and `after_tool` hear every tool call, so they return at once unless it names us.
+"""
+
+from __future__ import annotations
+
+from ritualkit.vendors.events import CONTEXT, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.hooks.call import Call
+
+_NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
+
+
+def on_command(call: Call) -> Reply | None:
+    name = call.event.name.removeprefix("ritual-")
+    if name not in _NAMES or call.event.subagent:
+        return None
+    from ritualkit.commits import gate
+    from ritualkit.hooks import flow_commands
+    from ritualkit.skills import names
+
+    if call.event.name != names.installed(call.repo, name):
+        return None
+    if gate.hook_call_just_began(call.repo, call.event.session):
+        return None
+    return Reply(CONTEXT, flow_commands.answer(call, name))
+
+
+def before_shell(call: Call) -> None:
+    """Notes who is about to run `ritual commit`, and that an agent is about to pose as a hook."""
+    if not (subcommand := _our_subcommand(call.event.command)):
+        return
+    from ritualkit.commits import gate
+
+    if subcommand == "hook":
+        gate.begin_hook_call(call.repo, call.event.session)
+    else:
+        gate.end_hook_call(call.repo, call.event.session, ran=False)
+        gate.note_caller(call.repo, call.event.session, call.vendor.name)
+
+
+def after_tool(call: Call) -> Reply | None:
+    if _our_subcommand(call.event.command) != "hook":
+        return None
+    from ritualkit.commits import gate
+
+    if not gate.end_hook_call(call.repo, call.event.session, ran=True):
+        return None
+    return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")
+
+
+def _our_subcommand(command: str) -> str | None:
+    """The first that matters here. A later one may be just the words of a commit message."""
+    if "ritual" not in command:
+        return None
+    words = [word.strip("\"'\\") for word in command.split() if word != "\\"]
+    for before, word in enumerate(words[1:]):
+        if word in ("hook", "commit", "amend") and "ritual" in words[before]:
+            return word
+    return None

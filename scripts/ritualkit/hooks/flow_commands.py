@@ -1,0 +1,76 @@
+"""What each of the user's commands does, and what the agent is then told."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ritualkit.commits import flow, flow_text, gate
+from ritualkit.core.errors import RitualError, describe
+
+if TYPE_CHECKING:
+    from ritualkit.hooks.call import Call
+
+# Another rule may answer the same prompt, and the client's limit is on the sum.
+_SHARED_BYTES = 200
+
+
+def answer(call: Call, name: str) -> str:
+    """The user is waiting for an outcome, so a failure is told and not just logged."""
+    try:
+        if not call.event.session:
+            raise RitualError(f"{call.vendor.title} named no session to which it could apply.")
+        if name == "toggle-allow-git":
+            return _toggle(call)
+        was_open = any(one.session == call.event.session for one in gate.open_flows(call.repo))
+        gate.close_flow(call.repo, call.event.session)
+        if name == "stop-commit":
+            return _stopped(was_open)
+        return _commit(call) if name == "commit" else _amend(call)
+    except (RitualError, OSError) as error:
+        cause = describe(error) if isinstance(error, OSError) else str(error)
+        return (
+            f"Ritual: {call.spell(call.event.name)} opened nothing: {cause[:1000].rstrip('.')}. "
+            "Tell the user so, and do not try another way."
+        )
+
+
+def _commit(call: Call) -> str:
+    given = call.event.arguments.split()
+    staged_only = "--staged" in given
+    note = " ".join(word for word in given if word != "--staged")
+    flow.prepare_commit(call.repo, staged_only)
+    text = flow_text.for_commit(call.repo, _style(call), note, _limit(call))
+    gate.open_flow(call.repo, call.event.session, call.vendor.name, gate.COMMIT, staged_only)
+    return text
+
+
+def _amend(call: Call) -> str:
+    warnings = flow.prepare_amend(call.repo)
+    critique = call.event.arguments.strip()
+    text = flow_text.for_amend(call.repo, _style(call), critique, warnings, _limit(call))
+    gate.open_flow(call.repo, call.event.session, call.vendor.name, gate.AMEND)
+    return text
+
+
+def _stopped(was_open: bool) -> str:
+    if not was_open:
+        return "Ritual: no commit or amend was pending."
+    return "Ritual: the user called it off. Do not commit or amend. What is staged stays staged."
+
+
+def _toggle(call: Call) -> str:
+    profile = call.config.choice("guard.profile")
+    if profile == "off":
+        return "Ritual: the git guard is off in this repository, so there is nothing to lift."
+    if gate.toggle_guard(call.repo, call.event.session):
+        again = call.spell(call.event.name)
+        return f"Ritual: the user lifted the git guard for this session. {again} puts it back."
+    return f"Ritual: the git guard is back on ({profile})."
+
+
+def _style(call: Call) -> str:
+    return call.config.choice("commits.convention")
+
+
+def _limit(call: Call) -> int:
+    return call.vendor.reply_limit - _SHARED_BYTES
