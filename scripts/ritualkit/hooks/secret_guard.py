@@ -46,7 +46,7 @@ def _scan(repo: Repo) -> list[Finding]:
         staged = [file for file in staged if file.path in resolved]
     from ritualkit.memory import changed_secrets
 
-    return changed_secrets.in_changes(repo, staged)
+    return changed_secrets.in_changes(repo, staged, repo.root)
 
 
 def _report(findings: list[Finding]) -> str:

@@ -23,7 +23,7 @@ _AFTER_KEYWORD = (
     rf"(?:[|>][+-]?\r?\n[ \t]{{1,80}})?(?P<quote>{_QUOTE})"
     r"(?P<scheme>(?i:bearer|basic|token|digest|negotiate|apikey) +)?"
 )
-_BARE_VALUE = rf"""(?:{placeholders.TEMPLATE}|(?![;&,]\w{{1,40}}=)[^\s"'`])*"""
+_BARE_VALUE = rf"""(?:{placeholders.TEMPLATE}|(?![;&,]\w{{1,40}}=|\\n|</)[^\s"'`])*"""
 _JUDGED_LENGTH = 256
 
 # A key holds the credential itself if the keyword ends it, or only these follow.

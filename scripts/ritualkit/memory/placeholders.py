@@ -21,10 +21,14 @@ _REFERENCES = "|".join(
         r"[~^<>=v ]*\d+(\.[\dx*]+)+([-+(, |].*)?",  # versions
         r"[\d.,:/_+TZ -]+(ms|[smhd])?",  # numbers, dates and durations
         r"sha\d+[-:].*",
+        r"\[[A-Za-z_ -]+\]|[a-z]+(\|[a-z]+)+",  # [to-fill-in], either|or
         r"[*xX•.#_-]+|.{0,12}(\*{3}|\.{3}|…|[xX]{6}).{0,6}",  # masked or cut short
     )
 )
-_PATH = r"(~|\.{1,2}|[A-Za-z]:)?[/\\].*|.*\.(json|ya?ml|txt|pem|key|[cm]?[jt]s|py|sh|md|env|html)"
+_PATH = (
+    r"(~|\.{1,2}|[A-Za-z]:|[a-z_-]+/[a-z\d_-]+)?[/\\].*"
+    r"|.*\.(json|ya?ml|txt|pem|key|[cm]?[jt]s|py|sh|md|env|html)"
+)
 _MARKERS = (
     r"change[ _-]?(me|it|this)|replace[ _-]?(me|with|this)|redacted|placeholder|example|dummy"
     r"|^your|not[ _-]?(a[ _-]?)?(real|set|used|needed|secret)"

@@ -124,11 +124,11 @@ def mask(text: str, *, personal: bool = False) -> str:
     return "".join(pieces) + text[kept_from:]
 
 
-def findings(path: str, text: str) -> list[Finding]:
+def findings(path: str, text: str, *, personal: bool = True) -> list[Finding]:
     """One per category. Personal data counts in memory files only."""
     in_memory = secret_files.is_memory(path)
     by_category: dict[str, list[Hit]] = {}
-    for hit in scan(text, personal=in_memory):
+    for hit in scan(text, personal=personal and in_memory):
         is_label = secret_files.is_translation(path) and not re.search(
             r"\d", text[hit.start : hit.end]
         )

@@ -1,0 +1,1 @@
+"""The checks of `ritual lint`. `checks.CHECKS` and `history.CHECKS` list them."""

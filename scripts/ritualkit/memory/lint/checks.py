@@ -1,0 +1,49 @@
+"""Every check of a memory folder. To add one, write a function and give it a row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from ritualkit.core.findings import Finding
+from ritualkit.memory import secrets
+from ritualkit.memory.lint import damage, ledger, upkeep
+from ritualkit.memory.lint.subject import Problem, Subject
+
+Level = Literal["error", "warning"]
+
+CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = (
+    ("both", "error", damage.live_and_archived),
+    ("duplicate-id", "error", damage.duplicate_ids),
+    ("duplicate-state-key", "error", damage.duplicate_state_keys),
+    ("thread-file", "error", damage.thread_files),
+    ("conflict-marker", "error", damage.conflict_markers),
+    ("version-manifest", "error", damage.version_manifest),
+    ("dangling", "warning", damage.dangling_links),
+    ("bad-footer", "warning", damage.bad_footers),
+    ("unclosed-fence", "warning", damage.unclosed_fences),
+    ("over-archived", "error", upkeep.archived_too_early),
+    ("over-archived", "warning", upkeep.due_back),
+    ("overdue", "warning", upkeep.overdue),
+    ("stale-metadata", "warning", upkeep.stale_metadata),
+    ("thread-stale", "warning", upkeep.stale_threads),
+    ("review-overdue", "warning", upkeep.review_overdue),
+    ("continuity-bloat", "warning", upkeep.too_many_facts),
+    ("continuity-bloat", "warning", upkeep.too_many_lines),
+    ("closed-thread-bloat", "warning", upkeep.long_closed_threads),
+    ("auto-stub", "warning", ledger.waiting_stubs),
+    ("date-only-session", "warning", ledger.date_only),
+    ("misnamed-session", "warning", ledger.misnamed),
+    ("future-session", "warning", ledger.future_dated),
+    (secrets.CODE, "warning", damage.secret_material),
+    # Last, since the checks above may be the first to open a file.
+    ("unreadable", "error", damage.unreadable_files),
+)
+
+
+def findings(subject: Subject) -> list[Finding]:
+    return [
+        Finding(code, level, *problem)
+        for code, level, check in CHECKS
+        for problem in check(subject)
+    ]

@@ -1,0 +1,144 @@
+"""Checks for what a bad edit or a bad merge leaves behind."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from ritualkit.memory import facts, policy, secrets, stems, store
+from ritualkit.memory.documents import Document
+from ritualkit.memory.lint.subject import Problem, Subject
+
+_MANIFEST = ".agent/version.md"
+_VERSION = r"(?i)\s*[-*+]\s+\**version\**:\**\s*`?v?\d+\.\d+\.\d+"
+_CONFLICT_MARKER = r"([<>|])\1{6}(?!\1)"
+
+
+def live_and_archived(subject: Subject) -> Iterator[Problem]:
+    archived = {fact.id: fact for fact in subject.archived}
+    for fact in subject.live:
+        if copy := archived.pop(fact.id, None):
+            yield Problem.of(
+                fact, f"is live, and archived at {copy.path}:{copy.line}. Remove one of the two."
+            )
+
+
+def duplicate_ids(subject: Subject) -> Iterator[Problem]:
+    seen: dict[str, facts.Fact] = {}
+    for fact in subject.live:
+        if (first := seen.setdefault(fact.id, fact)) is not fact:
+            yield Problem.of(
+                fact,
+                f"is also the id at {first.path}:{first.line}. "
+                "Merge the two, or give this one a new id.",
+            )
+
+
+def duplicate_state_keys(subject: Subject) -> Iterator[Problem]:
+    continuity = subject.memory.continuity
+    seen: dict[str, int] = {}
+    for entry in continuity.entries:
+        # A repeated `**Note:**` is prose. A key is written in lower case, or with underscores.
+        is_key = "_" in entry.key or f"*{entry.key}" in continuity.lines[entry.start]
+        if is_key and (first := seen.setdefault(entry.key, entry.start)) != entry.start:
+            yield Problem(
+                continuity.path,
+                entry.start + 1,
+                f"Project State has `{entry.key}` on line {first + 1} too. Keep the later value.",
+            )
+
+
+def thread_files(subject: Subject) -> Iterator[Problem]:
+    for file in subject.memory.thread_files:
+        if len(file.facts) != 1:
+            message = f"Has {len(file.facts)} footers. Keep one thread, with one footer, per file."
+            yield Problem(file.path, file.facts[1].line if file.facts else 1, message)
+            continue
+        thread = file.facts[0]
+        if file.path != store.thread_path(thread.id):
+            yield Problem.of(thread, f"is misfiled. Rename it to {store.thread_path(thread.id)}.")
+        first = next(index for index, line in enumerate(file.lines) if line.strip())
+        if not facts.checkbox(file.lines[first]):
+            yield Problem(file.path, first + 1, "Is no thread. Start it with `- [ ]` or `- [x]`.")
+
+
+def conflict_markers(subject: Subject) -> Iterator[Problem]:
+    for file in subject.top_level + subject.memory.thread_files:
+        for number, line in enumerate(file.lines, 1):
+            if line.startswith(("<<", ">>", "||")) and re.match(_CONFLICT_MARKER, line):
+                message = (
+                    "A merge was left unresolved. Keep both sides' facts, without the markers."
+                )
+                yield Problem(file.path, number, message)
+                break
+
+
+def version_manifest(subject: Subject) -> Iterator[Problem]:
+    manifest = subject.memory.document(_MANIFEST)
+    if manifest and not any(re.match(_VERSION, line) for line in manifest.lines):
+        yield Problem(_MANIFEST, 1, "Names no version. Restore its `- **version:** X.Y.Z` line.")
+
+
+def dangling_links(subject: Subject) -> Iterator[Problem]:
+    if subject.memory.unreadable.keys() - {policy.FILE, _MANIFEST}:
+        return
+    files = subject.top_level + subject.memory.thread_files + subject.memory.archives
+    every = [fact for file in files for fact in file.facts]
+    known = {fact.id for fact in every}
+    for fact in every:
+        for field in ("supersedes", "superseded-by"):
+            for target in fact.links(field):
+                if target not in known:
+                    yield Problem.of(
+                        fact,
+                        f"has `{field}: {secrets.mask(target)}`, but no fact has that id. "
+                        "Correct the id, or restore that fact.",
+                    )
+
+
+def bad_footers(subject: Subject) -> Iterator[Problem]:
+    message = (
+        "This footer cannot be read, so its fact is not tracked. Write it on one line, as "
+        "`<!-- id: some-id | created: DATE | last_used: DATE | uses: 1 | tier: working -->`."
+    )
+    for file in _fact_files(subject):
+        yield from (Problem(file.path, index + 1, message) for index in file.bad_footers)
+
+
+def unclosed_fences(subject: Subject) -> Iterator[Problem]:
+    message = "This code fence never ends, and the next one would hide the facts between. Close it."
+    for file in _fact_files(subject):
+        yield from (Problem(file.path, index + 1, message) for index in file.unclosed_fences)
+
+
+def secret_material(subject: Subject) -> Iterator[Problem]:
+    found = list(subject.secrets_in_logs)
+    for path in _markdown_but_logs(subject.root):
+        if file := subject.memory.document(path):
+            found += secrets.findings(path, file.source.plain)
+    return (Problem(finding.path, finding.line, finding.message) for finding in found)
+
+
+def unreadable_files(subject: Subject) -> Iterator[Problem]:
+    errors = subject.memory.unreadable | subject.usage.unreadable
+    if subject.policy.unreadable:
+        errors[policy.FILE] = subject.policy.unreadable
+    for path, error in errors.items():
+        yield Problem(path, 1, f"The file {error.cause}")
+    if not os.path.exists(os.path.join(subject.root, store.CONTINUITY)):
+        yield Problem(store.CONTINUITY, 1, "The file is missing. Restore it from git.")
+
+
+def _fact_files(subject: Subject) -> list[Document]:
+    memory = subject.memory
+    vision = [memory.vision] if memory.vision else []
+    return [memory.continuity, *vision, *memory.thread_files, *memory.archives]
+
+
+def _markdown_but_logs(root: str) -> Iterator[str]:
+    for parent, _, names in os.walk(os.path.join(root, store.FOLDER)):
+        folder = os.path.relpath(parent, root).replace(os.sep, "/")
+        paths = (f"{folder}/{name}" for name in names if name.lower().endswith(".md"))
+        # A dot file may be an editor's lock, or the binary `._NAME` that macOS leaves.
+        yield from (path for path in paths if not stems.is_log_path(path) and "/." not in path)

@@ -1,0 +1,116 @@
+"""The checks of a change, for `--range` and `--staged`. To add one, give it a row in `CHECKS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from ritualkit.core.config import Config
+from ritualkit.core.findings import Finding
+from ritualkit.core.git import Repo
+from ritualkit.core.kit import COMMAND
+from ritualkit.core.words import count
+from ritualkit.memory import changed_secrets, facts, owed, store
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.lint.change import Change, UnreachableBaseError, resolve
+from ritualkit.memory.lint.checks import Level
+from ritualkit.memory.lint.subject import Problem
+
+
+class Evidence:
+    """What the checks share, so that git is asked for each thing once."""
+
+    def __init__(self, change: Change, config: Config) -> None:
+        self.change = change
+        self.config = config
+        self.logs = change.logs()
+        self.before = {fact.id: fact for fact in change.facts("old")}
+        self.after = change.facts("new")
+
+    def altered(self) -> Iterator[tuple[Fact, str]]:
+        """The live facts that were added, edited, closed or reopened, and which of those."""
+        for fact in self.after:
+            if not store.is_archive_path(fact.path) and (
+                verb := _alteration(self.before.get(fact.id), fact)
+            ):
+                yield fact, verb
+
+
+def missing_log(evidence: Evidence) -> Iterator[Problem]:
+    change = evidence.change
+    if evidence.logs or not change.span:
+        return
+    paths = change.by_people(evidence.config)
+    if work := owed.work_in_change(change.repo, paths, evidence.config, change.span[0]):
+        others = f" and {count(len(work) - 1, 'other file')}" if work[1:] else ""
+        message = (
+            f"This file{others} changed with no session log. "
+            f"Write one with `{COMMAND} log`, and commit it."
+        )
+        yield Problem(work[0], 1, message)
+    for fact, verb in evidence.altered():
+        if verb != "added" and fact.path in paths:
+            yield Problem.of(
+                fact, f"was {verb} with no session log. Write one that references it, and says why."
+            )
+
+
+def vanished_facts(evidence: Evidence) -> Iterator[Problem]:
+    missing = evidence.before.keys() - {fact.id for fact in evidence.after}
+    for fact_id in missing and sorted(missing - evidence.change.all_ids_after()):
+        fact = evidence.before[fact_id]
+        if fact.path == store.VISION and "DRAFT" in fact.text:
+            continue
+        fate = "from the archive" if store.is_archive_path(fact.path) else "without being archived"
+        yield Problem(
+            fact.path,
+            1,
+            f"{fact_id}, once on line {fact.line}, vanished {fate}. Restore it from git; "
+            f"`{COMMAND} fact supersede` retires a fact that is wrong.",
+        )
+
+
+def undeclared_references(evidence: Evidence) -> Iterator[Problem]:
+    sessions = [log for log in evidence.logs if not log.is_stub]
+    is_new_memory = any(f.path == store.CONTINUITY and not f.old for f in evidence.change.files)
+    if not sessions or is_new_memory:
+        return
+    declared = set().union(*(log.references for log in sessions))
+    for fact, verb in evidence.altered():
+        # No log can reference an id without a hyphen.
+        if fact.id not in declared and "-" in fact.id:
+            yield Problem.of(
+                fact,
+                f"was {verb}, but no log of this change names it. "
+                f"Add it to the Memory References of {sessions[-1].path}.",
+            )
+
+
+CHECKS: tuple[tuple[str, Level, Callable[[Evidence], Iterable[Problem]]], ...] = (
+    ("missing-log", "warning", missing_log),
+    ("fact-vanished", "error", vanished_facts),
+    ("undeclared-reference", "warning", undeclared_references),
+)
+
+
+def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config) -> list[Finding]:
+    """For the range from one name of a commit to another, or else for what is staged."""
+    try:
+        change = Change(repo, root, resolve(repo, *span) if span else None)
+    except UnreachableBaseError as error:
+        return [Finding("unreachable-base", "error", store.CONTINUITY, 1, str(error))]
+    evidence = Evidence(change, config)
+    found = [
+        Finding(code, level, *problem)
+        for code, level, check in CHECKS
+        for problem in check(evidence)
+    ]
+    return found + changed_secrets.in_changes(change.repo, change.files, change.root)
+
+
+def _alteration(old: Fact | None, new: Fact) -> str:
+    if old is None:
+        return "added"
+    if old.thread != new.thread:
+        return {facts.CLOSED: "closed", facts.OPEN: "reopened"}.get(new.thread or "", "edited")
+    is_shortened = new.thread == facts.CLOSED and len(new.text) < len(old.text)
+    return "" if is_shortened or old.text == new.text else "edited"

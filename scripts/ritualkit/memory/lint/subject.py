@@ -1,0 +1,63 @@
+"""A memory as the checks see it. Every file is read once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ritualkit.core.findings import Finding
+from ritualkit.memory import cadence, logs, policy, secrets, store
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.usage import Usage
+
+
+class Problem(NamedTuple):
+    """What a check yields. Its row in the table adds the code and the level."""
+
+    path: str
+    line: int
+    message: str
+
+    @classmethod
+    def of(cls, fact: Fact, predicate: str) -> Problem:
+        return cls(fact.path, fact.line, f"{fact.id} {predicate}")
+
+
+class Subject:
+    def __init__(self, root: str, now: float) -> None:
+        self.root = root
+        self.now = now
+        self.policy = policy.load(root)
+        self.memory = store.Memory(root, tolerant=True)
+        self.live = self.memory.live
+        self.archived = self.memory.archived
+        self.top_level = self.memory.top_level
+        self.secrets_in_logs: list[Finding] = []
+        self.usage = Usage(self._scanned(logs.each(root)))
+        self.logs = sorted(self.usage.sessions + self.usage.stubs)
+        self.since_review = cadence.sessions_since_review(root, self.logs, set(self.usage.stubs))
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "sessions": len(self.logs),
+            "stubs": len(self.usage.stubs),
+            "facts": len({fact.id for fact in self.live}),
+            "archived": len({fact.id for fact in self.archived}),
+            "sessions_since_review": self.since_review,
+        }
+
+    @property
+    def knows_limits(self) -> bool:
+        """Checks that depend on an unreadable file stay silent: that file is the one finding."""
+        return not self.policy.unreadable and store.CONTINUITY not in self.memory.unreadable
+
+    @property
+    def knows_usage(self) -> bool:
+        recent = self.usage.sessions[-self.policy.archive_window - 1 :]
+        unreadable = {path.rpartition("/")[2][:-3] for path in self.usage.unreadable}
+        return not self.policy.unreadable and unreadable.isdisjoint(recent)
+
+    def _scanned(self, every: Iterable[logs.Log]) -> Iterator[logs.Log]:
+        for log in every:
+            self.secrets_in_logs += secrets.findings(log.path, log.text)
+            yield log
