@@ -1,1 +1,3 @@
-"""Pull requests: babysitting, the risk gate and GitHub."""
+"""Babysitting pull requests, the risk gate, and GitHub."""
+
+POLICY_FILE = ".merge-risk.json"

@@ -1,0 +1,148 @@
+"""The `merge-risk v1` block in a pull request's body: flat YAML, or a JSON object."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls import markdown
+from ritualkit.pulls.policy import CATEGORY_RISK
+
+EXAMPLE = """\
+```merge-risk v1
+door: two-way
+blast_radius: isolated
+touches: [logic, tests]
+rollback: revert
+reasons:
+  - Why this is as safe, or as risky, as stated
+```"""
+CHOICES = {
+    "door": ("one-way", "two-way"),
+    "blast_radius": ("isolated", "module", "service", "consumers"),
+    "rollback": ("revert", "revert+redeploy", "data-fix", "impossible"),
+}
+_REQUIRED = (*CHOICES, "touches", "reasons")
+_KEYS = (*_REQUIRED, "risk", "verdict")
+_LABEL = re.compile(r"(?:ya?ml +|json +|# *)?merge-risk(?::? +(v\d+))?")
+
+
+class BlockError(RefusalError):
+    def __init__(self, *problems: str) -> None:
+        super().__init__(" ".join(problems))
+        self.problems = list(problems)
+
+
+class Block(NamedTuple):
+    door: str
+    blast_radius: str
+    touches: list[str]
+    rollback: str
+    reasons: list[str]
+    risk: int | None
+
+
+def parse(body: str) -> Block:
+    """Raises `BlockError`, with everything that is wrong."""
+    values = _values(_find(body))
+    for key in ("touches", "reasons"):
+        if isinstance(values.get(key), str):
+            values[key] = _as_list(key, values[key])
+    if re.fullmatch(r"[0-9]{1,3}", str(values.get("risk"))):
+        values["risk"] = int(values["risk"])
+    if problems := _problems(values):
+        raise BlockError(*problems)
+    return Block(*(values.get(field) for field in Block._fields))  # type: ignore[arg-type]
+
+
+def _find(body: str) -> list[str]:
+    found = []
+    for info, lines in markdown.fenced_blocks(body):
+        if label := _LABEL.fullmatch(info):
+            found.append((label[1], lines))
+        elif lines and (label := _LABEL.fullmatch(lines[0].strip())):
+            found.append((label[1], lines[1:]))
+    if not found:
+        raise BlockError("There is no fenced `merge-risk v1` block.")
+    if len(found) > 1:
+        raise BlockError(f"There are {len(found)} `merge-risk` blocks; keep one.")
+    version, lines = found[0]
+    if version != "v1":
+        raise BlockError("The block must be labelled `merge-risk v1`.")
+    return lines
+
+
+def _values(lines: list[str]) -> dict[str, Any]:
+    source = "\n".join(lines).strip()
+    pairs = _json_pairs(source) if source.startswith("{") else _yaml_pairs(lines)
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise BlockError(f"`{key}` is given twice; keep one.")
+        values[key] = value
+    return values
+
+
+def _json_pairs(source: str) -> list[tuple[str, Any]]:
+    try:
+        return list(json.loads(source, object_pairs_hook=tuple))
+    except (ValueError, RecursionError) as error:
+        raise BlockError(f"The block is not valid JSON: {error}.") from None
+
+
+def _yaml_pairs(lines: list[str]) -> list[tuple[str, Any]]:
+    """Each key's value is its text, or the list of the `- ` items under it."""
+    lines = [line.rstrip() for line in lines if line.strip() and line.lstrip()[0] != "#"]
+    margin = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
+    entries: list[tuple[str, list[str]]] = []
+    for line in lines:
+        key = re.fullmatch(r"(\s*)([\w-]+):(?:\s+(.*))?", line)
+        if key and len(key[1]) <= margin:
+            entries.append((key[2], [key[3] or ""]))
+        elif entries and (item := re.fullmatch(r"\s*-\s+(.*)", line)):
+            entries[-1][1].append(item[1])
+        elif entries and line[: margin + 1].isspace():
+            entries[-1][1][-1] += " " + line.strip()
+        else:
+            raise BlockError(f"`{line.strip()[:60]}` is neither `key: value` nor a `- ` item.")
+    return [(key, _value(key, *parts)) for key, parts in entries]
+
+
+def _value(key: str, first: str, *items: str) -> str | list[str]:
+    # A reason is prose, in which ` #12` is no comment.
+    first, *rest = (p if key == "reasons" else re.sub(r"(^|\s)#.*", "", p) for p in (first, *items))
+    first = re.sub(r"^[|>][+-]?(\s|$)", "", first.strip())
+    return [_unquote(p) for p in (first, *rest) if p] if items else _unquote(first)
+
+
+def _unquote(value: str) -> str:
+    value = value.strip()
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] in "\"'" else value
+
+
+def _as_list(key: str, value: str) -> list[str] | str:
+    bracketed = value.startswith("[") and value.endswith("]")
+    if key == "reasons" and not bracketed:
+        return [value] if value else value
+    inner = value[1:-1] if bracketed else "" if value == "none" else value
+    return [_unquote(p) for p in re.findall(r"""\s*("[^"]*"|'[^']*'|[^,\s][^,]*)""", inner)]
+
+
+def _problems(values: dict[str, Any]) -> list[str]:
+    problems = [f"`{key}` is missing." for key in _REQUIRED if key not in values]
+    for key, value in values.items():
+        if key not in _KEYS:
+            problems.append(f"`{key}` is not a field; choose from {', '.join(_KEYS[:-1])}.")
+        elif key in CHOICES and value not in CHOICES[key]:
+            problems.append(f"`{key}` is `{value}`; choose from {', '.join(CHOICES[key])}.")
+        elif key == "risk" and not (type(value) is int and 1 <= value <= 10):
+            problems.append(f"`risk` is `{value}`; give a whole number from 1 to 10.")
+        elif key in ("touches", "reasons") and not _is_words(value):
+            problems.append(f"`{key}` must be a list, with a `- ` line for each entry.")
+        elif key == "touches" and (odd := [v for v in value if v not in CATEGORY_RISK]):
+            problems.append(f"`touches` has `{odd[0]}`; choose from {', '.join(CATEGORY_RISK)}.")
+    return problems
+
+
+def _is_words(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -1,0 +1,130 @@
+"""What kind of file a path is."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.globs import matches
+
+# The tables are in lower case, and so is the path that they are asked about: on macOS and Windows,
+# `.GitHooks/` is `.githooks/`.
+_CI = (
+    ".github/{workflows,actions}",
+    "{.gitea,.forgejo}/{workflows,actions}",
+    "{.ci,.circleci,.buildkite,.woodpecker,.semaphore,.teamcity,.tekton,.harness,.gitlab/ci}",
+    "{.azure-pipelines,.azuredevops,.pipelines}",
+    "**/*.gitlab-ci.{yml,yaml}",
+    "**/*azure-pipelines*.{yml,yaml}",
+    "**/jenkinsfile*",
+    "{.travis,.drone,.woodpecker,.cirrus,.appveyor,appveyor,bitbucket-pipelines}.{yml,yaml}",
+    "{cloudbuild,buildspec,codemagic,bitrise,buildkite}*.{yml,yaml}",
+)
+_HOOKS = (
+    "{.githooks,.husky,.lefthook,.lefthook-local,.git-hooks,.hooks}",
+    "{,.,.config/}lefthook*.{yml,yaml,toml,json,jsonc}",
+    "{.pre-commit-config,.overcommit}.{yml,yaml}",
+    "{prek.toml,.huskyrc*,husky.config.*,.simple-git-hooks*,simple-git-hooks.*}",
+    ".claude/{settings*.json,hooks}",
+    ".codex/{hooks.json,hooks,config.toml,rules}",
+    ".github/{hooks,copilot/settings*.json}",
+    ".gemini/{settings.json,hooks}",
+    ".pi/{extensions,settings.json}",
+    ".opencode/{plugin,plugins}",
+    "{,.opencode/}opencode.{json,jsonc}",
+    ".hermes/plugins",
+    "{.cursor,.kiro,.devin,.windsurf}/{hooks,hooks.json}",
+    ".mcp.json",
+)
+_KIT = (".ritual", "ritual.toml", "{skills,agent-skills}/{babysit-pr,pr-risk}")
+# As a symlink, one of these folders would bring other hooks with it.
+_HOOK_PARENTS = (
+    *(".claude", ".codex", ".github", ".gemini", ".pi", ".opencode", ".hermes"),
+    *(".cursor", ".kiro", ".devin", ".windsurf"),
+)
+_LOCKFILES = (
+    "**/{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
+    "**/{poetry.lock,uv.lock,pipfile.lock,pdm.lock,pixi.lock,cargo.lock,go.sum,gemfile.lock}",
+    "**/{composer.lock,mix.lock,pubspec.lock,podfile.lock,flake.lock,deno.lock}",
+    "**/{packages.lock.json,gradle.lockfile,package.resolved}",
+)
+_TEST_FOLDERS = ("{tests,test}", "**/{__tests__,__snapshots__}", "**/src/test")
+_TEST_FILES = ("**/{test_*.py,*_test.py,*_test.go,*_spec.rb,*_test.rb,*.test.*,*.spec.*}",)
+_BY_PATH = {
+    "deps": (*_LOCKFILES, "**/{requirements,constraints}*.txt", "**/requirements/*.txt"),
+    "tests": (*_TEST_FOLDERS, *_TEST_FILES),
+    "infra": ("**/dockerfile*", "**/*.dockerfile"),
+    "schema/migration": ("**/migrations/**",),
+}
+# Markdown that a program or an agent acts on is not documentation.
+_INSTRUCTIONS = (
+    "**/{skill,agents,agents.override,claude,claude.local,gemini,copilot-instructions}.md",
+    "**/*.{instructions,prompt,agent}.md",
+    "**/{prompts,templates,skills,agent-skills}/**",
+    "**/{.agents,.claude,.codex,.cursor,.gemini,.kiro,.opencode,.pi,.windsurf,.devin}",
+    "memory/{instructions,protocol,decay-policy}.md",
+)
+_PROSE = (".md", ".markdown", ".rst", ".adoc", ".asciidoc")
+_PROSE_NAMES = ("readme", "changelog", "changes", "authors", "contributing", "notice", "news")
+_DOC_ASSETS = (".txt", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf", ".mmd", ".puml")
+
+
+def is_ci(path: str) -> bool:
+    return matches(path.lower(), *_CI)
+
+
+def guarded(path: str) -> str | None:
+    """Which of the things that only a human may change this is, if any."""
+    name = path.lower()
+    if name == POLICY_FILE:
+        return "the merge policy"
+    if is_ci(name):
+        return "CI"
+    if matches(name, *_HOOKS) or name in _HOOK_PARENTS:
+        return "the hooks"
+    return "the kit" if matches(name, *_KIT) else None
+
+
+def is_lockfile(path: str) -> bool:
+    return matches(path.lower(), *_LOCKFILES)
+
+
+def is_session_log(path: str) -> bool:
+    return matches(path, "memory/sessions/*.md") and not matches(path.lower(), *_INSTRUCTIONS)
+
+
+def may_hold_tests(path: str) -> bool:
+    """Wider than the `tests` category, since a wrong yes here only protects more."""
+    more = ("**/{tests,test,spec,e2e,cypress}/**", "**/*{test,tests,spec}.*", "**/test*.py")
+    return matches(path.lower(), *_TEST_FOLDERS, *_TEST_FILES, *more)
+
+
+def categories(path: str, extra: Mapping[str, Sequence[str]], *, plain: bool = True) -> set[str]:
+    """`extra` holds the policy's globs. A symlink or executable is not `plain`, and never docs."""
+    name = path.lower()
+    found = {kind for kind, globs in extra.items() if kind != "docs" and matches(path, *globs)}
+    if what := guarded(path):
+        return found | {"ci" if what == "CI" else "config"}
+    if plain and is_session_log(path):
+        return found
+    usual = {kind for kind, globs in _BY_PATH.items() if matches(name, *globs)}
+    if plain and "deps" not in usual and _is_doc(path, extra.get("docs", ())):
+        return found | {"docs"}
+    instructs = name.endswith((*_PROSE, ".txt")) and matches(name, *_INSTRUCTIONS)
+    if (instructs and "tests" not in usual) or matches(name, "**/prompts/**"):
+        usual.add("logic")
+    return (found | usual) or {"logic"}
+
+
+def _is_doc(path: str, globs: Sequence[str]) -> bool:
+    name = path.lower()
+    stem, extension = posixpath.splitext(posixpath.basename(name))
+    if matches(name, *_INSTRUCTIONS):
+        return False
+    if stem in _PROSE_NAMES and extension in ("", ".txt", *_PROSE):
+        return True
+    if extension in _PROSE:
+        return not matches(name, *_TEST_FOLDERS)
+    if extension in _DOC_ASSETS and stem != "cmakelists" and matches(path, "docs", "doc", *globs):
+        return True
+    # A folder's glob does not make its scripts docs, but a glob that spells the type does.
+    return bool(extension) and matches(path, *(g for g in globs if g.lower().endswith(extension)))

@@ -1,0 +1,134 @@
+"""`.merge-risk.json`, in both generations: a switch with a list of categories, or a risk score."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ritualkit.core import text
+from ritualkit.core.errors import RitualError
+from ritualkit.pulls import POLICY_FILE
+
+CATEGORY_RISK = {
+    "docs": 1,
+    "tests": 2,
+    "ui": 3,
+    "logic": 4,
+    "deps": 5,
+    "config": 6,
+    "ci": 7,
+    "public-api": 7,
+    "infra": 8,
+    "schema/migration": 9,
+    "auth/security": 10,
+    "money": 10,
+    "data-delete": 10,
+}
+METHODS = ("rebase", "merge", "squash")
+_ALWAYS_HUMAN = ("schema/migration", "auth/security", "money", "data-delete", "infra")
+_SWITCH_KEYS = ("agentMerge", "alwaysHuman")
+_SCORE_KEYS = ("maxAutoRisk", "categoryRisk")
+
+
+class PolicyError(RitualError):
+    """The policy cannot be used. Guessing at it could merge what its author meant to stop."""
+
+
+class Policy(NamedTuple):
+    """With no key of either generation, it is a switch that is off."""
+
+    scored: bool = False
+    agent_merge: bool = False
+    always_human: tuple[str, ...] = _ALWAYS_HUMAN
+    max_auto_risk: int = 3
+    category_risk: Mapping[str, int] = CATEGORY_RISK
+    paths: Mapping[str, list[str]] = {}
+    merge_method: str | None = None
+    judge_max_lines: int = 1500
+    wait_minutes: float = 60
+    approvers: tuple[str, ...] | None = None
+
+
+def _is_whole(value: Any, least: int, most: int) -> bool:
+    return type(value) is int and least <= value <= most
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(v, str) and v.strip() for v in value)
+
+
+def _by_category(value: Any, is_valid: Callable[[Any], bool]) -> bool:
+    return isinstance(value, dict) and all(
+        name in CATEGORY_RISK and is_valid(item) for name, item in value.items()
+    )
+
+
+_CATEGORIES = f"categories ({', '.join(CATEGORY_RISK)})"
+_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "agentMerge": (lambda v: isinstance(v, bool), "true or false"),
+    "alwaysHuman": (
+        lambda v: _is_strings(v) and set(v) <= set(CATEGORY_RISK),
+        f"a list of {_CATEGORIES}",
+    ),
+    "maxAutoRisk": (lambda v: _is_whole(v, 0, 10), "a whole number from 0 to 10"),
+    "categoryRisk": (
+        lambda v: _by_category(v, lambda risk: _is_whole(risk, 1, 10)),
+        f"an object from {_CATEGORIES} to whole numbers from 1 to 10",
+    ),
+    "paths": (
+        lambda v: _by_category(v, _is_strings),
+        f"an object from {_CATEGORIES} to lists of globs",
+    ),
+    "mergeMethod": (lambda v: v is None or v in METHODS, '"rebase", "merge" or "squash"'),
+    "judgeMaxLines": (lambda v: _is_whole(v, 0, 10**9), "a whole number"),
+    "waitMinutes": (lambda v: type(v) in (int, float) and 0 <= v < 10**6, "a number of minutes"),
+    "approvers": (_is_strings, "a list of GitHub logins"),
+}
+
+
+def parse(data: bytes, name: str = POLICY_FILE) -> Policy:
+    try:
+        values = json.loads(text.decode(data).raw, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise PolicyError(f"{name} is not valid JSON: {error}. Correct it.") from None
+    if not isinstance(values, dict):
+        raise PolicyError(f'{name} must hold one object, such as {{"maxAutoRisk": 3}}.')
+    if problems := _problems(values):
+        raise PolicyError(f"{name}: {' '.join(problems)}")
+    usual = Policy()
+    approvers = values.get("approvers")
+    return Policy(
+        scored=any(key in values for key in _SCORE_KEYS),
+        agent_merge=values.get("agentMerge", usual.agent_merge),
+        always_human=tuple(values.get("alwaysHuman", usual.always_human)),
+        max_auto_risk=values.get("maxAutoRisk", usual.max_auto_risk),
+        category_risk=CATEGORY_RISK | values.get("categoryRisk", {}),
+        paths=values.get("paths", {}),
+        merge_method=values.get("mergeMethod"),
+        judge_max_lines=values.get("judgeMaxLines", usual.judge_max_lines),
+        wait_minutes=values.get("waitMinutes", usual.wait_minutes),
+        approvers=None if approvers is None else tuple(a.lstrip("@").lower() for a in approvers),
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise ValueError(f"`{key}` is given twice")
+        values[key] = value
+    return values
+
+
+def _problems(values: dict[str, Any]) -> list[str]:
+    problems = []
+    for key, value in values.items():
+        if key in _KEYS:
+            is_valid, expected = _KEYS[key]
+            if not is_valid(value):
+                problems.append(f"`{key}` must be {expected}.")
+        elif not key.startswith(("$", "_")):
+            problems.append(f"`{key}` is not a setting; choose from {', '.join(_KEYS)}.")
+    switch, score = ([k for k in keys if k in values] for keys in (_SWITCH_KEYS, _SCORE_KEYS))
+    if switch and score:
+        problems.append(f"`{switch[0]}` and `{score[0]}` are of different generations; keep one.")
+    return problems

@@ -1,0 +1,93 @@
+"""A pull request as the gate and the judge see it: its body and files, and the base's policy."""
+
+import json
+import re
+from typing import NamedTuple
+
+from ritualkit.core.git import KIT_FOLDER
+from ritualkit.pulls import POLICY_FILE, paths, policy
+from ritualkit.pulls.history import Change, History
+from ritualkit.pulls.policy import Policy, PolicyError
+
+_HEADER_LINES = 5
+_GENERATED = re.compile(rb"^\s*(?:#|//|/\*|\*|--|;|%|<!--|\"\"\").*@generated\b", re.MULTILINE)
+
+
+class File(NamedTuple):
+    """A changed file. One that is `generated` is not counted, but the judge still reads it."""
+
+    path: str
+    lines: int | None
+    categories: frozenset[str]
+    counted: bool
+    generated: bool = False
+    guarded: str | None = None
+
+
+class Proposal(NamedTuple):
+    """`policy` holds the defaults where `policy_problem` says why the base has none to use."""
+
+    base: str
+    head: str
+    body: str
+    files: list[File]
+    policy: Policy
+    policy_problem: str | None
+
+
+def read_policy(history: History, base: str) -> tuple[Policy, str | None]:
+    data = history.file(base, POLICY_FILE)
+    if data is None:
+        return Policy(), f"no policy: the base has no {POLICY_FILE}"
+    try:
+        return policy.parse(data), None
+    except PolicyError as error:
+        # It may have named approvers, so nobody else may stand in for them.
+        return Policy(approvers=()), f"invalid policy: {error}"
+
+
+def read(history: History, base: str, head: str, body: str) -> Proposal:
+    rules, problem = read_policy(history, base)
+    changes = history.changes(history.fork_point(base, head), head)
+    generated = _generated(history, changes)
+    written = _written_by_the_kit(history, base)
+    files = [_file(c, rules, c.path in generated, c.path in written) for c in changes]
+    return Proposal(base, head, body, files, rules, problem)
+
+
+def _file(change: Change, rules: Policy, generated: bool, from_kit: bool) -> File:
+    path = change.path
+    categories = paths.categories(path, rules.paths, plain=change.plain)
+    bulk = categories <= {"docs"} or paths.is_lockfile(path) or path.endswith(".snap")
+    return File(
+        path,
+        change.lines,
+        frozenset(categories),
+        counted=not (bulk or generated),
+        generated=generated and not bulk,
+        guarded=paths.guarded(path) or ("the kit" if from_kit else None),
+    )
+
+
+def _generated(history: History, changes: list[Change]) -> set[str]:
+    """The files whose header says so on both sides: adding the marker exempts nothing."""
+    sides = {c.path: [b for b in (c.old, c.new) if b] for c in changes if c.lines}
+    blobs = history.blobs([blob for ids in sides.values() for blob in ids])
+    return {
+        path
+        for path, ids in sides.items()
+        if all(_GENERATED.search(_header(blobs[blob])) for blob in ids)
+    }
+
+
+def _header(content: bytes) -> bytes:
+    return b"\n".join(content[:2000].split(b"\n")[:_HEADER_LINES])
+
+
+def _written_by_the_kit(history: History, base: str) -> set[str]:
+    try:
+        listed = json.loads(history.file(base, f"{KIT_FOLDER}/manifest.json") or b"{}")["files"]
+    except (ValueError, KeyError, TypeError):
+        return set()  # The fixed list in `paths` still covers the kit, the hooks and CI.
+    names = listed if isinstance(listed, (dict, list)) else ()
+    return {name for name in names if isinstance(name, str) and not name.startswith("memory/")}

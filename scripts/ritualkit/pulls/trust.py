@@ -1,0 +1,44 @@
+"""Keeps a pull request's own code out of the decision to merge it."""
+
+import os
+import shlex
+import sys
+
+from ritualkit.core import files, git, kit
+from ritualkit.pulls import from_base
+from ritualkit.pulls.history import History
+
+
+def command(history: History, base: str) -> str:
+    """How to spell `ritual` so that none of the work tree's code runs."""
+    if not history.entry(base, from_base.SELF):
+        return kit.COMMAND if history.repo.has_kit else "ritual"
+    base = shlex.quote(base)
+    return f"git show {base}:{from_base.SELF} | python3 -I - {base}"
+
+
+def hand_over(history: History, base: str, argv: list[str]) -> int | None:
+    """Let the base's kit run this command. None if that is this one, or the base has none."""
+    tree = history.entry(base, from_base.SELF) and history.entry(base, from_base.SCRIPTS)
+    if not tree or os.environ.get(from_base.ORIGIN) == f"{tree} {os.path.realpath(kit.ROOT)}":
+        return None
+    sys.stdout.flush()
+    return from_base.run(base, *argv)
+
+
+def is_own_copy(history: History, base: str, head: str) -> bool:
+    """Whether the kit that is running can only have come from the pull request, which adds it."""
+    home = git.find(kit.ROOT)
+    return (
+        home is not None
+        and home.common_dir == history.repo.common_dir
+        and not history.entry(base, from_base.SELF)
+        and history.entry(head, from_base.SCRIPTS) is not None
+    )
+
+
+def search_path(repo: git.Repo) -> str:
+    """PATH without the folders in which a checkout could put its own `gh`, `git` or judge."""
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    kept = (f for f in folders if os.path.isabs(f) and not files.is_inside(repo.root, f))
+    return os.pathsep.join(kept)

@@ -1,0 +1,84 @@
+import json
+
+import mistune
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ritualkit.pulls import block, markdown
+from tests.pulls.examples import body
+
+
+@pytest.mark.parametrize(
+    "touches",
+    ["[docs, tests]", "docs, tests", "['docs', \"tests\"] # both", "\n  - docs\n  - tests"],
+)
+def test_lists_in_every_usual_spelling(touches):
+    assert block.parse(body(touches=touches)).touches == ["docs", "tests"]
+
+
+def test_reasons_are_prose():
+    parsed = block.parse(body(reasons="\n- fixes #12: a, b\n  and more\n- 'second'"))
+    assert parsed.reasons == ["fixes #12: a, b and more", "second"]
+
+
+def test_both_generations_crlf_and_json():
+    assert block.parse(body(verdict="auto").replace("\n", "\r\n")).risk is None
+    assert block.parse(body(risk=7)).risk == 7
+    as_json = json.dumps(block.parse(body(risk=7))._asdict())
+    assert block.parse(f"```merge-risk v1\n{as_json}\n```") == block.parse(body(risk=7))
+    assert block.parse(block.EXAMPLE).door == "two-way"
+
+
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [
+        ("nothing", "no fenced"),
+        (body() + body(), "2 `merge-risk` blocks"),
+        (f"<!--\n{body()}-->", "no fenced"),
+        (f"````md\n{body()}````", "no fenced"),
+        (body().replace("v1", "v2"), "labelled"),
+        (body(door=None), "`door` is missing"),
+        (body(door="sliding"), "one-way, two-way"),
+        (body(door="one-way\ndoor: two-way"), "given twice"),
+        (body(touches="[cheese]"), "`cheese`"),
+        (body(reasons=""), "`reasons` must be a list"),
+        (body(risk=0), "from 1 to 10"),
+        (body(risk="2.5"), "from 1 to 10"),
+        (body(colour="red"), "not a field"),
+        ("```merge-risk v1\n{]\n```", "not valid JSON"),
+        ("```merge-risk v1\nwords\n```", "neither"),
+    ],
+)
+def test_what_is_wrong_is_named(source, problem):
+    with pytest.raises(block.BlockError, match=problem):
+        block.parse(source)
+
+
+LINES = ["```", "````", "~~~", "```a", "~~~b `c`", "``` `x`", "   ```", "text", "", "<!--", "-->"]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=10))
+def test_fences_are_found_as_a_markdown_parser_finds_them(lines):
+    source = "\n".join(lines) + "\nend\n"
+    tokens = mistune.create_markdown(renderer=None)(source)
+    expected = [t.get("attrs", {}).get("info", "") for t in tokens if t.get("style") == "fenced"]
+    assert [info for info, _ in markdown.fenced_blocks(source)] == expected
+
+
+@given(st.text("ab:-[]{}\"', #\n|", max_size=40))
+def test_no_content_crashes_the_parser(content):
+    with pytest.raises(block.BlockError):
+        block.parse(f"```merge-risk v1\n{content}\n```")
+
+
+def test_validate_and_parse(project):
+    good = project.write("good.md", body().encode("utf-16"))
+    assert project.ritual("risk", "validate", good).returncode == 0
+    assert (
+        json.loads(project.ritual("risk", "parse", "-", stdin=body()).stdout)["door"] == "two-way"
+    )
+    bad = project.ritual("risk", "validate", "README.md")
+    assert (bad.returncode, bad.stdout) == (1, "")
+    assert block.EXAMPLE in bad.stderr
+    assert project.ritual("risk", "validate", "missing.md").returncode == 2

@@ -1,0 +1,79 @@
+import pytest
+
+from ritualkit.pulls import globs, paths
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("README.md", "docs"),
+        ("README", "docs"),
+        ("src/shop/notes.md", "docs"),
+        ("docs/guide.rst", "docs"),
+        ("docs/migrations/guide.md", "docs"),
+        ("memory/continuity.md", "docs"),
+        ("docs/conf.py", "logic"),
+        ("docs/page.mdx", "logic"),
+        ("docs/requirements.txt", "deps"),
+        ("docs/CMakeLists.txt", "logic"),
+        ("README.py", "logic"),
+        ("AGENTS.md", "logic"),
+        ("docs/CLAUDE.md", "logic"),
+        ("docs/prompts/judge.md", "logic"),
+        ("skills/x/references/y.md", "logic"),
+        ("memory/sessions/2026-01-01-120000.md", ""),
+        ("memory/sessions/run.py", "logic"),
+        ("memory/sessions/AGENTS.md", "logic"),
+        ("tests/fixtures/page.md", "tests"),
+        ("src/test_a.py", "tests"),
+        ("web/a.spec.ts", "tests"),
+        ("web/yarn.lock", "deps"),
+        ("svc/Dockerfile.dev", "infra"),
+        ("tests/migrations/0001.py", "tests schema/migration"),
+        (".github/workflows/ci.yml", "ci"),
+        (".merge-risk.json", "config"),
+    ],
+)
+def test_categories(path, expected):
+    assert paths.categories(path, {}) == set(expected.split())
+
+
+def test_the_policy_extends_the_defaults_but_cannot_call_a_folders_code_docs():
+    extra = {"docs": ["site/**", "**/*.mdx"], "money": ["src/billing"]}
+    assert paths.categories("site/a.txt", extra) == {"docs"}
+    assert paths.categories("web/a.mdx", extra) == {"docs"}
+    assert paths.categories("site/build.py", extra) == {"logic"}
+    assert paths.categories("src/billing/test_tax.py", extra) == {"money", "tests"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".merge-risk.json", "ritual.toml", ".ritual/skills/a/README.md", ".ritual", ".claude"),
+        *(".githooks/pre-commit", ".GitHooks/x", ".husky/pre-push", "lefthook.yml"),
+        *(".pre-commit-config.yaml", ".claude/settings.json", ".codex/hooks.json"),
+        *(".github/hooks/ritual.json", ".pi/extensions/a.ts", ".opencode/plugins/a.js"),
+        *(".github/actions/a/action.yml", ".gitlab-ci.yml", "azure-pipelines.yml", "Jenkinsfile"),
+        *(".circleci/config.yml", "skills/babysit-pr/SKILL.md"),
+    ],
+)
+def test_guarded(path):
+    assert paths.guarded(path)
+
+
+@pytest.mark.parametrize(
+    ("glob", "path", "expected"),
+    [
+        ("app/[id]/**", "app/[id]/page.tsx", True),
+        ("app/[[...slug]]/*", "app/[[...slug]]/page.tsx", True),
+        ("src/v[0-9]/*.py", "src/v2/a.py", True),
+        ("src/v[!0-9]/*.py", "src/v2/a.py", False),
+        ("[z-a]", "b", False),
+        ("*.sql", "db/a.sql", False),
+        ("**/*.{sql,ddl}", "a.ddl", True),
+        ("/src/pay/", "src/pay/a\nb.py", True),
+        ("src/pay", "src/payroll/a.py", False),
+    ],
+)
+def test_globs(glob, path, expected):
+    assert globs.matches(path, glob) is expected
