@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ritualkit.vendors.payloads import Payload
 
 MAX_PAYLOAD = 16 << 20
+_OWN_RULES = {events.PROMPT: ("log_nudge.on_prompt",), events.COMMAND: ("typed_skill.on_command",)}
 
 
 def handle(source: str, hook: str, args: list[str]) -> int:
@@ -104,7 +105,7 @@ def _hear(call: Call, records: Records) -> list[events.Reply]:
 
 
 def _rule_names(kind: str) -> tuple[str, ...]:
-    return rules.RULES.get(kind, ("log_nudge.on_prompt",))
+    return tuple(dict.fromkeys((*rules.RULES.get(kind, ()), *_OWN_RULES.get(kind, ()))))
 
 
 def _ask(name: str, call: Call, records: Records) -> events.Reply | None:

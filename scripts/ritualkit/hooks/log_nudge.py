@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import clock, kit, words
-from ritualkit.hooks import session_work, sessions
+from ritualkit.hooks import babysitting, session_work, sessions
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.vendors import events
 
@@ -54,9 +54,9 @@ def on_stop(call: Call) -> events.Reply | None:
         work = _settle(call, session, owed.work(changed, call.config), now)
     if not work or since is None or call.event.repeated or _is_logged(call, changed, since):
         return None
-    from ritualkit.pulls import local
-
-    return None if local.is_quiet(call.repo, now) else events.Reply(events.CONTINUE, _request(work))
+    return (
+        None if babysitting.is_quiet(call.repo) else events.Reply(events.CONTINUE, _request(work))
+    )
 
 
 def _is_on(call: Call) -> bool:

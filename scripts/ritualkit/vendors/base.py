@@ -95,6 +95,10 @@ class Vendor:
         """What it needs besides `AGENTS.md` and the skill adapters."""
         return []
 
+    def command_wiring(self, name: str) -> list[Wiring]:
+        """What it needs to offer a user-only skill as a command. The template gets `skill`."""
+        return []
+
     def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
         """The client that really ran this vendor's hook; None if its own hook has the event too."""
         return self
@@ -129,6 +133,10 @@ class Vendor:
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         """The name and arguments of the command that the user typed, if this payload proves one."""
         return payloads.typed(payloads.text(payload, *self.prompt_at), self.command_prefix)
+
+    def is_unexpanded(self, payload: Payload) -> bool:
+        """Whether the model gets this command as typed, and not the skill's text."""
+        return False
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTINUE:
@@ -221,5 +229,6 @@ class Vendor:
         if typed := self.typed(event.kind, payload):
             command = self.event(events.COMMAND, payload)
             command.name, command.arguments = typed
+            command.unexpanded = self.is_unexpanded(payload)
             found.append(command)
         return found

@@ -78,6 +78,9 @@ class Copilot(Vendor):
             return name, _arguments(prompt)
         return super().typed(kind, payload)
 
+    def is_unexpanded(self, payload: Payload) -> bool:
+        return not payloads.text(payload, "prompt").startswith(_INVOKED)
+
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTINUE:
             return super().answer(hook, reply)

@@ -57,6 +57,8 @@ class Event:
         # A command that the user typed: its name, without the client's prefix, and the rest.
         self.name = name
         self.arguments = arguments
+        # Whether the client passed the command on as typed, without loading the skill of that name.
+        self.unexpanded = False
         # A stop that follows a stop which a hook continued; or a start at which the model still
         # holds what it was told before.
         self.repeated = repeated

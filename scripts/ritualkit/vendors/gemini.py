@@ -55,6 +55,9 @@ class Gemini(Vendor):
             return [hooks]
         return [hooks, Wiring("GEMINI.md", "vendors/gemini/import.md.j2", "block")]
 
+    def command_wiring(self, name: str) -> list[Wiring]:
+        return [Wiring(self.command_files[0].format(name), "vendors/gemini/command.toml.j2")]
+
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         """A command arrives as its file's text. Headless it stays as typed, after the brief."""
         prompt = payloads.text(payload, "prompt")
@@ -63,6 +66,9 @@ class Gemini(Vendor):
         if prompt.startswith(_TYPED):
             prompt = prompt[len(_TYPED) :].partition(_END)[0]
         return payloads.typed(prompt, self.command_prefix)
+
+    def is_unexpanded(self, payload: Payload) -> bool:
+        return _END not in payloads.text(payload, "prompt")
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.DENY:

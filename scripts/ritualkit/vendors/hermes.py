@@ -85,6 +85,9 @@ class Hermes(Vendor):
             return name, prompt.partition(_INSTRUCTION)[2].strip()
         return super().typed(kind, payload)
 
+    def is_unexpanded(self, payload: Payload) -> bool:
+        return not payloads.text(payload, *self.prompt_at).startswith(_INVOKED)
+
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTEXT:
             return Answer({"context": reply.text})

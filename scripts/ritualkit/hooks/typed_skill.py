@@ -1,0 +1,21 @@
+"""Points the model to a skill that the user asked for, where the client does not load it."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.vendors import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.hooks.call import Call
+
+
+def on_command(call: Call) -> events.Reply | None:
+    for folder in call.vendor.skill_folders if call.event.unexpanded else ():
+        path = f"{folder}/{call.event.name}/SKILL.md"
+        if os.path.isfile(call.repo.path(path)):
+            return events.Reply(
+                events.CONTEXT, f"The user ran a skill. Read `{path}` and follow it."
+            )
+    return None
