@@ -78,14 +78,14 @@ def _look(call: Call, session: dict[str, Any]) -> list[str]:
     """The files that the agent has changed since the last look, which this one replaces."""
     repo, since = call.repo, _since(session)
     tree = _table(_table(session, "trees"), repo.root)
-    before, base = _table(tree, "files"), tree.get("head")
-    head, dirty = repo.head(), session_work.uncommitted(repo)
-    found = session_work.fingerprints(repo, dirty)
-    tree.update(head=head, files=found)
+    before, seen = _table(tree, "files"), tree.get("move")
+    moves = session_work.moves(repo)
+    dirty = session_work.fingerprints(repo, session_work.uncommitted(repo))
+    tree.update(move=moves[0] if moves else None, files=dirty)
     if since is None:
         return []
-    if head and head != base:
-        found = session_work.fingerprints(repo, session_work.committed(repo, since, base)) | found
+    committed = session_work.committed(repo, moves, since, seen)
+    found = session_work.fingerprints(repo, committed) | dirty
     return session_work.touched(repo, (p for p in found if found[p] != before.get(p)), since)
 
 

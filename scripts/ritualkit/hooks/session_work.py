@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _DROPPINGS = ("__pycache__", ".DS_Store", "node_modules", "settings.local.json")
 _CLIENT_FILES = (".opencode/.gitignore", ".opencode/package.json", ".opencode/package-lock.json")
 _MAKES_A_COMMIT = ("commit:", "commit (initial)", "commit (amend)", "cherry-pick", "revert")
-_MAX_COMMITS = 200
+_MAX_MOVES = 200
 # Beyond these, a file's size and time stand in for its content.
 _MAX_READ_BYTES = 1 << 20
 _MAX_READ_FILES = 2000
@@ -30,23 +30,27 @@ def _is_dropping(path: str) -> bool:
     return path in _CLIENT_FILES or any(part in _DROPPINGS for part in path.split("/"))
 
 
-def committed(repo: Repo, since: float, base: object) -> list[str]:
-    """The files of the commits made here after `since`, when HEAD was `base`.
+def moves(repo: Repo) -> list[str]:
+    """HEAD's reflog, newest first; none before the first commit. Each is `TIME COMMIT ACTION`."""
+    shape = ("--date=unix", "--format=%gd %H %gs", "--no-show-signature")
+    lines = repo.run("log", "-g", f"-{_MAX_MOVES}", *shape, "HEAD", "--").text.split("\n")
+    return [line.partition("{")[2].replace("}", "", 1) for line in lines if line]
+
+
+def committed(repo: Repo, recent: list[str], since: float, seen: object) -> list[str]:
+    """The files of the commits made here after `since`, when the newest move was `seen`.
 
     The reflog tells these from what a pull or a checkout brought.
     """
-    shape = ("--date=unix", "--format=%x01%gd %H %gs", "--name-only", "--no-renames", "-z")
-    log = repo.git("log", "-g", f"-{_MAX_COMMITS}", "--no-show-signature", *shape, "HEAD", "--")
-    paths: list[str] = []
-    for entry in log.split("\x01")[1:]:
-        header, *names = entry.split("\0")
-        selector, commit, action = header.split(" ", 2)
-        moment = int(selector.partition("{")[2].rstrip("}"))
-        if moment < int(since) or (moment <= since and commit == base):
+    commits = []
+    for move in recent:
+        moment, commit, action = move.split(" ", 2)
+        if move == seen or int(moment) < int(since):
             break
         if action.startswith(_MAKES_A_COMMIT):
-            paths += filter(None, (name.lstrip("\n") for name in names))
-    return paths
+            commits.append(commit)
+    shape = ("--format=", "--name-only", "--no-renames", "--no-show-signature", "-z")
+    return repo.names("show", *shape, *commits, "--") if commits else []
 
 
 def fingerprints(repo: Repo, paths: list[str]) -> dict[str, str]:

@@ -1,0 +1,197 @@
+"""The agent hook as a whole: which rules it runs, where, and what happens when things break."""
+
+import json
+import shutil
+
+import pytest
+
+from ritualkit import vendors
+from ritualkit.core import journal
+from ritualkit.hooks import agent, records, replies, rules
+from ritualkit.vendors import events
+from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
+from tests.vendors.captured import documented, payload
+from tests.vendors.installed import Session, errors, fire, probe
+
+HOOKS = ".ritual/scripts/ritualkit/hooks"
+LAUNCHER = ".ritual/scripts/ritual"
+BEFORE, AFTER = "PreToolUse-shell", "PostToolUse-shell"
+
+
+def replace_rules(repo, *bodies):
+    """Every event gets these rules: each a module of its own, whose `rule` returns the body."""
+    for number, body in enumerate(bodies):
+        source = f"from ritualkit.vendors.events import *\ndef rule(call): return {body}\n"
+        repo.write(f"{HOOKS}/rule{number}.py", source)
+    names = tuple(f"rule{number}.rule" for number in range(len(bodies)))
+    repo.write(f"{HOOKS}/rules.py", f"RULES = {dict.fromkeys(rules.RULES, names)}\n")
+
+
+def test_a_fresh_clone_activates_itself_and_is_briefed(enabled, tmp_path):
+    clone = enabled.clone(tmp_path / "my repo (x)", "-c", "core.autocrlf=true")
+    assert Session(clone).start() == clone.vendored("brief").stdout.strip()
+    assert (clone.git("status", "--short"), errors(clone)) == ("", [])
+    clone.commit("Work", {"a.txt": "a\n"})
+    assert list((clone / "memory/sessions").glob("2*.md"))
+
+
+def test_the_brief_is_repeated_only_where_it_was_lost(enabled):
+    session = Session(enabled)
+    assert session.start()
+    assert session.start(source="resume") is None
+    assert session.start(source="compact")
+    assert session.start(env={"RITUAL_MEMORY_ENABLED": "0"}) is None
+
+
+def test_replies_are_joined_and_a_failing_rule_stops_no_other(enabled):
+    replace_rules(enabled, "Reply(CONTEXT, 'one')", "1 / 0", "(", "Reply(CONTEXT, 'two')")
+    assert Session(enabled).send(AFTER) == "one\n\ntwo"
+    first, second = errors(enabled)
+    assert "rule1.rule: ZeroDivisionError" in first
+    assert "rule2.rule: SyntaxError" in second
+
+
+def test_a_denial_wins_but_never_follows_a_tool(enabled):
+    replace_rules(enabled, "Reply(CONTEXT, 'note')", "Reply(DENY, 'no')", "Reply(CONTINUE, 'go')")
+    assert Session(enabled).send(BEFORE) == "no"
+    assert Session(enabled).send(AFTER) == "note"
+    assert Session(enabled).stop() == "go"
+
+
+def test_a_reply_keeps_to_the_limit_and_never_looks_like_a_command():
+    cut = replies.combine([Reply(CONTEXT, "é" * 9000)], 10_000).text
+    assert 9_990 < len(cut.encode()) <= 10_000
+    assert cut.endswith("no longer message.]")
+    assert replies.combine([Reply(CONTINUE, "/commit now")], 100).text == "Ritual: /commit now"
+    assert replies.combine([Reply(DENY, " ")], 100) is None
+
+
+def test_it_follows_the_agent(enabled, tmp_path):
+    tree = enabled.worktree(tmp_path / "tree", "topic")
+    bare = enabled.worktree(tmp_path / "without", "without")
+    bare.git("rm", "-rq", ".ritual")
+    replace_rules(enabled, "Reply(CONTEXT, call.repo.root + ' ' + call.event.cwd)")
+    session, home = Session(enabled), enabled.root
+    assert session.send(AFTER, cwd=str(enabled / "src")) == f"{home} {home}/src"
+    assert session.send(AFTER, cwd=str(tree / "src")) == f"{tree.root} {tree.root}/src"
+    assert session.send(AFTER, cwd=str(tmp_path)) == f"{home} {tmp_path}"
+    assert session.send(AFTER, cwd=str(bare.root)) is None
+    edit = {"file_path": str(tree / "src/app.py")}
+    assert session.send("PostToolUse-edit", tool_input=edit) == f"{tree.root} {home}"
+
+
+def test_the_agent_cannot_send_the_users_command(enabled):
+    replace_rules(enabled, "Reply(CONTEXT, call.event.name)")
+    shell, session = {"CLAUDE_CODE_SESSION_ID": "s1"}, Session(enabled)
+    hook = shell | {"CLAUDE_PROJECT_DIR": str(enabled.root)}
+    assert session.send("UserPromptExpansion-commit", env=hook) == "commit"
+    assert session.send("UserPromptExpansion-commit", env=shell) is None
+
+
+@pytest.mark.parametrize("scope", ["--local", "--global", "included"])
+def test_one_person_can_opt_out(enabled, tmp_path, scope):
+    if scope == "included":
+        enabled.git("config", "--global", "include.path", tmp_path / "more")
+        scope = f"--file={tmp_path / 'more'}"
+    assert Session(enabled).start()
+    enabled.git("config", scope, "ritual.enabled", "no")
+    assert Session(enabled).start() is None
+
+
+def test_another_client_that_runs_claudes_file_is_answered_once(project):
+    project.enable("--vendors", "claude")
+    here = {"cwd": str(project.root)}
+    copilot = payload("copilot/via-claude-settings/SessionStart", **here)
+    callers = [
+        (copilot, {"COPILOT_PROJECT_DIR": str(project.root)}, "additionalContext"),
+        (documented("cursor", **here), {}, "additional_context"),
+        (documented("vscode", **here), {}, "hookSpecificOutput"),
+    ]
+    for data, env, key in callers:
+        done = fire(project, "claude", "SessionStart", data, env=env)
+        assert list(json.loads(done.stdout)) == [key]
+    project.ritual("init", "--vendors", "claude,copilot,cursor", check=True)
+    for (data, env, key), own in zip(callers, ("copilot", "cursor", "copilot"), strict=True):
+        assert fire(project, "claude", "SessionStart", data, env=env).stdout == ""
+        assert key in fire(project, own, "sessionStart", data, env=env).stdout
+
+
+BAD_PAYLOADS = {
+    "empty": "",
+    "cut off": '{"tool_name": "Ba',
+    "an array": "[]",
+    "nested": "[" * 100_000,
+    "no command": '{"tool_name": "Bash", "tool_input": 7}',
+    "huge": '{"tool_name": "' + "x" * agent.MAX_PAYLOAD + '"}',
+}
+
+
+def test_a_bad_payload_blocks_nothing_and_is_logged(enabled):
+    for count, (name, data) in enumerate(BAD_PAYLOADS.items(), 1):
+        done = fire(enabled, "claude", "PreToolUse", data)
+        assert (done.returncode, done.stdout, len(errors(enabled))) == (0, "", count), name
+
+
+def test_a_broken_config_falls_back_and_is_logged_once(enabled):
+    enabled.write("ritual.toml", "[memory\n")
+    assert Session(enabled).start()
+    Session(enabled).prompt()
+    assert sum("ritual.toml is not valid TOML" in line for line in errors(enabled)) == 1
+
+
+@pytest.mark.parametrize("fault", ["missing", "conflicted", "no package", "no Python"])
+def test_a_hook_that_cannot_start_blocks_nothing_and_is_logged_once(project, tmp_path, fault):
+    repo, env = project.enable("--vendors", "all"), {}
+    if fault == "missing":
+        shutil.rmtree(repo / ".ritual")
+    elif fault == "conflicted":
+        repo.write(LAUNCHER, "<<<<<<< HEAD\n")
+    elif fault == "no package":
+        shutil.rmtree(repo / ".ritual/scripts/ritualkit")
+    else:
+        (repo / ".git/ritual/kit/interpreter").write_text("/gone/python3\n")
+        (tmp_path / "bin").mkdir()
+        for program in ("sh", "git", "grep", "date", "mkdir", "cat"):
+            (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+        env = {"PATH": str(tmp_path / "bin")}
+    for name in vendors.NAMES:
+        command = vendors.get(name).installed_command
+        hook, data = vendors.get(name).probe_payload(str(repo.root))
+        argv = ("sh", "-c", command(hook, repo.read))
+        done = repo.run(*argv, stdin=json.dumps(data), env=env, cwd="src")
+        assert (done.returncode, done.stdout) == (0, ""), name
+    assert len(errors(repo)) == 1
+
+
+def test_the_audit_is_opt_in_and_holds_no_content(enabled):
+    replace_rules(enabled, "None", "Reply(CONTEXT, 'PRIVATE')")
+    session, private = Session(enabled, "PRIVATE"), {"command": "echo PRIVATE"}
+    session.send(BEFORE, tool_input=private)
+    assert journal.entries(enabled.repo, records.AUDIT) == []
+    enabled.write("ritual.toml", "[audit]\nenabled = true\n")
+    session.send(BEFORE, tool_input=private)
+    session.send("PreToolUse-write")
+    assert [line.split(" ", 1)[1] for line in journal.entries(enabled.repo, records.AUDIT)] == [
+        "claude PreToolUse checked rule0.rule",
+        "claude PreToolUse fire rule1.rule",
+        "claude PreToolUse skip nothing to do",
+    ]
+
+
+def test_the_probe_reaches_no_rule(enabled):
+    replace_rules(enabled, "1 / 0")
+    assert events.PROBE_ANSWER in probe(enabled, "claude").stdout
+    assert errors(enabled) == []
+
+
+@pytest.mark.parametrize("file", [BEFORE, AFTER, "UserPromptSubmit", "Stop"])
+def test_an_event_that_needs_no_action_imports_nothing_slow(enabled, file):
+    report = "import sys; print(*sys.modules, file=sys.stderr)"
+    path = f"{HOOKS}/dispatch.py"
+    wrapper = f"\n_real = dispatch\ndef dispatch(*a):\n _real(*a); {report}; return 0\n"
+    Session(enabled).start()
+    enabled.commit("Report", {path: enabled.read(path) + wrapper})
+    data = payload(f"claude/{file}", cwd=str(enabled.root), tool_input={"command": "ls 'a b'"})
+    loaded = set(fire(enabled, "claude", data["hook_event_name"], data).stderr.split())
+    assert "ritualkit.hooks.agent" in loaded
+    assert not loaded & {"re", "json", "typing", "enum", "collections", "subprocess", "tomllib"}

@@ -1,0 +1,162 @@
+"""The request for a session log, through the installed hook."""
+
+import time
+
+import pytest
+
+from ritualkit.memory import stems
+from tests.vendors.installed import Session, errors
+
+EDIT = ("src/app.py", "print('bye')\n")
+
+
+@pytest.fixture
+def session(enabled):
+    session = Session(enabled)
+    session.start()
+    yield session
+    assert errors(enabled) == []
+
+
+def write_log(repo):
+    repo.write(stems.path(stems.at(time.time())), "# Session\n\n**Agent:** Tester\n\nSaid bye.\n")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "echo x >>src/app.py",
+        "echo x >'new né.txt'",
+        "rm -r src",
+        "git mv README.md READ.md",
+        "echo x >>src/app.py && git commit -qam Change",
+        "git switch -qc b && echo x >n && git add n && git commit -qm New && git switch -q main",
+    ],
+)
+def test_work_is_asked_about_once(enabled, session, work):
+    assert session.stop() is None
+    enabled.run("sh", "-c", work, check=True)
+    assert ".ritual/scripts/ritual log" in session.stop()
+    assert session.stop(stop_hook_active=True) is None
+    assert session.stop() is None
+
+
+@pytest.mark.parametrize(
+    "no_work",
+    [
+        "touch src/app.py",
+        "mkdir src/__pycache__ && echo x >src/__pycache__/app.pyc",
+        "echo x >>memory/continuity.md",
+        "git commit -q --allow-empty -m Nothing",
+    ],
+)
+def test_what_is_no_work_is_not(enabled, session, no_work):
+    enabled.run("sh", "-c", no_work, check=True)
+    assert session.stop() is None
+
+
+def test_earlier_changes_do_not_count_until_they_change_again(enabled):
+    enabled.write(*EDIT)
+    enabled.write("notes.txt", "mine\n")
+    session = Session(enabled)
+    session.start()
+    enabled.git("stash", "-q")
+    enabled.git("stash", "pop", "-q")
+    enabled.commit("The user's own", {"notes.txt": "mine\n"})
+    assert session.stop() is None
+    enabled.write("src/app.py", "print('BYE')\n")
+    assert "changed 1 file," in session.stop()
+
+
+def test_what_a_checkout_or_merge_brings_does_not_count(enabled, tmp_path):
+    enabled.worktree(tmp_path / "theirs", "theirs").commit("Theirs", dict([EDIT]))
+    session = Session(enabled)
+    session.start()
+    enabled.git("merge", "-q", "--no-ff", "-m", "Merge", "theirs")
+    assert session.stop() is None
+
+
+def test_the_users_edits_between_turns_do_not_count(enabled, session):
+    enabled.write(*EDIT)
+    time.sleep(0.03)
+    session.prompt()
+    assert session.stop() is None
+
+
+def test_neither_an_interruption_nor_a_compaction_hides_work(enabled, session):
+    session.prompt()
+    enabled.write(*EDIT)
+    session.start(source="compact")
+    session.prompt()
+    assert session.stop()
+
+
+@pytest.mark.parametrize("kept", ["untracked", "committed", "ignored"])
+def test_a_log_covers_the_work(enabled, session, kept):
+    if kept == "ignored":
+        enabled.write(".git/info/exclude", "memory/sessions/\n")
+    enabled.write(*EDIT)
+    write_log(enabled)
+    if kept == "committed":
+        enabled.commit()
+    assert session.stop() is None
+
+
+def test_only_other_files_are_new_work(enabled, session):
+    enabled.write(*EDIT)
+    assert session.stop()
+    write_log(enabled)
+    assert session.stop(stop_hook_active=True) is None
+    enabled.write("src/app.py", "print('again')\n")
+    assert session.stop() is None
+    enabled.write("src/other.py", "pass\n")
+    assert session.stop()
+
+
+def test_it_cannot_loop(enabled, session):
+    for number in range(3):
+        enabled.write(f"file{number}", "x")
+        assert bool(session.stop(stop_hook_active=number > 0)) == (number == 0)
+
+
+def test_a_subagent_is_not_asked_but_its_parent_is(enabled, session):
+    enabled.write(*EDIT)
+    assert session.stop(agent_id="a1") is None
+    assert session.stop()
+
+
+def test_work_in_a_worktree_made_meanwhile_counts(enabled, session, tmp_path):
+    tree = enabled.worktree(tmp_path / "tree", "topic")
+    tree.write(*EDIT)
+    assert "changed 1 file," in session.stop(cwd=str(tree / "src"))
+
+
+@pytest.mark.parametrize(
+    "env",
+    [
+        {"RITUAL_MEMORY_ASK_FOR_LOG": "false"},
+        {"RITUAL_MEMORY_ENABLED": "false"},
+        {"RITUAL_MEMORY_NO_LOG_PATHS": "src/"},
+    ],
+)
+def test_settings_turn_it_off(enabled, session, env):
+    enabled.write(*EDIT)
+    assert session.stop(env=env) is None
+
+
+@pytest.mark.parametrize("damage", ["{", '{"since": "x", "trees": [], "settled": 3}'])
+def test_lost_state_asks_nothing_and_recovers(enabled, session, damage):
+    (file,) = (enabled / ".git/ritual/agent-sessions").iterdir()
+    file.write_text(damage)
+    enabled.write(*EDIT)
+    assert session.stop() is None
+    enabled.write("src/other.py", "pass\n")
+    assert session.stop()
+
+
+def test_before_the_first_commit(enabled):
+    enabled.git("checkout", "-q", "--orphan", "fresh")
+    session = Session(enabled)
+    session.start()
+    enabled.write(*EDIT)
+    assert "changed 1 file," in session.stop()

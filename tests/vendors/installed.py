@@ -1,0 +1,57 @@
+"""Runs the hook commands that sync wrote, as a client would."""
+
+import json
+
+from ritualkit import vendors
+from ritualkit.core import journal
+from tests.vendors.captured import payload
+
+
+def reader(repo):
+    return lambda path: repo.read(path) if (repo / path).exists() else None
+
+
+def fire(repo, vendor, hook, data, *, cwd=".", env=None, shell="sh"):
+    command = vendors.get(vendor).installed_command(hook, reader(repo))
+    assert command, f"{vendor} has no {hook} hook"
+    stdin = data if isinstance(data, str) else json.dumps(data)
+    return repo.run(shell, "-c", command, stdin=stdin, cwd=cwd, env=env)
+
+
+def probe(repo, vendor, **options):
+    return fire(repo, vendor, *vendors.get(vendor).probe_payload(str(repo.root)), **options)
+
+
+def errors(repo):
+    return journal.entries(repo.repo, journal.ERRORS)
+
+
+class Session:
+    """A Claude Code session. Each event gives the text that the model would get, or None."""
+
+    def __init__(self, repo, name="s1"):
+        self.repo = repo
+        self.fields = {"session_id": name, "cwd": str(repo.root)}
+
+    def send(self, file, env=None, **fields):
+        data = payload(f"claude/{file}", **self.fields | fields)
+        done = fire(self.repo, "claude", data["hook_event_name"], data, env=env)
+        assert (done.returncode, done.stderr) == (0, "")
+        if not done.stdout:
+            return None
+        reply = json.loads(done.stdout)
+        inner = reply.get("hookSpecificOutput", {})
+        return (
+            reply.get("reason")
+            or inner.get("permissionDecisionReason")
+            or inner["additionalContext"]
+        )
+
+    def start(self, **fields):
+        return self.send("SessionStart", **fields)
+
+    def prompt(self, **fields):
+        return self.send("UserPromptSubmit", **fields)
+
+    def stop(self, **fields):
+        return self.send("Stop", **fields)

@@ -1,0 +1,139 @@
+"""The files that sync writes for each client, and the commands in them."""
+
+import json
+import sys
+import tomllib
+
+import pytest
+
+from ritualkit import vendors
+from ritualkit.install.rendering import render
+from ritualkit.skills import catalogue
+from ritualkit.vendors import events
+from tests.support import tools
+from tests.vendors.installed import errors, probe, reader
+
+# Events that only arrive through another vendor's file.
+BORROWED = {
+    "copilot": set(vendors.get("claude").hooks),
+    "cursor": {*vendors.get("claude").hooks, "preToolUse"},
+}
+
+
+@pytest.fixture
+def everyone(project):
+    return project.enable("--vendors", "all")
+
+
+def test_every_hook_is_installed_with_no_absolute_path(everyone):
+    for vendor in map(vendors.get, vendors.NAMES):
+        assert str(everyone.root.parent) not in everyone.read(vendor.hook_file)
+        for hook in set(vendor.hooks) - BORROWED.get(vendor.name, set()):
+            assert vendor.installed_command(hook, reader(everyone)), (vendor.name, hook)
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_every_command_works_from_a_subfolder_of_an_awkward_clone(everyone, tmp_path, shell):
+    clone = everyone.clone(tmp_path / "my repo (x) $HOME's", "-c", "core.autocrlf=true")
+    (clone / ".ritual/scripts/ritual").chmod(0o644)
+    for name in vendors.NAMES:
+        done = probe(clone, name, cwd="src", shell=shell)
+        refuses_by_status = name in ("kiro", "windsurf")
+        assert done.returncode == (2 if refuses_by_status else 0), name
+        assert events.PROBE_ANSWER in (done.stderr if refuses_by_status else done.stdout), name
+    assert errors(clone) == []
+
+
+def test_claudes_command_works_outside_the_repository(enabled):
+    done = probe(enabled, "claude", cwd="..", env={"CLAUDE_PROJECT_DIR": str(enabled.root)})
+    assert events.PROBE_ANSWER in done.stdout
+
+
+def test_copilots_powershell_command_works(enabled):
+    hook, data = vendors.get("copilot").probe_payload(str(enabled.root))
+    (entry,) = json.loads(enabled.read(".github/hooks/ritual.json"))["hooks"][hook]
+    argv = (tools.program("pwsh"), "-NoProfile", "-Command", entry["powershell"])
+    done = enabled.run(*argv, stdin=json.dumps(data), cwd="src", check=True)
+    assert events.PROBE_ANSWER in done.stdout
+
+
+def test_codexs_hooks_never_change(enabled):
+    """Codex silently switches off a hook that differs from the one its user trusted."""
+    script = (
+        '[ -d .ritual ] || cd "$(git rev-parse --show-toplevel)"; (. "$0") || '
+        '{ d=$(git rev-parse --git-common-dir)/ritual && mkdir -p "$d" && '
+        '! grep -qs "$0 failed" "$d/errors.log" && '
+        'echo "$(date -u +%FT%TZ) hook: $0 failed to start" >>"$d/errors.log"; }'
+    )
+    matchers = {"PreToolUse": {"matcher": "Bash"}, "PostToolUse": {"matcher": "Bash|Edit|Write"}}
+    enabled.write("ritual.toml", '[guard]\nprofile = "off"\n[memory]\nenabled = false\n')
+    enabled.ritual("sync", check=True)
+    hooks = json.loads(enabled.read(".codex/hooks.json"))["hooks"]
+    assert list(hooks) == ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"]
+    for event, groups in hooks.items():
+        command = f"sh -c '{script}' .ritual/scripts/ritual hook codex {event}; exit 0"
+        entry = {"type": "command", "command": command, "timeout": 60}
+        assert groups == [matchers.get(event, {}) | {"hooks": [entry]}]
+
+
+def wired(name, files):
+    return {(wiring.path, wiring.kind) for wiring in vendors.get(name).wiring(files.get)}
+
+
+RULE, BLOCK = (".claude/rules/ritual.md", "file"), ("CLAUDE.md", "block")
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        (None, {RULE}),
+        ("Ours\n", {RULE}),  # A symlink reads like its target,
+        ("AGENTS.md", {RULE}),  # or like this, without symlinks.
+        ("Be brief.\n", {BLOCK}),
+        ("Write `@AGENTS.md` to import.\n```\n@AGENTS.md\n```\n", {BLOCK}),
+        ("See @./AGENTS.md\n", set()),
+    ],
+)
+def test_claude_code_gets_agents_md(own, expected):
+    assert wired("claude", {"AGENTS.md": "Ours\n", "CLAUDE.md": own}) & {RULE, BLOCK} == expected
+
+
+def test_a_teams_own_files_are_joined_and_not_displaced():
+    assert ("HERMES.md", "block") in wired("hermes", {"HERMES.md": "Be brief.\n"})
+    assert ("opencode.jsonc", "settings") in wired("opencode", {"opencode.jsonc": "{}"})
+    legacy = ".windsurf/hooks.json"
+    assert wired("windsurf", {legacy: "{}"}) == {(legacy, "settings")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "Be brief.\n", "GEMINI.md": "@AGENTS.md\n", "HERMES.md": "Be brief.\n"},
+        {".gemini/settings.json": '{"context": {"fileName": "GEMINI.md"}}\n'},
+        {"opencode.json": '{"permission": "ask"}\n', ".windsurf/hooks.json": "{}\n"},
+        {"opencode.json": '{"permission": {"skill": "allow"}}\n'},
+    ],
+)
+def test_wiring_settles_at_once_and_leaves_no_trace(project, files):
+    project.commit("Ours", files)
+    before = project.snapshot()
+    project.enable("--vendors", "all")
+    project.ritual("sync", "--check", check=True)
+    project.ritual("uninstall", check=True)
+    assert project.snapshot() == before
+
+
+def test_a_gemini_command_is_known_by_its_prompt():
+    gemini, skill = vendors.get("gemini"), catalogue.built_in()[0]
+    (wiring,) = gemini.command_wiring(skill.name)
+    prompt = tomllib.loads(render(wiring.template, skill=skill))["prompt"]
+    _, event = gemini.parse("BeforeAgent", {"prompt": prompt.replace("{{args}}", "a\nb")})
+    assert (event.name, event.arguments, event.unexpanded) == (skill.name, "a\nb", False)
+
+
+def test_plugins_upset_neither_ruff_nor_pytest(everyone):
+    everyone.write("ruff.toml", 'line-length = 60\nexclude = ["src"]\nlint.select = ["ALL"]\n')
+    for arguments in (("check", "."), ("format", "--check", ".hermes")):
+        everyone.run(sys.executable, "-m", "ruff", *arguments, "--no-cache", check=True)
+    no_tests = everyone.run(sys.executable, "-m", "pytest", "-q", "--doctest-modules", ".")
+    assert no_tests.returncode == 5, no_tests.stdout
