@@ -1,0 +1,99 @@
+"""Say whether the git guard would let an agent run a command, and why. Nothing is run or saved.
+
+  ritual guard 'git reset --hard'
+  ritual guard --profile strict 'git add -A && git commit -m x'
+
+Exit status: 0 allowed, 1 blocked, 2 wrong use.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+
+from ritualkit.cli import arguments, output
+from ritualkit.core import config, git
+from ritualkit.core.errors import RitualError
+from ritualkit.core.settings import SETTINGS
+from ritualkit.guard import screen
+from ritualkit.guard.judge import judge
+from ritualkit.guard.verdict import Verdict
+from ritualkit.hooks.guard import facts_for
+
+_USER_COMMANDS = ("/commit", "/toggle-allow-git")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile",
+        choices=SETTINGS["guard.profile"].choices,
+        help="default: guard.profile in ritual.toml, or else safe",
+    )
+    parser.add_argument(
+        "--shell", choices=["bash", "powershell"], default="bash", help="default: bash"
+    )
+    arguments.add_format(parser)
+    parser.add_argument(
+        "command",
+        metavar="COMMAND",
+        nargs="+",
+        help="the command line, in quotes; - reads it from standard input",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    text = _text(args.command)
+    profile = args.profile or _configured_profile()
+    verdict = Verdict()
+    if screen.may_matter(text):
+        verdict = judge(text, args.shell, profile, facts_for(text, os.getcwd()))
+    if args.format == "json":
+        output.print_json(_as_json(verdict, profile))
+    else:
+        print(_as_text(verdict, profile))
+    return 1 if verdict.denial else 0
+
+
+def _text(words: list[str]) -> str:
+    if words != ["-"]:
+        return words[0] if len(words) == 1 else shlex.join(words)
+    if sys.stdin is None:
+        raise RitualError("standard input is closed. Give the command as an argument.")
+    return sys.stdin.buffer.read().decode("utf-8", "replace")
+
+
+def _configured_profile() -> str:
+    repo = git.find()
+    settings = config.load(repo.root) if repo else config.Config({}, os.environ)
+    return settings.valid().choice("guard.profile")
+
+
+def _saves(verdict: Verdict) -> list[str]:
+    """What the hook would do before it let the command run."""
+    effects = [] if verdict.denial else [step.effect for step in verdict.steps]
+    saves = ["checkpoint"] * any(effect.discards for effect in effects)
+    return saves + ["branch-tips"] * any(effect.deletes for effect in effects)
+
+
+def _as_json(verdict: Verdict, profile: str) -> dict[str, object]:
+    denial = verdict.denial
+    return {
+        "verdict": "block" if denial else "allow",
+        "profile": profile,
+        "rule": denial and denial.rule,
+        "part": denial and denial.part,
+        "reason": denial and denial.reason,
+        "instead": denial and denial.instead(profile, *_USER_COMMANDS),
+        "saves": _saves(verdict),
+    }
+
+
+def _as_text(verdict: Verdict, profile: str) -> str:
+    if denial := verdict.denial:
+        heading = f"{output.paint('blocked', 'red')} ({profile}): {denial.part}"
+        return f"{heading}\n{denial.reason}\n{denial.instead(profile, *_USER_COMMANDS)}"
+    wording = {"checkpoint": "saving a checkpoint", "branch-tips": "recording the branch's tip"}
+    first = " and ".join(wording[save] for save in _saves(verdict))
+    return f"{output.paint('allowed', 'green')} ({profile})" + (f", after {first}" if first else "")

@@ -1,0 +1,159 @@
+"""The few things that a verdict may need to know about the repository.
+
+The rules ask only when the answer decides the verdict, and reach git and files only through here.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import files, git
+from ritualkit.core.errors import GitError
+from ritualkit.guard import screen
+from ritualkit.guard.shell.tree import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+_TIMEOUT = 5
+_BRANCHES = ("for-each-ref", "--format=%(refname) %(upstream:track)")
+
+
+class Facts:
+    """About the repository in which `text` is to run, and those that it moves to.
+
+    `is_stub` takes a root and a path below it. `hook_files` gives the clients' hook files.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        folder: str,
+        is_stub: Callable[[str, str], bool],
+        hook_files: Callable[[], Sequence[str]],
+    ) -> None:
+        self.folder = os.path.realpath(folder)
+        self.lower_text = text.lower()
+        self.hook_files = hook_files
+        self.may_touch_kit = screen.may_touch_kit(text)
+        self._is_stub = is_stub
+        self._words: set[str] | None = None
+        self._answers: dict[tuple[str, ...], str] = {}
+        self._indexes: dict[str, dict[str, str]] = {}
+        self._home = git.find(self.folder)
+        self.root = self._home.root if self._home else self.folder
+        self.git_dirs = {os.path.join(self.root, ".git")}
+        if self._home:
+            self.git_dirs |= {self._home.git_dir, self._home.common_dir}
+
+    @property
+    def words(self) -> set[str]:
+        """The words of the whole text, in lower case."""
+        if self._words is None:
+            letters = (c if c.isalnum() else " " for c in screen.squeeze(self.lower_text))
+            self._words = set("".join(letters).split())
+        return self._words
+
+    def repo(self, folder: str) -> git.Repo | None:
+        if folder == self.folder:
+            return self._home
+        return git.find(folder) if UNKNOWN not in folder and _is_path(folder) else None
+
+    def is_home(self, folder: str) -> bool:
+        """Whether a folder is in a work tree of the repository in which the text starts."""
+        repo = self.repo(folder)
+        return bool(repo and self._home and repo.common_dir == self._home.common_dir)
+
+    def kind(self, path: str) -> str:
+        """`file` or `folder`, on disk or in the index. Nothing if it is neither."""
+        if UNKNOWN in path or not _is_path(path):
+            return ""
+        if os.path.isdir(path) and not os.path.islink(path):
+            return "folder"
+        if os.path.lexists(path):
+            return "file"
+        repo = self.repo(os.path.dirname(path))
+        return self._index(repo).get(os.path.realpath(path), "") if repo else ""
+
+    def aliases(self, folder: str) -> dict[str, str]:
+        where = folder if self.repo(folder) else self.folder
+        records = self._ask(where, "config", "-z", "--get-regexp", r"^alias\.").split("\0")
+        return dict(record.partition("\n")[::2] for record in records if record)
+
+    def branches(self, folder: str) -> list[str]:
+        return [name for name, _ in self._refs(folder, "refs/heads/")]
+
+    def gone_branches(self, folder: str) -> list[str]:
+        """Those whose upstream has been deleted."""
+        return [name for name, track in self._refs(folder, "refs/heads/") if track == "[gone]"]
+
+    def is_remote_branch(self, folder: str, name: str) -> bool:
+        return name in dict(self._refs(folder, "refs/remotes/"))
+
+    def is_commit(self, folder: str, name: str) -> bool:
+        return bool(
+            self.repo(folder)
+            and self._ask(folder, "rev-parse", "-q", "--verify", name + "^{commit}")
+        )
+
+    def current_branch(self, folder: str) -> str | None:
+        """During a rebase, the branch that is being rebased."""
+        repo = self.repo(folder)
+        for name in ("rebase-merge/head-name", "rebase-apply/head-name") if repo else ():
+            if repo and (found := files.read(os.path.join(repo.git_dir, name))):
+                return os.fsdecode(found).strip().removeprefix("refs/heads/")
+        head = self._ask(folder, "symbolic-ref", "-q", "HEAD") if repo else ""
+        return head.removeprefix("refs/heads/") or None
+
+    def is_spare_worktree(self, folder: str, name: str) -> bool:
+        """Whether a worktree holds nothing uncommitted but stubs. A path's end names it too."""
+        if UNKNOWN in name or not self.repo(folder) or not _is_path(name):
+            return False
+        records = self._ask(folder, "worktree", "list", "--porcelain", "-z").split("\0")
+        roots = [record[len("worktree ") :] for record in records if record.startswith("worktree ")]
+        by_ending = [root for root in roots if root.endswith("/" + name)]
+        root = by_ending[0] if len(by_ending) == 1 else os.path.realpath(os.path.join(folder, name))
+        if root not in roots:
+            return False
+        if not os.path.lexists(root):
+            return True
+        status = ("status", "--porcelain", "-z", "--untracked-files=all", "--branch")
+        branch, *changes = (
+            self._ask(root, *status, "--ignore-submodules=none").rstrip("\0").split("\0")
+        )
+        return bool(branch) and all(c[:2] == "??" and self._is_stub(root, c[3:]) for c in changes)
+
+    def _refs(self, folder: str, prefix: str) -> list[tuple[str, str]]:
+        lines = self._ask(folder, *_BRANCHES, prefix).splitlines() if self.repo(folder) else []
+        return [line[len(prefix) :].partition(" ")[::2] for line in lines]
+
+    def _index(self, repo: git.Repo) -> dict[str, str]:
+        if repo.root not in self._indexes:
+            names = self._ask(repo.root, "ls-files", "-z").split("\0")
+            kinds = {repo.path(name): "file" for name in names if name}
+            for folder in {os.path.dirname(path) for path in kinds}:
+                while folder not in kinds and len(folder) > len(repo.root):
+                    kinds[folder], folder = "folder", os.path.dirname(folder)
+            self._indexes[repo.root] = kinds
+        return self._indexes[repo.root]
+
+    def _ask(self, folder: str, *args: str) -> str:
+        """Git's answer, asked once. Where git fails, nothing is known, and no exception applies."""
+        repo = self.repo(folder) or git.Repo(self.folder, self.folder)
+        key = (repo.root, *args)
+        if key not in self._answers:
+            try:
+                done = repo.run(*args, env={"LC_ALL": "C"}, timeout=_TIMEOUT)
+                self._answers[key] = "" if done.code else done.text
+            except (OSError, GitError):
+                self._answers[key] = ""
+        return self._answers[key]
+
+
+def _is_path(text: str) -> bool:
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
+    return True

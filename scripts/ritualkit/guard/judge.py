@@ -1,0 +1,187 @@
+"""Joins the shell to the rules: from a command line to a verdict."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.guard import screen
+from ritualkit.guard.rules import reads
+from ritualkit.guard.rules.git_call import GitCall
+from ritualkit.guard.shell.scope import Scope, Script, quote
+from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
+from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
+from ritualkit.guard.verdict import Step, Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ritualkit.guard.facts import Facts
+    from ritualkit.guard.shell.scope import Command
+
+MAX_LENGTH = 256 << 10
+_MAX_ALIASES = 16
+_RUNS_COMMANDS = ("rebase", "difftool", "bisect", "submodule", "for-each-repo")
+# Variables that are taken to hold the usual thing, where the text does not set them.
+_GUESSES = {
+    **dict.fromkeys(["GIT", "GIT_BIN", "GIT_CMD", "GIT_EXE", "GIT_PATH", "GIT_EXECUTABLE"], "git"),
+    "SHELL": "sh",
+    "BASH": "bash",
+    "IFS": " ",
+}
+# `sudo -u git push` lacks a user's name. These are not programs, so they are read as meant.
+_MISPLACED = ("push", "pull", "commit", "add", "checkout", "merge", "rebase", "stash")
+
+
+def judge(text: str, shell: str, profile: str, facts: Facts, granted: str | None = None) -> Verdict:
+    """`granted` is the branch on which a babysitter may work under `strict`.
+
+    The verdict's steps are complete even with a denial, for a caller that lets the command run.
+    """
+    observer = _Judge(profile, facts, granted)
+    if len(text) > MAX_LENGTH:
+        observer.unreadable(text, f"it is over {MAX_LENGTH >> 10} KB")
+        return observer.verdict
+    scope = Scope(facts.folder)
+    scope.assign("HOME", [os.path.expanduser("~")])
+    try:
+        Walker(observer, len(text)).script(Script(text, scope, shell))
+    except TooDeepError:
+        observer.verdict.deny("too-deep", observer.source)
+    except UnreadableError as error:
+        observer.unreadable(text, str(error))
+    except RecursionError:
+        observer.unreadable(text, "it nests too deeply")
+    if profile == "off":
+        observer.verdict.denial = None
+    return observer.verdict
+
+
+class _Judge(Observer):
+    def __init__(self, profile: str, facts: Facts, granted: str | None) -> None:
+        self.verdict = Verdict()
+        self.source = ""
+        self._profile = profile
+        self._facts = facts
+        self._granted = granted
+        # Those that the text itself defines.
+        self._aliases: dict[str, str] = {}
+        self._last: list[str] = []
+
+    def guess(self, variable: str) -> str:
+        return _GUESSES.get(variable.upper(), UNKNOWN)
+
+    def unreadable(self, text: str, problem: str) -> None:
+        if self._profile != "off" and screen.may_run_git(text):
+            from ritualkit.guard.rules.effects import DISCARD
+
+            self.verdict.deny("unreadable", text, problem)
+            self.verdict.steps.append(Step(text, self._facts.folder, DISCARD))
+
+    def write(self, path: str, text: str, append: bool) -> None:
+        if "/." in path or "ritual" in path.lower():
+            from ritualkit.guard.rules import kit, writers
+
+            if kit.is_protected(writers.EDIT if append else writers.REPLACE, path, self._facts):
+                self.verdict.deny("switches-off", self.source or path)
+
+    def output(self, command: Command) -> str:
+        """`cd "$(git rev-parse --show-toplevel)"` is followed, and so is the branch's name."""
+        if command.name != "git" or not (repo := self._facts.repo(command.scope.folder)):
+            return UNKNOWN
+        question = " ".join(command.args[:4])
+        if self._granted and question in ("branch --show-current", "rev-parse --abbrev-ref HEAD"):
+            return self._facts.current_branch(repo.root) or UNKNOWN
+        places = {
+            "--show-toplevel": repo.root,
+            "--git-dir": repo.git_dir,
+            "--git-common-dir": repo.common_dir,
+        }
+        return places.get(question.removeprefix("rev-parse "), UNKNOWN)
+
+    def command(self, command: Command) -> Sequence[Command | Script]:
+        self.source, last, self._last = command.source, self._last, command.argv
+        name = command.name
+        if name == "git" or (name.startswith("git-") and name[4:] in reads.CHANGING):
+            return self._git(GitCall(command))
+        if name in _MISPLACED and last[-len(command.argv) - 1 :] == ["git", *command.argv]:
+            return self._git(GitCall(command.then(["git", *command.argv])))
+        if self._facts.may_touch_kit:
+            from ritualkit.guard.rules import kit
+
+            if objection := kit.objection(command, self._profile, self._facts):
+                self.verdict.deny(objection, command.source)
+        return ()
+
+    def _git(self, call: GitCall) -> Sequence[Command | Script]:
+        for _ in range(_MAX_ALIASES):
+            alias = self._alias(call)
+            if alias is None:
+                break
+            from ritualkit.guard.rules import nested
+
+            if alias.startswith("!"):
+                repo = self._facts.repo(call.folder)
+                return [nested.alias_script(call, alias[1:], repo.root if repo else UNKNOWN)]
+            call.read(nested.alias_words(alias) + call.args)
+        if not reads.only_reads(call):
+            self._change(call)
+        elif call.uncertain and self._profile == "strict":
+            self.verdict.deny("strict", _spell(call), "its subcommand is known only when it runs")
+        if call.subcommand not in _RUNS_COMMANDS:
+            return ()
+        from ritualkit.guard.rules import nested
+
+        return nested.started_by(call)
+
+    def _alias(self, call: GitCall) -> str | None:
+        name = call.subcommand
+        if name in reads.ALWAYS or name in reads.CHANGING or UNKNOWN in name:
+            return None
+        key = f"alias.{name.lower()}"
+        return (
+            call.config.get(key)
+            or self._aliases.get(key)
+            or self._facts.aliases(call.folder).get(key)
+        )
+
+    def _change(self, call: GitCall) -> None:
+        from ritualkit.guard.rules import hooks, losses
+
+        effect, part = losses.effect(call, self._facts), _spell(call)
+        if effect.discards or effect.deletes:
+            self.verdict.steps.append(Step(part, call.folder, effect))
+        if call.subcommand == "config":
+            key, value = hooks.setting(call)
+            self._aliases[key] = value or ""
+        if effect.objection:
+            self.verdict.deny(effect.objection, part)
+        elif cause := hooks.skipped_by(call):
+            self.verdict.deny("skips-hooks", part, cause)
+        elif self._disturbs_kit(call):
+            self.verdict.deny("switches-off", part)
+        elif self._profile == "strict" and not effect.everyday and not self._is_granted(call):
+            self.verdict.deny("strict", part)
+
+    def _disturbs_kit(self, call: GitCall) -> bool:
+        if not self._facts.may_touch_kit:
+            return False
+        from ritualkit.guard.rules import kit
+
+        return kit.is_disturbed_by(call, self._facts)
+
+    def _is_granted(self, call: GitCall) -> bool:
+        if not self._granted:
+            return False
+        from ritualkit.guard.rules import grant
+
+        return grant.covers(call, self._granted, self._facts)
+
+
+def _spell(call: GitCall) -> str:
+    """The command with its variables expanded, and what it comes to if it is an alias."""
+    written = call.command.argv[:64]
+    text = " ".join(quote(word) if " " in word or not word else word for word in written)
+    if call.command.name != "git" or call.subcommand in [*written, "help"]:
+        return text
+    return f"{text} (git {' '.join([call.subcommand, *call.args[:64]])})"

@@ -1,0 +1,1 @@
+"""What each command would do to a repository. Nothing here knows shell syntax."""

@@ -1,0 +1,124 @@
+"""What a command would do, and the reasons for which one is blocked."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Effect:
+    """A command that only reads has none.
+
+    - `objection` is a key of `OBJECTIONS`: every profile blocks the command.
+    - `discards`: it may overwrite uncommitted work, so a checkpoint comes first.
+    - `restores`: the files that it overwrites from the index. A checkpoint must hold each.
+    - `deletes`: the branches whose tips are recorded first.
+    - `everyday`: `strict` allows it too.
+    """
+
+    def __init__(
+        self,
+        objection: str = "",
+        *,
+        discards: bool = False,
+        restores: Sequence[str] = (),
+        deletes: Sequence[str] = (),
+        everyday: bool = False,
+    ) -> None:
+        self.objection = objection
+        self.discards = discards or bool(restores)
+        self.restores = restores
+        self.deletes = deletes
+        self.everyday = everyday
+
+
+CHANGE = Effect()
+DISCARD = Effect(discards=True)
+
+_STASH = "Put the changes aside with `git stash`"
+# Why, and what to do instead. `{commit}` is the user's commit command.
+OBJECTIONS = {
+    "strict": (
+        "It can change the repository, and under the `strict` profile git is read-only for agents",
+        "Leave the changes in the work tree; the user commits them with {commit}",
+    ),
+    "hard-reset": (
+        "It throws away every uncommitted change",
+        f"{_STASH}, or use `git reset --keep`, which stops rather than lose them",
+    ),
+    "forced-clean": (
+        "It deletes untracked files, which git cannot bring back",
+        "List them with `git status --short`, and remove by name those that you made",
+    ),
+    "forced-checkout": ("It overwrites uncommitted changes", f"{_STASH}, and leave out the force"),
+    "broad-restore": (
+        "It throws away the changes to a folder, a pattern or files that it does not name",
+        "Name each file: `git checkout -- FILE...`",
+    ),
+    "restore-from-commit": (
+        "It overwrites files from a commit, and their uncommitted changes with them",
+        "Undo edits with `git checkout -- FILE`, or read the old text with `git show COMMIT:FILE`",
+    ),
+    "no-checkpoint": (
+        "It throws away changes that no checkpoint holds",
+        "Undo the changes by editing the file",
+    ),
+    "forced-remove": (
+        "It deletes files even if they have uncommitted changes",
+        "Use `git rm` without `-f`, or `git rm --cached`",
+    ),
+    "stash-drop": (
+        "It deletes stashed work",
+        "Leave the stash; `git stash pop` applies and drops it",
+    ),
+    "branch-delete": (
+        "It deletes a branch even if its commits are nowhere else",
+        "Use `git branch -d`; `-D` passes once `git fetch --prune` shows the upstream gone",
+    ),
+    "worktree-remove": (
+        "It deletes a worktree that may hold uncommitted work",
+        "Commit or stash the work there, then use `git worktree remove` without `--force`",
+    ),
+    "forced-push": (
+        "It can overwrite other people's commits on the remote",
+        "Use `--force-with-lease`, with no `--force` and no `+` before the branch",
+    ),
+    "deleting-push": ("It deletes branches or tags on the remote", "Leave that to the user"),
+    "forced-fetch": (
+        "It overwrites a local branch, whatever commits that holds",
+        "Fetch without the force, then merge or rebase",
+    ),
+    "history": (
+        "It rewrites all history, or erases the records from which lost commits are recovered",
+        "Leave that to the user",
+    ),
+    "skips-hooks": (
+        "It skips the repository's hooks",
+        "Let the hooks run, and fix what they report",
+    ),
+    "switches-off": (
+        "It would switch off or change Ritual's guard or hooks, which is for the user to decide",
+        "Tell the user what you need changed",
+    ),
+    "too-deep": (
+        "It nests more than four wrappers, such as `sh -c`, `sudo` or `xargs`",
+        "Run the inner command directly",
+    ),
+    "unreadable": (
+        "It may run git, and cannot be checked",
+        "Correct it, or split it into simpler commands",
+    ),
+}
+# The objections whose advice can be followed under `strict`.
+STRICT_ADVICE = (
+    "broad-restore",
+    "restore-from-commit",
+    "no-checkpoint",
+    "forced-clean",
+    "deleting-push",
+    "history",
+    "switches-off",
+    "too-deep",
+    "unreadable",
+)

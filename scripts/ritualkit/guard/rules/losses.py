@@ -1,0 +1,155 @@
+"""The git commands that lose work. One row of `RULES` covers one subcommand."""
+
+from __future__ import annotations
+
+from ritualkit.guard.rules import restores
+from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
+from ritualkit.guard.rules.git_call import is_false
+from ritualkit.guard.rules.reads import local_targets
+from ritualkit.guard.shell.tree import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeAlias
+
+    from ritualkit.guard.facts import Facts
+    from ritualkit.guard.rules.git_call import GitCall
+
+    Rule: TypeAlias = Callable[[GitCall, Facts], Effect]
+
+
+def effect(call: GitCall, facts: Facts) -> Effect:
+    """For a command that does more than read."""
+    rule = RULES.get(call.subcommand)
+    return rule(call, facts) if rule and not call.options.has("dry-run") else CHANGE
+
+
+def _when(blocked: str = "", objection: str = "", discards: str = "", unless: str = "") -> Rule:
+    """A rule that only looks at which options are given."""
+
+    def rule(call: GitCall, _: Facts) -> Effect:
+        if call.options.has(*unless.split()):
+            return CHANGE
+        if call.options.has(*blocked.split()):
+            return Effect(objection, discards=True)
+        return DISCARD if call.options.has(*discards.split()) else CHANGE
+
+    return rule
+
+
+def _clean(call: GitCall, _: Facts) -> Effect:
+    forced = call.options.has("force") or is_false(call.config.get("clean.requireforce", "true"))
+    return Effect("forced-clean" if forced else "", discards=True)
+
+
+def _stash(call: GitCall, _: Facts) -> Effect:
+    return Effect("stash-drop") if call.args[:1] in (["drop"], ["clear"]) else CHANGE
+
+
+def _branch(call: GitCall, facts: Facts) -> Effect:
+    options = call.options
+    if not (options.has("D") or (options.has("delete") and options.has("force"))):
+        return CHANGE
+    gone = facts.gone_branches(call.folder)
+    named = [name for name in options.operands if UNKNOWN not in name]
+    passes = bool(gone) and set(named) <= set(gone) and not options.has("remotes")
+    if len(named) == len(options.operands):
+        return Effect("" if passes else "branch-delete", deletes=named)
+    # `git branch -vv | grep gone | ... | xargs git branch -D`. With every tip recorded, even a
+    # wrong filter loses nothing.
+    passes = passes and "gone" in facts.words
+    return Effect("" if passes else "branch-delete", deletes=facts.branches(call.folder))
+
+
+def _push(call: GitCall, _: Facts) -> Effect:
+    options = call.options
+    configured = [value for key, value in call.config.items() if key.endswith(".push")]
+    refspecs = options.operands[not options.has("repo") :] + configured
+    deletes = any(spec.lstrip("+").startswith(":") and spec.strip("+:") for spec in refspecs)
+    if deletes or options.has("delete", "prune", "mirror") or call.switches_on(".mirror"):
+        return Effect("deleting-push")
+    forced = options.has("force") or any(spec.startswith("+") for spec in refspecs)
+    return Effect("forced-push") if forced else CHANGE
+
+
+def _fetch(call: GitCall, _: Facts) -> Effect:
+    for spec in local_targets(call):
+        target = spec.partition(":")[2]
+        is_branch = target.startswith("refs/heads/") or not target.startswith("refs/")
+        if is_branch and (spec.startswith("+") or call.options.has("force")):
+            return Effect("forced-fetch")
+    return CHANGE
+
+
+def _worktree(call: GitCall, facts: Facts) -> Effect:
+    options = call.options
+    if options.verb != "remove" or not options.has("force"):
+        return CHANGE
+    spare = all(facts.is_spare_worktree(call.folder, name) for name in options.operands[1:])
+    return CHANGE if spare else Effect("worktree-remove")
+
+
+def _submodule(call: GitCall, _: Facts) -> Effect:
+    forced = call.options.verb in ("update", "deinit") and call.options.has("force")
+    return Effect("forced-checkout", discards=True) if forced else CHANGE
+
+
+def _read_tree(call: GitCall, _: Facts) -> Effect:
+    hard = call.options.has("reset") and call.options.has("u")
+    return Effect("hard-reset", discards=True) if hard else CHANGE
+
+
+def _update_ref(call: GitCall, facts: Facts) -> Effect:
+    options = call.options
+    names = options.operands[:1]
+    deletes = options.has("d") or any(
+        len(new) >= 40 and not new.strip("0") for new in options.operands[1:2]
+    )
+    if options.has("stdin"):
+        deletes = "delete" in facts.words
+    if not deletes:
+        return CHANGE
+    if names == ["refs/stash"]:
+        return Effect("stash-drop")
+    return Effect("branch-delete", deletes=[name.removeprefix("refs/heads/") for name in names])
+
+
+def _gc(call: GitCall, _: Facts) -> Effect:
+    dates = call.options.given.get("prune", [])[-1:] or [call.config.get("gc.pruneexpire", "")]
+    return Effect("history") if dates[0] in ("now", "all") else CHANGE
+
+
+RULES: dict[str, Rule] = {
+    "am": _when(discards="abort skip"),
+    "apply": _when(discards="reverse"),
+    "branch": _branch,
+    "checkout": restores.checkout,
+    "checkout-index": _when("force", "forced-checkout", unless="prefix temp"),
+    "cherry-pick": _when(discards="abort skip"),
+    "clean": _clean,
+    "fetch": _fetch,
+    "filter-branch": lambda *_: Effect("history"),
+    "filter-repo": lambda call, _: (
+        CHANGE if call.options.has("analyze", "version") else Effect("history", discards=True)
+    ),
+    "gc": _gc,
+    "merge": _when(discards="abort"),
+    "mv": _when(discards="force"),
+    "prune": lambda *_: Effect("history"),
+    "pull": _fetch,
+    "push": _push,
+    "read-tree": _read_tree,
+    "rebase": _when(discards="abort skip"),
+    "reflog": lambda call, _: CHANGE if call.args[0] == "write" else Effect("history"),
+    "reset": _when("hard", "hard-reset", discards="merge keep"),
+    "restore": restores.restore,
+    "revert": _when(discards="abort skip"),
+    "rm": _when("force", "forced-remove", unless="cached"),
+    "send-pack": _push,
+    "stash": _stash,
+    "submodule": _submodule,
+    "switch": _when("force discard-changes", "forced-checkout", discards="merge"),
+    "update-ref": _update_ref,
+    "worktree": _worktree,
+}

@@ -1,0 +1,76 @@
+"""`git checkout` and `git restore`, which may switch a branch, undo one file or undo everything."""
+
+from __future__ import annotations
+
+from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
+from ritualkit.guard.shell.tree import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.guard.facts import Facts
+    from ritualkit.guard.rules.git_call import GitCall
+
+_PATTERN = frozenset("*?[")
+
+
+def checkout(call: GitCall, facts: Facts) -> Effect:
+    options = call.options
+    if options.has("force"):
+        return Effect("forced-checkout", discards=True)
+    if options.has("b", "B", "orphan", "detach", "track"):
+        return CHANGE
+    commit, paths = options.before, options.paths
+    if paths is None:
+        # Without `--`, git takes the first word for a commit if it names one.
+        takes_paths = options.has("ours", "theirs")
+        first_is_path = bool(commit) and (takes_paths or _is_path(call, facts, commit[0]))
+        commit, paths = ([], commit) if first_is_path else (commit[:1], commit[1:])
+    if not (paths or options.has("patch", "pathspec-from-file")):
+        return DISCARD if options.has("merge") else CHANGE
+    if commit:
+        return Effect("restore-from-commit", discards=True)
+    return _from_index(call, facts, paths, options.paths is not None and options.only("quiet"))
+
+
+def restore(call: GitCall, facts: Facts) -> Effect:
+    options = call.options
+    if options.has("staged") and not options.has("worktree"):
+        return CHANGE
+    if options.has("source", "staged"):
+        return Effect("restore-from-commit", discards=True)
+    if not (options.operands or options.has("patch", "pathspec-from-file")):
+        return CHANGE
+    return _from_index(call, facts, options.operands, everyday=False)
+
+
+def _is_path(call: GitCall, facts: Facts, word: str) -> bool:
+    if UNKNOWN in word or word == "-":
+        return False
+    if word.startswith((":", ".", "/")) or _PATTERN.intersection(word):
+        return not word.startswith("...")
+    return bool(facts.kind(call.path(word))) and not facts.is_commit(call.folder, word)
+
+
+def _from_index(call: GitCall, facts: Facts, names: list[str], everyday: bool) -> Effect:
+    files = [_named_file(call, facts, name) for name in names]
+    if not files or not all(files) or call.options.has("pathspec-from-file"):
+        return Effect("broad-restore", discards=True)
+    return Effect(restores=files, everyday=everyday)
+
+
+def _named_file(call: GitCall, facts: Facts, name: str) -> str:
+    """The path of the one file that a pathspec names, or nothing."""
+    path = call.path(name)
+    if (
+        UNKNOWN in path
+        or name.startswith(":")
+        or name.endswith(("/", "\\"))
+        or {"*", "?"} & set(name)
+    ):
+        return ""
+    kind = facts.kind(path)
+    # `app/[id].tsx` is a pattern only where no file has that very name.
+    if kind or "[" in name:
+        return path if kind == "file" else ""
+    # It does not exist yet. An earlier part of the command may make it, as a file or as a folder.
+    return path if "." in name.rpartition("/")[2].strip(".") else ""

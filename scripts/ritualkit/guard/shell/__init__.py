@@ -1,0 +1,1 @@
+"""From shell text to the commands that it would run. Nothing here knows git."""

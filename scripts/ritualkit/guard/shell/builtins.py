@@ -1,0 +1,147 @@
+"""The commands that change the shell itself, and the way to the tables for all the others."""
+
+from __future__ import annotations
+
+from ritualkit.guard.shell.tree import UNKNOWN, Simple, Text, Variable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ritualkit.guard.shell.expand import Expander
+    from ritualkit.guard.shell.scope import Command, Scope, Script
+    from ritualkit.guard.shell.tree import Assignment, Word
+    from ritualkit.guard.shell.walk import Walker
+
+# Builtins whose arguments are assignments.
+DECLARING = ("export", "local", "declare", "typeset", "readonly")
+# The commonest programs start nothing and print nothing known, so the tables need not load.
+_ORDINARY = frozenset(["git", "ls", "wc", "rg", "true", ":"])
+
+
+def assign(
+    assignments: list[Assignment], argv: list[str], expander: Expander, scope: Scope, maybe: bool
+) -> Scope:
+    """Make a command's assignments, and give the scope in which it runs."""
+    temporary = bool(assignments and argv) and argv[0] not in DECLARING
+    exports = temporary or (bool(argv) and (argv[0] == "export" or "-x" in argv))
+    target = scope.child() if temporary else scope
+    for each in assignments:
+        value = expander.fields(each.words) if each.array else [expander.text(each.words[0])]
+        if each.append:
+            before = (scope.choices(each.name) or [[]])[0]
+            value = before + value if each.array else ["".join(before[:1] + value)]
+            expander.spend(value)
+        # PowerShell's spelling of an exported variable.
+        name = each.name.removeprefix("env:")
+        target.assign(name, value, maybe and not temporary)
+        if exports or name != each.name:
+            target.export(name)
+    return target
+
+
+def started_by(command: Command, walker: Walker) -> Sequence[Command | Script]:
+    if command.name in _ORDINARY or command.name in _BUILTINS:
+        return ()
+    from ritualkit.guard.shell import launchers
+
+    return launchers.started_by(command, walker.files)
+
+
+def run(command: Command, walker: Walker) -> str | None:
+    """Apply a command to the shell, and give what it prints. None if that is not known."""
+    if command.name in _BUILTINS:
+        _BUILTINS[command.name](command)
+        return ""
+    if command.name in _ORDINARY:
+        return None
+    from ritualkit.guard.shell import printing
+
+    return printing.printed(command, walker)
+
+
+def _operands(command: Command) -> list[str]:
+    return [arg for arg in command.args if not arg.startswith("-")]
+
+
+def _change_folder(command: Command) -> None:
+    scope = command.scope
+    if "-" in command.args:
+        target = scope.earlier_folders[-1] if scope.earlier_folders else UNKNOWN
+    else:
+        target = scope.path((_operands(command) or (scope.choices("HOME") or [[UNKNOWN]])[0])[0])
+    scope.earlier_folders.append(scope.folder)
+    scope.folder = target
+
+
+def _push_folder(command: Command) -> None:
+    command.scope.assign("<stack>", [command.scope.folder, *_stack(command)[:16]])
+    _change_folder(command)
+
+
+def _pop_folder(command: Command) -> None:
+    command.scope.folder, *rest = _stack(command) or [UNKNOWN]
+    command.scope.assign("<stack>", rest)
+
+
+def _stack(command: Command) -> list[str]:
+    return (command.scope.choices("<stack>") or [[]])[0]
+
+
+def _export(command: Command) -> None:
+    for operand in _operands(command):
+        name, assigned, value = operand.partition("=")
+        if assigned:
+            command.scope.assign(name, [value])
+        command.scope.export(name, "-n" not in command.args)
+
+
+def _unset(command: Command) -> None:
+    for name in _operands(command):
+        command.scope.assign(name, [""])
+        command.scope.export(name, False)
+
+
+def _read(command: Command) -> None:
+    names = _operands(command)
+    # With more than one line, a loop would give each in turn.
+    known = (
+        len(names) == 1 and "\n" not in command.stdin[:4096].strip() and len(command.stdin) < 4096
+    )
+    for name in names:
+        command.scope.assign(name, [command.stdin.strip() if known else UNKNOWN])
+
+
+def _set(command: Command) -> None:
+    if "--" in command.args:
+        command.scope.assign("@", command.args[command.args.index("--") + 1 :])
+    elif command.args and not command.args[0].startswith(("-", "+")):
+        command.scope.assign("@", command.args)
+
+
+def _shift(command: Command) -> None:
+    values = (command.scope.choices("@") or [[UNKNOWN]])[0]
+    known = UNKNOWN not in values[:1] and command.args in ([], ["1"]) and len(values) < 256
+    command.scope.assign("@", values[1:] if known else [UNKNOWN])
+
+
+def _alias(command: Command) -> None:
+    pairs = [operand.partition("=")[::2] for operand in _operands(command)]
+    if command.name != "alias":
+        pairs = list(zip(_operands(command), _operands(command)[1:2], strict=False))
+    for name, value in pairs:
+        words: list[Word] = [[Text(word)] for word in value.split()]
+        command.scope.functions[name] = Simple([*words, [Variable("@", True)]], command.source)
+
+
+_BUILTINS: dict[str, Callable[[Command], None]] = {
+    **dict.fromkeys(["cd", "chdir", "set-location", "sl"], _change_folder),
+    **dict.fromkeys(["pushd", "push-location"], _push_folder),
+    **dict.fromkeys(["popd", "pop-location"], _pop_folder),
+    **dict.fromkeys(["read", "mapfile", "readarray"], _read),
+    **dict.fromkeys(["alias", "set-alias", "new-alias"], _alias),
+    "export": _export,
+    "unset": _unset,
+    "set": _set,
+    "shift": _shift,
+}

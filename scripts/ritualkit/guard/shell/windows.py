@@ -1,0 +1,119 @@
+"""What `pwsh`, `cmd`, `Invoke-Expression` and `Start-Process` go on to run."""
+
+from __future__ import annotations
+
+from ritualkit.guard.shell.scope import Script
+from ritualkit.guard.shell.tree import ITEM, UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.guard.shell.launchers import Started
+    from ritualkit.guard.shell.scope import Command
+
+_PWSH_VALUED = (
+    "executionpolicy",
+    "ep",
+    "workingdirectory",
+    "wd",
+    "outputformat",
+    "inputformat",
+    "windowstyle",
+)
+_START_SWITCHES = ("wait", "nonewwindow", "passthru", "usenewenvironment", "loaduserprofile")
+
+
+def started_by(command: Command) -> Started:
+    if command.name in ("pwsh", "powershell"):
+        return _pwsh(command)
+    if command.name == "cmd":
+        return _cmd(command)
+    if command.name in ("iex", "invoke-expression"):
+        args = [arg for arg in command.args if not _is(arg, "command")]
+        return [Script(args[0] if args else _input(command), command.scope, "powershell")]
+    return _start_process(command)
+
+
+def _is(arg: str, *parameters: str) -> bool:
+    """PowerShell takes any start of a parameter's name, in any case."""
+    name = arg.lstrip("-").lower()
+    return arg.startswith("-") and bool(name) and any(p.startswith(name) for p in parameters)
+
+
+def _input(command: Command) -> str:
+    text, command.stdin = command.stdin, UNKNOWN
+    return text.replace(ITEM, "\n")
+
+
+def _pwsh(command: Command) -> Started:
+    left, scope = command.args[::-1], command.scope.child()
+    while left and left[-1].startswith("-") and left[-1] != "-":
+        option = left.pop()
+        if _is(option, "command"):
+            break
+        if _is(option, "encodedcommand", "ec") and left:
+            return [Script(_decode(left[-1]), scope, "powershell")]
+        if _is(option, "file") and left[-1:] != ["-"]:
+            return ()
+        if _is(option, *_PWSH_VALUED) and left:
+            value = left.pop()
+            if _is(option, "workingdirectory", "wd"):
+                scope.folder = scope.path(value)
+    text = _input(command) if left in ([], ["-"]) else " ".join(left[::-1])
+    return [Script(text, scope, "powershell")]
+
+
+def _decode(encoded: str) -> str:
+    import binascii
+
+    try:
+        return binascii.a2b_base64(encoded).decode("utf-16-le")
+    except ValueError:
+        return UNKNOWN
+
+
+def _cmd(command: Command) -> Started:
+    for at, arg in enumerate(command.args):
+        if arg.lower() in ("/c", "/k", "//c"):
+            words = command.args[at + 1 :]
+            text = words[0] if len(words) == 1 else " ".join(map(_double_quote, words))
+            return [Script(text, command.scope.child(), "cmd")]
+    return ()
+
+
+def _double_quote(word: str) -> str:
+    return f'"{word}"' if " " in word else word
+
+
+def _start_process(command: Command) -> Started:
+    """It joins the argument list with blanks, and the program splits that again."""
+    from ritualkit.guard.shell import cmd
+
+    given: dict[str, list[str]] = {
+        "filepath": [],
+        "argumentlist": [],
+        "workingdirectory": [],
+        "": [],
+    }
+    taking = None
+    for arg in command.args:
+        named = [name for name in given if len(arg) > 2 and name and _is(arg, name)]
+        if named or arg.lower() == "-args":
+            taking = named[0] if named else "argumentlist"
+        elif len(arg) > 2 and _is(arg, *_START_SWITCHES):
+            taking = None
+        elif arg.lower().startswith(("-redirect", "-verb", "-windowstyle", "-erroraction")):
+            taking = ""
+        else:
+            name = (
+                taking
+                if taking is not None
+                else "argumentlist"
+                if given["filepath"]
+                else "filepath"
+            )
+            given[name].append(arg)
+            taking = taking if taking == "argumentlist" else None
+    scope = command.scope.child()
+    scope.folder = scope.path("".join(given["workingdirectory"][:1]))
+    words = [arg if " " in arg else arg.replace(",", " ") for arg in given["argumentlist"]]
+    return [command.then(given["filepath"][:1] + cmd.split(" ".join(words)), scope)]

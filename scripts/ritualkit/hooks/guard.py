@@ -1,0 +1,63 @@
+"""Before a shell call: block what the guard objects to, and save what the rest may lose."""
+
+from __future__ import annotations
+
+from ritualkit.guard import screen
+from ritualkit.vendors import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.guard.facts import Facts
+    from ritualkit.guard.verdict import Denial
+    from ritualkit.hooks.call import Call
+
+
+def before_shell(call: Call) -> events.Reply | None:
+    """Never approves: a command that passes still meets the client's own permission rules."""
+    event = call.event
+    if not screen.may_matter(event.command):
+        return None
+    from ritualkit.guard.judge import judge
+
+    profile, facts = call.config.choice("guard.profile"), facts_for(event.command, event.cwd)
+    verdict = judge(event.command, event.shell, profile, facts)
+    if verdict.denial is None and not verdict.steps:
+        return None
+    from ritualkit.commits import gate
+
+    guarded = profile != "off" and not gate.guard_lifted(call.repo, event.session)
+    if guarded and verdict.denial and verdict.denial.rule == "strict":
+        from ritualkit.hooks import babysitting
+
+        if branch := babysitting.granted_branch(call.repo, event.session):
+            verdict = judge(event.command, event.shell, profile, facts, branch)
+    denial = verdict.denial if guarded else None
+    if denial is None and verdict.steps:
+        from ritualkit.hooks import safeguards
+
+        denial = safeguards.take(verdict.steps, facts, call)
+    return _reply(denial, profile, call) if denial and guarded else None
+
+
+def facts_for(text: str, folder: str) -> Facts:
+    from ritualkit.guard.facts import Facts
+
+    return Facts(text, folder, _is_stub, _hook_files)
+
+
+def _is_stub(root: str, relative: str) -> bool:
+    from ritualkit.memory import stubs
+
+    return stubs.is_stub_file(root, relative)
+
+
+def _hook_files() -> list[str]:
+    from ritualkit import vendors
+
+    return [vendors.get(name).hook_file for name in vendors.NAMES]
+
+
+def _reply(denial: Denial, profile: str, call: Call) -> events.Reply:
+    instead = denial.instead(profile, call.spell("commit"), call.spell("toggle-allow-git"))
+    blocked = f"Ritual's git guard blocked `{denial.part}`, so nothing in this call ran."
+    return events.Reply(events.DENY, f"{blocked} {denial.reason} {instead}")

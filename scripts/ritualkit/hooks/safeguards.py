@@ -1,0 +1,68 @@
+"""What is saved before a command that the guard lets through: a checkpoint, or a branch's tip."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.commits import checkpoints
+from ritualkit.core import clock, journal
+from ritualkit.core.errors import RitualError, describe
+from ritualkit.guard import tips
+from ritualkit.guard.verdict import Denial
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.core.config import Config
+    from ritualkit.core.git import Repo
+    from ritualkit.guard.facts import Facts
+    from ritualkit.guard.verdict import Step
+    from ritualkit.hooks.call import Call
+
+
+def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:
+    """Saves what it can. Denies a step that was allowed only because of a save which failed."""
+    denials = []
+    for repo, group in _by_repository(steps, facts, call.repo):
+        for save, rule, promised in (
+            (_checkpoint, "no-checkpoint", [step for step in group if step.effect.restores]),
+            (_record_tips, "branch-delete", [step for step in group if step.effect.deletes]),
+        ):
+            try:
+                problem = save(repo, group, call.config)
+            except (OSError, RitualError) as error:
+                problem = describe(error) if isinstance(error, OSError) else str(error)
+                journal.append(call.repo, journal.ERRORS, f"guard: {problem}")
+            denials += [Denial(rule, step.part, problem) for step in promised[:1] if problem]
+    return denials[0] if denials else None
+
+
+def _by_repository(steps: list[Step], facts: Facts, home: Repo) -> list[tuple[Repo, list[Step]]]:
+    """A step whose folder is not known most likely works at home."""
+    groups: dict[str, tuple[Repo, list[Step]]] = {}
+    for step in steps:
+        repo = facts.repo(step.folder) or home
+        groups.setdefault(repo.root, (repo, []))[1].append(step)
+    return list(groups.values())
+
+
+def _checkpoint(repo: Repo, steps: list[Step], config: Config) -> str:
+    """Gives what stands in the way of restoring files, if anything does."""
+    discarding = [step for step in steps if step.effect.discards]
+    paths = sorted({path for step in steps for path in step.effect.restores})
+    if not config.flag("checkpoints.enabled"):
+        changed = paths and repo.changes(*(f":(literal){path}" for path in paths))
+        return "checkpoints are switched off" if changed else ""
+    if not discarding:
+        return ""
+    saved = checkpoints.save(repo, config, f"before {discarding[0].part}")
+    for path in paths:
+        if not saved.holds(path):
+            name = os.path.relpath(path, repo.root)
+            return f"{name}: {saved.snapshot.left_out.get(name, 'git does not track its changes')}"
+    return ""
+
+
+def _record_tips(repo: Repo, steps: list[Step], config: Config) -> str:
+    if branches := [branch for step in steps for branch in step.effect.deletes]:
+        tips.record(repo, branches, clock.now(), config.number("checkpoints.keep_days"))
+    return ""

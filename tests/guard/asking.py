@@ -1,0 +1,72 @@
+"""Asks the guard as its hook does, in this process."""
+
+import json
+from pathlib import Path
+
+from ritualkit.guard import screen
+from ritualkit.guard.judge import judge
+from ritualkit.guard.shell.scope import Scope, Script
+from ritualkit.guard.shell.walk import Observer, Walker
+from ritualkit.guard.verdict import Verdict
+from ritualkit.hooks.guard import facts_for
+from tests.support.sandbox import Sandbox
+
+CASES = Path(__file__).parent / "cases"
+
+
+def verdict(text, folder, profile="safe", shell="bash", granted=None):
+    if not screen.may_matter(text):
+        return Verdict()
+    return judge(text, shell, profile, facts_for(text, str(folder)), granted)
+
+
+def rule(text, folder, profile="safe", **options):
+    """The rule that blocks a command, or None."""
+    denial = verdict(text, folder, profile, **options).denial
+    return denial and denial.rule
+
+
+def answers(text, folder, shell="bash"):
+    """Under `strict`, then under `safe`."""
+    return tuple(
+        "block" if rule(text, folder, p, shell=shell) else "allow" for p in ("strict", "safe")
+    )
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+
+
+def case_repository(root):
+    """The repository that the cases assume."""
+    sandbox = Sandbox.create(root)
+    names = ("README.md", "Makefile", "src/app.py", "docs/guide.md", "app/[id].tsx", "v1.2/notes")
+    sandbox.commit("Start", dict.fromkeys(names, "text\n"))
+    sandbox.git("branch", "feature")
+    sandbox.git("branch", "old")
+    return sandbox
+
+
+class Recorder(Observer):
+    def __init__(self):
+        self.calls = []
+        self.problems = []
+
+    def command(self, command):
+        if command.name == "git":
+            self.calls.append(["git", *command.args])
+        return ()
+
+    def unreadable(self, text, problem):
+        self.problems.append(problem)
+
+    def output(self, command):
+        return ""
+
+
+def git_calls(text, shell="bash"):
+    """The calls of git that the parser sees in a text, sorted."""
+    recorder = Recorder()
+    Walker(recorder, len(text)).script(Script(text, Scope("/repo"), shell))
+    assert not recorder.problems, text
+    return sorted(recorder.calls)

@@ -1,0 +1,39 @@
+"""Every listed command gets the verdicts that stand beside it."""
+
+import pytest
+
+from tests.guard.asking import CASES, answers, git_calls, read_cases
+
+
+def listed(shell):
+    expected = None
+    for line in (CASES / f"{shell}.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            expected = tuple(line[3:].partition(":")[0].split())
+        elif line and expected:
+            yield line.replace("⏎", "\n"), shell, expected
+
+
+def labelled():
+    for case in read_cases("commands.jsonl"):
+        yield case["command"], case["shell"], (case["strict"], case["safe"])
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [list(labelled()), list(listed("bash")), list(listed("powershell"))],
+    ids=["labelled", "bash", "powershell"],
+)
+def test_verdicts(cases, repository):
+    assert len(cases) > 100
+    wrong = [
+        f"{text!r}: {found}, not {expected}"
+        for text, shell, expected in cases
+        if (found := answers(text, repository.root, shell)) != expected
+    ]
+    assert not wrong, "\n".join(wrong)
+
+
+def test_hard_syntax_gives_the_calls_that_bash_makes():
+    for case in read_cases("shell-syntax.jsonl"):
+        assert git_calls(case["command"]) == sorted(case["bash_runs"]), case["command"]
