@@ -4,20 +4,8 @@ import re
 import time
 
 from ritualkit.memory import stems, stubs
-from tests.support.paths import LAUNCHER
 
 REAL_LOG = "# Session\n\n**Agent:** Codex\n**Lightweight:** x\n\n## Memory References\n(none)\n"
-
-
-def hook_up(project):
-    files = {
-        ".ritual/manifest.json": '{"files": {".claude/skills/a/SKILL.md": "", "AGENTS.md": ""}}'
-    }
-    project.commit("Enable", {**files, "memory/continuity.md": "## Project State\n"})
-    for event in ("pre-commit", "post-commit", "post-rewrite"):
-        script = f'#!/bin/sh\nexec "{LAUNCHER}" hook git {event} "$@"\n'
-        project.write(f".git/hooks/{event}", script, 0o755)
-    return project
 
 
 def log_path(minutes_ago):

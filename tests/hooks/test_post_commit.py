@@ -1,14 +1,15 @@
 import os
 import re
+import shutil
 
 import pytest
 
-from tests.hooks.commit_support import REAL_LOG, hashes, hook_up, log_path, short, waiting
+from tests.hooks.commit_support import REAL_LOG, hashes, log_path, short, waiting
 
 
 @pytest.fixture
-def shop(project):
-    return hook_up(project)
+def shop(enabled):
+    return enabled
 
 
 def test_five_quick_commits_leave_one_stub_in_the_documented_shape(shop):
@@ -33,7 +34,7 @@ def test_five_quick_commits_leave_one_stub_in_the_documented_shape(shop):
         {"src/a.py": "x", "memory/sessions/2020-01-01-000000.md": REAL_LOG},
         {"memory/notes.md": "x"},
         {".ritual/scripts/new.py": "x", "AGENTS.md": "x", "ritual.toml": ""},
-        {".claude/skills/a/SKILL.md": "x"},
+        {".claude/settings.json": "{}"},
     ],
 )
 def test_what_owes_no_log(shop, files):
@@ -42,9 +43,10 @@ def test_what_owes_no_log(shop, files):
 
 
 def test_a_sync_that_prunes_owes_none_but_editing_agents_md_does(shop):
-    shop.commit("Sync", {".claude/skills/a/SKILL.md": "x"})
-    shop.git("rm", "-rq", ".claude")
-    shop.commit("Sync", {".ritual/manifest.json": '{"files": {"AGENTS.md": ""}}'})
+    shop.write("ritual.toml", 'vendors = ["gemini"]\n')
+    shop.vendored("sync", check=True)
+    shop.commit("Sync")
+    assert "D\t" in shop.git("show", "--name-status", "--format=")
     assert not waiting(shop)
     shop.commit("Explain", {"AGENTS.md": "Mine"})
     assert waiting(shop)
@@ -162,6 +164,8 @@ def test_an_amend_that_adds_a_real_log_ends_the_stub(shop):
 
 
 def test_a_rebase_that_squashes_is_followed(shop):
+    hook = '#!/bin/sh\nexec .ritual/scripts/ritual hook git post-rewrite "$@"\n'
+    shop.write(".git/hooks/post-rewrite", hook, 0o755)
     shop.commit("One", {"a": "x"})
     shop.commit("fixup! One", {"b": "x"})
     shop.git("rebase", "-i", "--autosquash", "HEAD~2", env={"GIT_EDITOR": "true"})
@@ -194,7 +198,26 @@ def test_odd_subjects_and_settings_stay_text(shop):
 
 def test_a_failure_is_one_line_and_no_write_leaves_the_repository(shop, tmp_path):
     (tmp_path / "outside").mkdir()
+    shutil.rmtree(shop / "memory/sessions", ignore_errors=True)
     (shop / "memory/sessions").symlink_to(tmp_path / "outside")
     [line] = shop.commit("Change", {"a": "x"}).stderr.splitlines()
     assert "could not write the session stub" in line
     assert not os.listdir(tmp_path / "outside")
+
+
+@pytest.mark.parametrize("secret", ["ghp_" + "a1B2" * 9, "ops@" + "shop-corp.io"])
+def test_a_secret_in_a_subject_does_not_reach_the_stub(shop, secret):
+    shop.commit(f"Use {secret}", {"a": "x"})
+    assert secret not in shop.read(waiting(shop)[0])
+    shop.commit("Add the stub")
+
+
+def test_a_secret_in_memory_blocks_the_commit(shop):
+    shop.git("add", shop.write("memory/notes.md", "ghp_" + "a1B2" * 9))
+    assert shop.run("git", "commit", "-m", "Note").returncode == 1
+
+
+def test_a_root_commit_of_work_owes_a_log(shop):
+    shop.git("checkout", "-q", "--orphan", "fresh")
+    shop.commit("Everything")
+    assert hashes(shop) == [short(shop)]

@@ -1,13 +1,13 @@
 import pytest
 
-from tests.hooks.commit_support import REAL_LOG, hook_up, log_path, waiting
+from tests.hooks.commit_support import REAL_LOG, log_path, waiting
 
 
 @pytest.fixture
-def shop(project, monkeypatch):
+def shop(enabled, monkeypatch):
     monkeypatch.setenv("RITUAL_MEMORY_STUB", "pre-commit")
-    hook_up(project).write("src/app.py", "changed\n")
-    return project
+    enabled.write("src/app.py", "changed\n")
+    return enabled
 
 
 def committed(shop):

@@ -8,7 +8,7 @@ import sys
 from ritualkit.core import config, git, journal
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.kit import COMMAND
-from ritualkit.hooks import babysitting, git_facts
+from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
 from ritualkit.hooks.stub_capture import Capture
 from ritualkit.memory import cadence, policy, stems
 
@@ -25,7 +25,7 @@ def handle(event: str, args: list[str]) -> int:
         print(f"ritual-probe {event}")
         return 0
     repo = git.find()
-    if repo is None or not repo.has_kit or config.opted_out(repo):
+    if repo is None or not repo.has_kit or opt_out.applies(repo):
         return 0
     settings = config.load(repo.root, repo.state_dir)
     if event == "pre-commit":
@@ -38,6 +38,10 @@ def handle(event: str, args: list[str]) -> int:
 
 
 def _pre_commit(repo: Repo, settings: Config) -> int:
+    from ritualkit.hooks import secret_guard
+
+    if settings.flag("memory.enabled") and secret_guard.check(repo, settings):
+        return 1
     if _writes_stubs(repo, settings) and not git_facts.is_replaying(repo):
         _step(repo, "write the session stub", lambda: _stub_into_commit(repo, settings))
     return 0
@@ -59,6 +63,8 @@ def _post_commit(repo: Repo, settings: Config) -> None:
     before, action = git_facts.last_move(repo, commit.hash)
     if len(commit.parents) > 1 or git_facts.is_replay_action(action):
         return
+    paths = commit.diff.paths
+    _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, settings, paths))
     if not _has_memory(repo, settings) or babysitting.is_quiet(repo):
         return
     names = stems.names(repo.root)

@@ -15,11 +15,12 @@ _SUMMARY = "**Lightweight:** auto-captured"
 _REFERENCES = "## Memory References"
 _NO_REFERENCES = "(none — auto-stub;"
 _MAX_SUBJECT = 200
+_CLUES = ("@", "home/", "users", "secret", "passw", "credential", "key", "token", "authoriz", "xox")
 
 
 def entry(short_hash: str, subject: str, diffstat: str) -> str:
     subject = " ".join(subject.split())[:_MAX_SUBJECT].replace("<!--", "&lt;!--")
-    return _entry(f"Commit `{short_hash}` — {subject}".rstrip(" —"), diffstat)
+    return _entry(f"Commit `{short_hash}` — {_masked(subject)}".rstrip(" —"), diffstat)
 
 
 def pending_entry(diffstat: str) -> str:
@@ -76,8 +77,20 @@ def _without(lines: Iterable[str], starts: tuple[str, ...]) -> str:
 
 
 def _entry(first_line: str, diffstat: str) -> str:
-    fence = fences.around(diffstat)
-    return f"{first_line}\n\n{fence}\n{diffstat.rstrip()}\n{fence}\n\n"
+    stat = _masked(diffstat.rstrip()) if "@" in diffstat else diffstat.rstrip()
+    fence = fences.around(stat)
+    return f"{first_line}\n\n{fence}\n{stat}\n{fence}\n\n"
+
+
+def _masked(content: str) -> str:
+    """Our own stub must not trip the secret check. The scanner is loaded only on a suspicion."""
+    lower = content.lower()
+    is_code = any(len(w) > 19 or (len(w) > 10 and any(map(str.isdigit, w))) for w in lower.split())
+    if not (is_code or any(clue in lower for clue in _CLUES) or sum(map(str.isdigit, lower)) > 12):
+        return content
+    from ritualkit.memory import secrets
+
+    return secrets.mask(content, personal=True)
 
 
 def _key(line: str) -> str:
