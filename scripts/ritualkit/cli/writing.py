@@ -1,0 +1,100 @@
+"""What the commands that write memory share: their input, the secret check, the result."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from ritualkit.cli import output
+from ritualkit.core import clock, config, text
+from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.memory import secrets, sessions, store
+from ritualkit.memory.draft import Draft
+from ritualkit.memory.editing import Editor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ritualkit.memory.facts import Fact
+
+MAX_INPUT = 1 << 20
+
+
+def given(value: str | None) -> str:
+    """An argument's text. `-` reads standard input, and so does no text when input is piped."""
+    if value is None and (sys.stdin is None or sys.stdin.isatty()):
+        return ""
+    if value is not None and value != "-":
+        return value
+    data = sys.stdin.buffer.read(MAX_INPUT + 1) if sys.stdin else b""
+    content = text.decode(data).plain
+    if len(data) > MAX_INPUT or "\0" in content:
+        raise RitualError("standard input is binary, or over the limit of 1 MB. Give a summary.")
+    return content
+
+
+def refuse_secrets(root: str, *contents: str | None) -> None:
+    hits = [hit for content in contents for hit in secrets.scan(content or "")]
+    if not hits:
+        return
+    where = ", ".join(dict.fromkeys(f"{hit.category} on line {hit.line}" for hit in hits[:5]))
+    problem = f"[{secrets.CODE}] the text holds {where}. {secrets.REMEDY}"
+    if config.load(root).choice("memory.secret_guard") != "advisory":
+        raise RefusalError(f"{problem} Nothing was written.")
+    output.say(problem)
+
+
+def add_text(parser: argparse.ArgumentParser) -> None:
+    """`TEXT`, `ID TEXT`, or the same by flags."""
+    parser.add_argument(
+        "words", nargs="*", metavar="[ID] TEXT", help="the text, in quotes; - reads standard input"
+    )
+    parser.add_argument("--id", help="such as batch-size-500; default: from the first words")
+    parser.add_argument("--text", "-m", help=argparse.SUPPRESS)
+
+
+def id_and_text(args: argparse.Namespace) -> tuple[str | None, str]:
+    words = [*([args.id] if args.id is not None else []), *args.words]
+    words += [args.text] if args.text is not None else []
+    if len(words) > 2:
+        raise RitualError("give the text as one argument, in quotes.")
+    if len(words) == 2:
+        return words[0], given(words[1])
+    if args.id is not None or not words:
+        return args.id, given(None)
+    if args.text is None and "-" in words[0].strip("-") and len(words[0].split()) == 1:
+        return words[0], given(None)  # An id alone, with its text on standard input.
+    return None, given(words[0])
+
+
+def change(
+    args: argparse.Namespace, done: str, action: Callable[[Editor], Fact], *texts: str | None
+) -> int:
+    """Check, change under the lock, and say what was `done`."""
+    root = store.require_root()
+    refuse_secrets(root, *texts)
+    with sessions.lock(root):
+        draft = Draft(root)
+        fact = action(Editor(draft, clock.date(clock.now())))
+        draft.save()
+    if args.format == "json":
+        output.print_json(described(fact))
+    else:
+        successor = "".join(f" by {new}" for new in fact.links("superseded-by")[:1])
+        print(f"{done} {fact.id}{successor} in {fact.path}")
+    return 0
+
+
+def described(fact: Fact) -> dict[str, object]:
+    return {
+        "id": fact.id,
+        "text": fact.text,
+        "path": fact.path,
+        "line": fact.start + 1,
+        "section": fact.section,
+        "archived": store.is_archive_path(fact.path),
+        "thread": fact.thread,
+        "tier": fact.tier,
+        "fields": fact.fields,
+    }
