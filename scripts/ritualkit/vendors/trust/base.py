@@ -1,0 +1,114 @@
+"""What an inspector is given, and what it finds."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from ritualkit.core import kit
+
+
+class Obstacle(NamedTuple):
+    """Why the hooks will not fire, and the remedy."""
+
+    message: str
+    # Nothing was refused: the user has just not taken this step yet.
+    pending: bool = False
+
+
+class Machine(NamedTuple):
+    # This work tree, and the repository's first one. Both are real paths.
+    root: str
+    main_root: str
+    home: str
+    env: Mapping[str, str]
+    # A JSON, TOML or YAML file's table, empty if the file is missing. Raises `RitualError`.
+    load: Callable[[str], dict[str, Any]]
+
+    def folder(self, variable: str, *default: str) -> str:
+        """A client's own folder: the one that `variable` names, else its usual one in HOME."""
+        return os.path.expanduser(self.env.get(variable) or os.path.join(self.home, *default))
+
+    def in_root(self, relative: str) -> str:
+        return os.path.join(self.root, relative)
+
+    def setting(self, path: str, *keys: str) -> Any:
+        return at(self.load(path), *keys)
+
+    def last_setting(self, paths: Iterable[str], *keys: str) -> tuple[Any, str]:
+        """The value in the last of `paths` that has one, and that file as `shown`."""
+        for path in reversed(list(paths)):
+            if (value := self.setting(path, *keys)) is not None:
+                return value, self.shown(path)
+        return None, ""
+
+    def shown(self, path: str) -> str:
+        """A path as the user would write it."""
+        for folder, prefix in ((self.root, ""), (self.home, "~/")):
+            if path.startswith(os.path.join(folder, "")):
+                return prefix + os.path.relpath(path, folder).replace(os.sep, "/")
+        return path
+
+
+class Inspector(Protocol):
+    PROGRAM: str
+
+    def was_used(self, machine: Machine) -> bool:
+        """Whether the client has left its own files on this machine."""
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]: ...
+
+
+class Hook(NamedTuple):
+    event: str
+    # The place of its group in the event's list, and its own place in that group.
+    place: tuple[int, int]
+    matcher: object
+    handler: dict[str, Any]
+
+
+def our_hooks(settings: object) -> Iterator[Hook]:
+    """Our entries in a file of the shape that Claude Code, Codex and Gemini CLI share."""
+    for event, groups in table(at(settings, "hooks")).items():
+        for group_index, group in enumerate(array(groups)):
+            for index, handler in enumerate(array(at(group, "hooks"))):
+                if kit.COMMAND in str(at(handler, "command")):
+                    yield Hook(event, (group_index, index), group.get("matcher"), handler)
+
+
+def at(value: object, *keys: str) -> Any:
+    """A nested value, or None. Users' files may hold anything in any place."""
+    for key in keys:
+        value = table(value).get(key)
+    return value
+
+
+def table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def array(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def is_on(value: str | None) -> bool:
+    return (value or "").strip().lower() in ("1", "true", "yes", "on")
+
+
+def switched_off(setting: str, where: str) -> Obstacle:
+    return Obstacle(f"`{setting}` in {where} switches its hooks off. Remove that setting.")
+
+
+def unset(variable: str) -> Obstacle:
+    return Obstacle(f"{variable} in your environment switches its hooks off. Unset it.")
+
+
+def untrusted(program: str) -> Obstacle:
+    remedy = f"Start `{program}` in the repository's root, and trust the folder when it asks."
+    return Obstacle(f"it does not trust this folder yet, so it runs no hooks. {remedy}", True)
+
+
+def distrusted(where: str) -> Obstacle:
+    return Obstacle(
+        f"{where} marks this folder as not trusted, so it runs no hooks. "
+        "Remove that entry, and trust the folder at the next start."
+    )
