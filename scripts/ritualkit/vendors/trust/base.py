@@ -8,9 +8,10 @@ from ritualkit.core import kit
 
 
 class Obstacle(NamedTuple):
-    """Why the hooks will not fire, and the remedy."""
+    """Why the hooks will not fire."""
 
-    message: str
+    cause: str
+    remedy: str
     # Nothing was refused: the user has just not taken this step yet.
     pending: bool = False
 
@@ -95,20 +96,20 @@ def is_on(value: str | None) -> bool:
 
 
 def switched_off(setting: str, where: str) -> Obstacle:
-    return Obstacle(f"`{setting}` in {where} switches its hooks off. Remove that setting.")
+    return Obstacle(f"`{setting}` in {where} switches its hooks off", "Remove that setting.")
 
 
 def unset(variable: str) -> Obstacle:
-    return Obstacle(f"{variable} in your environment switches its hooks off. Unset it.")
+    return Obstacle(f"{variable} in your environment switches its hooks off", "Unset it.")
 
 
-def untrusted(program: str) -> Obstacle:
-    remedy = f"Start `{program}` in the repository's root, and trust the folder when it asks."
-    return Obstacle(f"it does not trust this folder yet, so it runs no hooks. {remedy}", True)
+def untrusted(program: str, what: str = "the folder") -> Obstacle:
+    remedy = f"Start `{program}` in the repository's root, and trust {what} when it asks."
+    return Obstacle("it does not trust this folder yet, so it runs no hooks", remedy, pending=True)
 
 
 def distrusted(where: str) -> Obstacle:
     return Obstacle(
-        f"{where} marks this folder as not trusted, so it runs no hooks. "
-        "Remove that entry, and trust the folder at the next start."
+        f"{where} marks this folder as not trusted, so it runs no hooks",
+        "Remove that entry, and trust the folder at the next start.",
     )

@@ -24,7 +24,7 @@ def obstacles(machine: Machine) -> Iterator[Obstacle]:
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
         value, where = machine.last_setting(_POLICIES, key)
         if value is True:
-            yield Obstacle(f"`{key}` in {where} switches its hooks off. Ask your administrator.")
+            yield Obstacle(f"`{key}` in {where} switches its hooks off", "Ask your administrator.")
     # The repository's files cannot switch on what the user has switched off.
     user = [os.path.join(_folder(machine), "settings.json")]
     project = [machine.in_root(f".claude/{name}.json") for name in ("settings", "settings.local")]

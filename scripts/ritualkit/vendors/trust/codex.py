@@ -34,8 +34,7 @@ def obstacles(machine: Machine) -> Iterator[Obstacle]:
     elif level:
         yield base.distrusted(machine.shown(config))
     else:
-        remedy = "Start `codex` here, and trust the folder and its hooks when it asks."
-        yield Obstacle(f"it does not trust this folder yet, so it runs no hooks. {remedy}", True)
+        yield base.untrusted(PROGRAM, "the folder and its hooks")
 
 
 def fingerprint(hook: Hook) -> str:
@@ -56,8 +55,8 @@ def _hook_obstacles(machine: Machine) -> Iterator[Obstacle]:
     hooks = list(base.our_hooks(machine.load(path)))
     if not hooks and machine.main_root != machine.root:
         yield Obstacle(
-            f"in a linked work tree it reads only {path}, which has no hooks of Ritual's. "
-            "Check out a branch with the kit there."
+            f"in a linked work tree it reads only {path}, which has no hooks of Ritual's",
+            "Check out a branch with the kit there.",
         )
     states = machine.setting(_config(machine), "hooks", "state")
     by_fault: dict[str, list[str]] = {}
@@ -67,8 +66,8 @@ def _hook_obstacles(machine: Machine) -> Iterator[Obstacle]:
             by_fault.setdefault(fault, []).append(hook.event)
     for fault, events in by_fault.items():
         yield Obstacle(
-            f"it skips the hooks that {fault}: {', '.join(events)}. "
-            "Start `codex` here, and review them with `/hooks`."
+            f"it skips the hooks that {fault}: {', '.join(events)}",
+            "Start `codex` here, and review them with `/hooks`.",
         )
 
 

@@ -36,7 +36,8 @@ def obstacles(machine: Machine) -> Iterator[Obstacle]:
         if off:
             yield Obstacle(
                 f"`hooksConfig.disabled` in {machine.shown(path)} switches these hooks off: "
-                f"{', '.join(off)}. Take them off that list."
+                f"{', '.join(off)}",
+                "Take them off that list.",
             )
     asks, _ = machine.last_setting((user, *policies), "security", "folderTrust", "enabled")
     yield from _trust_obstacles(machine, asks is not False)

@@ -25,16 +25,18 @@ def obstacles(machine: Machine) -> Iterator[Obstacle]:
     if _is_set(machine, "HERMES_SAFE_MODE"):
         yield base.unset("HERMES_SAFE_MODE")
     if not _is_set(machine, _SWITCH):
-        yield Obstacle(f"it loads no project's plugins. Set {_SWITCH}=1 in your environment.", True)
+        yield Obstacle(
+            "it loads no project's plugins", f"Set {_SWITCH}=1 in your environment.", pending=True
+        )
     if _PLUGIN in base.array(machine.setting(config, "plugins", "disabled")):
-        yield Obstacle(f"`plugins.disabled` in {where} lists `{_PLUGIN}`. Take it off that list.")
+        yield Obstacle(f"`plugins.disabled` in {where} lists `{_PLUGIN}`", "Take it off that list.")
     if _PLUGIN not in base.array(machine.setting(config, "plugins", "enabled")):
         remedy = f"In {where}, add `{_PLUGIN}` to `plugins.enabled`."
-        yield Obstacle(f"the plugin is not enabled. {remedy}", True)
+        yield Obstacle("the plugin is not enabled", remedy, pending=True)
     skills = vendors.get("hermes").skill_folders[0]
     if not _finds(machine, machine.setting(config, "skills", "external_dirs"), skills):
         remedy = f'In {where}, add "${{PWD}}/{skills}" to `skills.external_dirs`.'
-        yield Obstacle(f"it does not find the skills. {remedy}", True)
+        yield Obstacle("it does not find the skills", remedy, pending=True)
 
 
 def _finds(machine: Machine, listed: object, skills: str) -> bool:

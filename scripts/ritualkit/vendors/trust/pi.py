@@ -31,7 +31,8 @@ def obstacles(machine: Machine) -> Iterator[Obstacle]:
     elif default == "never":
         yield Obstacle(
             f"`defaultProjectTrust` in {machine.shown(settings)} keeps it from loading the "
-            "extension. Start `pi` in the repository's root, and run `/trust`."
+            "extension",
+            "Start `pi` in the repository's root, and run `/trust`.",
         )
     elif default != "always":
         yield base.untrusted(PROGRAM)

@@ -1,0 +1,30 @@
+"""Whether the generated files are what sync would write now."""
+
+from ritualkit.core import kit, libraries
+from ritualkit.core.errors import RitualError
+from ritualkit.core.git import Repo
+from ritualkit.install import manifest, sync
+from ritualkit.install.doctor.report import Check, Results
+
+_NAMED = 4
+_SKIPPED = "not compared with what sync would write, because of the problem above"
+
+
+def check(repo: Repo, can_render: bool, earlier: list[Check]) -> Results:
+    if not can_render:
+        yield "unchecked", _SKIPPED
+        return
+    libraries.ensure()
+    try:
+        paths = list(sync.drift(sync.plan_sync(repo)))
+    except RitualError as error:
+        is_known = any(str(error) == check.message for check in earlier)
+        yield ("unchecked", _SKIPPED) if is_known else ("problem", f"sync fails: {error}")
+        return
+    if not paths:
+        yield "ok", "in sync"
+        return
+    paths = [path for path in paths if path != manifest.PATH] or paths
+    more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
+    remedy = f"Run `{kit.COMMAND} sync`, and commit the result."
+    yield "problem", f"out of sync: {', '.join(paths[:_NAMED])}{more}. {remedy}"

@@ -1,0 +1,75 @@
+"""The values that hooks pass over in silence, and the opt-out."""
+
+import difflib
+import os
+from collections.abc import Iterable
+
+from ritualkit import vendors
+from ritualkit.core import config
+from ritualkit.core.git import Repo
+from ritualkit.core.settings import SETTINGS, variable
+from ritualkit.install.doctor import agents
+from ritualkit.install.doctor.report import Results
+from ritualkit.memory import policy
+from ritualkit.vendors.base import Vendor
+
+_OPT_OUT = "ritual.enabled"
+
+
+def check(repo: Repo) -> Results:
+    chosen, decay = config.load(repo.root), policy.load(repo.root)
+    problems = [*_opt_out_problems(repo), *file_problems(repo), *chosen.problems, *decay.problems]
+    problems += [str(decay.unreadable)] if decay.unreadable else []
+    problems += [
+        f"{config.FILE}: there is no setting `{key}`. {_hint(key, SETTINGS)}"
+        for key in chosen.unknown
+    ]
+    for problem in dict.fromkeys(problems):
+        yield "problem", problem
+    if not problems:
+        off = _switched_off(chosen)
+        yield "ok", f"valid; switched off: {', '.join(off)}" if off else "valid"
+    known = [variable(key) for key in (*SETTINGS, *policy.NUMBERS)]
+    for name in sorted(os.environ.keys() - set(known)):
+        if name.startswith("RITUAL_") and (close := difflib.get_close_matches(name, known, 1, 0.9)):
+            yield "note", f"{name} in your environment is no setting. Did you mean {close[0]}?"
+
+
+def file_problems(repo: Repo) -> list[str]:
+    stored = config.load(repo.root, env={})
+    return stored.problems + [
+        f"{config.FILE}: there is no vendor `{name}`. {_hint(name, vendors.NAMES)}"
+        for name in stored.strings("vendors")
+        if name not in vendors.NAMES
+    ]
+
+
+def enabled_vendors(repo: Repo) -> list[Vendor]:
+    """As sync reads them. Where a broken file does not tell, those that have our hooks."""
+    stored, every = config.load(repo.root, env={}), map(vendors.get, vendors.NAMES)
+    if stored.problems and stored.is_default("vendors"):
+        return [vendor for vendor in every if agents.is_wired(repo, vendor)]
+    return [vendor for vendor in every if vendor.name in stored.strings("vendors")]
+
+
+def _opt_out_problems(repo: Repo) -> list[str]:
+    if repo.run("config", "--type=bool", _OPT_OUT).code > 1:
+        fault = f"git's `{_OPT_OUT}` is neither true nor false"
+    elif config.opted_out(repo):
+        fault = "you have opted out, so no hook does anything"
+    else:
+        return []
+    scope = repo.git("config", "--show-scope", _OPT_OUT).partition("\t")[0]
+    flag = f" --{scope}" if scope in ("global", "system", "worktree") else ""
+    return [f"{fault}. To undo that, run `git config{flag} --unset {_OPT_OUT}`."]
+
+
+def _switched_off(chosen: config.Config) -> list[str]:
+    switches = [key for key, s in SETTINGS.items() if key.endswith(".enabled") and s.default]
+    off = [key.removesuffix(".enabled") for key in switches if not chosen.flag(key)]
+    return [*off, "guard"] if chosen.choice("guard.profile") == "off" else off
+
+
+def _hint(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f"Did you mean `{close[0]}`?" if close else "Remove it."
