@@ -16,7 +16,10 @@ def examine(repo: Repo) -> list[Check]:
     kit = collect("kit", runtime.check(repo, launcher_fault))
     runnable = not launcher_fault and not config.opted_out(repo)
     found = [*kit, *collect("settings", settings.check(repo))]
-    found += collect("git", git_hooks.check(repo, runnable))
+    if runnable:
+        found += collect("git", git_hooks.check(repo))
+    else:
+        found.append(Check("hooks", "unchecked", "none was run, because of the problem above"))
     for vendor in settings.enabled_vendors(repo):
         found += collect(vendor.name, agents.check(repo, vendor, runnable))
     can_render = not has_problem(kit) and not settings.file_problems(repo)

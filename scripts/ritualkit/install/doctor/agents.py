@@ -5,14 +5,14 @@ import json
 import os
 import shutil
 
-from ritualkit.core import kit, text
+from ritualkit.core import journal, kit, text
 from ritualkit.core.errors import RitualError
-from ritualkit.core.git import Repo
+from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install.doctor import documents, probe
-from ritualkit.install.doctor.report import NOT_RUN, Results
+from ritualkit.install.doctor.report import Results
 from ritualkit.vendors import events, trust
 from ritualkit.vendors.base import Vendor
-from ritualkit.vendors.trust.base import Machine
+from ritualkit.vendors.trust.base import Inspector, Machine
 
 _SYNC = f"Run `{kit.COMMAND} sync`."
 
@@ -21,13 +21,13 @@ def check(repo: Repo, vendor: Vendor, runnable: bool) -> Results:
     try:
         fault = _wiring_fault(repo, vendor) or (runnable and _probe_fault(repo, vendor))
     except RitualError as error:
-        fault = str(error)
+        yield "problem", str(error)
+        return
     if fault:
         yield "problem", fault
-    elif not runnable:
-        yield "unchecked", NOT_RUN
-    else:
-        yield from _consent(repo, vendor)
+    for status, message in _consent(repo, vendor):
+        if status == "problem" or (runnable and not fault):
+            yield status, message
 
 
 def is_wired(repo: Repo, vendor: Vendor) -> bool:
@@ -52,10 +52,16 @@ def _probe_fault(repo: Repo, vendor: Vendor) -> str | None:
     hook, payload = vendor.probe_payload(repo.root)
     command = vendor.installed_command(hook, functools.partial(_read, repo)) or ""
     stdin = json.dumps(payload).encode()
+    logged = journal.entries(repo, journal.ERRORS)[-1:]
     fault = probe.fault(repo, ["sh", "-c", command], events.PROBE_ANSWER, stdin)
-    return fault and (
-        f"the {hook} hook in {vendor.hook_file} does not reach the kit ({fault}). "
-        f"Run `{kit.COMMAND} sync`; if that changes nothing, run this again to see the hook's error."
+    if fault is None:
+        return None
+    # A hook keeps its own failure quiet, and logs it.
+    for entry in set(journal.entries(repo, journal.ERRORS)[-1:]) - set(logged):
+        fault = entry.partition(": ")[2][:300]
+    return (
+        f"the {hook} hook in {vendor.hook_file} does not answer ({fault}). "
+        f"Undo any change to that entry or to {KIT_FOLDER}/, then run `{kit.COMMAND} sync`."
     )
 
 
@@ -63,24 +69,24 @@ def _consent(repo: Repo, vendor: Vendor) -> Results:
     """A step not yet taken is a problem only for someone who has the client, and uses it."""
     inspector, machine = trust.INSPECTORS.get(vendor.name), _machine(repo)
     if inspector is None:
-        unknown = f"whether {vendor.title} will run them cannot be seen from outside it"
+        unknown = f"whether {vendor.title} lets them run cannot be seen from outside it"
         yield "note", " ".join([f"hooks answer; {unknown}.", *vendor.user_steps])
         return
-    obstacles = list(inspector.obstacles(machine))
-    if not inspector.was_used(machine):
-        absence = f"{vendor.title} was never used on this machine"
-    elif not shutil.which(inspector.PROGRAM):
-        absence = f"`{inspector.PROGRAM}` is not on PATH"
-    else:
-        absence = ""
+    obstacles, absence = list(inspector.obstacles(machine)), _absence(vendor, inspector, machine)
     problems = [found for found in obstacles if not (found.pending and absence)]
     for found in problems:
         yield "problem", f"{found.cause}. {found.remedy}"
     if not obstacles:
         yield "ok", "hooks answer"
     elif not problems:
-        steps = " ".join(found.remedy for found in obstacles)
-        yield "note", f"hooks answer; {absence}. To use it: {steps}"
+        steps = "".join(f"\n{found.remedy}" for found in obstacles)
+        yield "note", f"hooks answer; {absence}. To use it:{steps}"
+
+
+def _absence(vendor: Vendor, inspector: Inspector, machine: Machine) -> str | None:
+    if not inspector.was_used(machine):
+        return f"{vendor.title} has not been used on this machine"
+    return None if shutil.which(inspector.PROGRAM) else f"`{inspector.PROGRAM}` is not on PATH"
 
 
 def _machine(repo: Repo) -> Machine:

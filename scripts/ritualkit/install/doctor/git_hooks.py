@@ -7,16 +7,13 @@ from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.install import activation, blocks, hook_scripts
 from ritualkit.install.doctor import probe
-from ritualkit.install.doctor.report import NOT_RUN, Results
+from ritualkit.install.doctor.report import Results
 from ritualkit.install.ownership import SIGNATURE
 
 _ACTIVATE = f"Run `sh {hook_scripts.INIT}`."
 
 
-def check(repo: Repo, runnable: bool) -> Results:
-    if not runnable:
-        yield "unchecked", NOT_RUN
-        return
+def check(repo: Repo) -> Results:
     try:
         problems = activation.problems(repo)
     except RitualError as error:

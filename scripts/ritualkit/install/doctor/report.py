@@ -9,8 +9,6 @@ Status = Literal["ok", "note", "unchecked", "problem"]
 # What each of the checks yields. A problem's message ends with the remedy.
 Results = Iterator[tuple[Status, str]]
 
-NOT_RUN = "the hooks were not run, because of the problem above"
-
 
 class Check(NamedTuple):
     name: str
