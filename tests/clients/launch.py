@@ -57,11 +57,11 @@ def prepare(model, home, options=None):
     client = CLIENTS[model.client]
     values = {"URL": model.url, "MODEL": options.model or client.models[0], "ROOT": model.root}
     files = _merged(client.files, client.trust_files if options.trust else {})
-    files = _merged(_filled(files, values), {next(iter(client.files)): options.user_config})
+    files = _merged(filled(files, values), {next(iter(client.files)): options.user_config})
     for relative, settings in files.items():
-        _merge_into(home / relative, settings)
+        merge_into(home / relative, settings)
     env = _base_environment(model.client, home, options.path)
-    env |= _filled(client.env, values) | client.model_env.get(values["MODEL"], {})
+    env |= filled(client.env, values) | client.model_env.get(values["MODEL"], {})
     return env | (client.trust_env if options.trust else {}) | options.env
 
 
@@ -103,12 +103,12 @@ def _base_environment(name, home, first_on_path):
     }
 
 
-def _filled(value, values):
+def filled(value, values):
     if isinstance(value, dict):
-        return {_filled(key, values): _filled(member, values) for key, member in value.items()}
+        return {filled(key, values): filled(member, values) for key, member in value.items()}
     if isinstance(value, list):
-        return [_filled(member, values) for member in value]
-    return Template(value).substitute(values) if isinstance(value, str) else value
+        return [filled(member, values) for member in value]
+    return Template(value).safe_substitute(values) if isinstance(value, str) else value
 
 
 def _merged(old, new):
@@ -117,7 +117,7 @@ def _merged(old, new):
     return old | {key: _merged(old.get(key), value) for key, value in new.items()}
 
 
-def _merge_into(path, settings):
+def merge_into(path, settings):
     """Keeps what the client saved there in an earlier run."""
     load, dump = {
         ".json": (_from_json, json.dumps),

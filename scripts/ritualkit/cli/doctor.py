@@ -35,7 +35,10 @@ def _print_table(checks: list[Check]) -> None:
     status_width = max(len(check.status) for check in checks) + 2
     name_width = max(len(check.name) for check in checks) + 2
     indent = "\n" + " " * (status_width + name_width)
+    first_with: dict[str, str] = {}
     for name, status, message in checks:
+        if status == "problem" and first_with.setdefault(message, name) != name:
+            message = f"as for {first_with[message]}"
         label = output.paint(status.ljust(status_width), _COLOURS[status])
         print(label + name.ljust(name_width) + indent.join(map(_printable, message.split("\n"))))
 

@@ -3,12 +3,13 @@
 import functools
 import json
 import os
+import re
 import shutil
 
-from ritualkit.core import journal, kit, text
+from ritualkit.core import config, journal, kit, text
 from ritualkit.core.errors import RitualError
-from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install.doctor import documents, probe
+from ritualkit.core.git import Repo
+from ritualkit.install.doctor import documents, probe, runtime
 from ritualkit.install.doctor.report import Results
 from ritualkit.vendors import events, trust
 from ritualkit.vendors.base import Vendor
@@ -41,11 +42,18 @@ def _wiring_fault(repo: Repo, vendor: Vendor) -> str | None:
     if vendor.hook_file.endswith(".json"):
         documents.load(repo.path(vendor.hook_file), vendor.hook_file)
     read = functools.partial(_read, repo)
-    missing = [hook for hook in vendor.hooks if not vendor.installed_command(hook, read)]
-    if len(missing) == len(vendor.hooks):
+    installed = {kind for h, kind in vendor.hooks.items() if vendor.installed_command(h, read)}
+    if not installed:
         state = "has no hooks of Ritual's" if read(vendor.hook_file) else "is missing"
         return f"{vendor.hook_file} {state}. {_SYNC}"
-    return f"{vendor.hook_file} has no hook for {', '.join(missing)}. {_SYNC}" if missing else None
+    # A client may have several names for one kind of event, and get commands with the prompt.
+    missing: dict[str, str] = {}
+    for hook, kind in vendor.hooks.items():
+        if kind not in (*installed, events.COMMAND):
+            missing.setdefault(kind, hook)
+    if missing:
+        return f"{vendor.hook_file} has no hook for {', '.join(missing.values())}. {_SYNC}"
+    return None
 
 
 def _probe_fault(repo: Repo, vendor: Vendor) -> str | None:
@@ -56,13 +64,12 @@ def _probe_fault(repo: Repo, vendor: Vendor) -> str | None:
     fault = probe.fault(repo, ["sh", "-c", command], events.PROBE_ANSWER, stdin)
     if fault is None:
         return None
-    # A hook keeps its own failure quiet, and logs it.
-    for entry in set(journal.entries(repo, journal.ERRORS)[-1:]) - set(logged):
-        fault = entry.partition(": ")[2][:300]
-    return (
-        f"the {hook} hook in {vendor.hook_file} does not answer ({fault}). "
-        f"Undo any change to that entry or to {KIT_FOLDER}/, then run `{kit.COMMAND} sync`."
-    )
+    # A hook keeps the kit's own failure quiet, and logs it.
+    if entries := set(journal.entries(repo, journal.ERRORS)[-1:]) - set(logged):
+        cause = re.sub(r"^.*?: | \([^()]*\)$", "", entries.pop())[:300]
+        if cause not in " ".join(config.load(repo.root).problems):
+            return f"the kit fails when a hook calls it ({cause}). {runtime.RESTORE}"
+    return f"the {hook} hook in {vendor.hook_file} does not reach the kit ({fault}). {_SYNC}"
 
 
 def _consent(repo: Repo, vendor: Vendor) -> Results:

@@ -25,7 +25,7 @@ def fault(
     if answer.encode() in result.stdout + result.stderr:
         return None
     last_words = result.message.rpartition("\n")[2].strip()[:300].removeprefix("ritual: ")
-    return last_words.rstrip(".") or f"no answer, exit status {result.code}"
+    return last_words.rstrip(".") or f"it ended with status {result.code} and no answer"
 
 
 def _environment() -> dict[str, str]:

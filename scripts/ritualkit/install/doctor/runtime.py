@@ -14,7 +14,7 @@ from ritualkit.install.doctor.report import Results
 from ritualkit.install.plan import Plan
 
 _OLDEST_GIT = "2.38"
-_RESTORE = f"Restore the kit with `git checkout HEAD -- {KIT_FOLDER}`."
+RESTORE = f"Restore the kit with `git checkout HEAD -- {KIT_FOLDER}`."
 
 
 def fatal_fault(repo: Repo) -> str | None:
@@ -34,7 +34,7 @@ def launcher_fault(repo: Repo) -> str | None:
         return None
     if "RITUAL_PYTHON" in fault:  # The launcher's own message has the remedy.
         return f"the hooks find {fault}."
-    return f"{kit.COMMAND} does not start ({fault}). {_RESTORE}"
+    return f"{kit.COMMAND} does not start ({fault}). {RESTORE}"
 
 
 def check(repo: Repo, launcher_fault: str | None) -> Results:
