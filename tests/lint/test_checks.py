@@ -60,6 +60,8 @@ FINDINGS = [
         {POLICY: "- closed_narrative_max_lines: 5", THREAD: CLOSED},
         *("closed-thread-bloat warning", THREAD, 1),
     ),
+    ({CONTINUITY: ""}, "empty-file warning", CONTINUITY, 1),
+    ({log_path(1): "\n"}, "empty-file warning", log_path(1), 1),
     ({log_path(1): STUB}, "auto-stub warning", log_path(1), 3),
     *(
         ({stems.path(stem): log()}, f"{code} warning", stems.path(stem), 1)

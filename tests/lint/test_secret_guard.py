@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -6,6 +7,7 @@ from ritualkit.core import config
 from ritualkit.hooks import secret_guard
 from ritualkit.memory import secret_files
 from tests.lint.leaks import AWS_KEY, PERSONAL
+from tests.support.paths import PROJECT
 from tests.support.sandbox import Sandbox
 
 LEAK = f"key: {AWS_KEY}\n"
@@ -72,6 +74,17 @@ def test_a_merge_is_judged_by_what_it_adds_to_both_sides(project):
     project.git("merge", "--no-ff", "--no-commit", "other")
     assert check(project) == 0
     assert check(project, {"b.yml": LEAK}) == 1
+
+
+def test_a_commit_of_source_files_loads_no_scanner(project):
+    check(project, {"a.py": "x"})
+    script = (
+        f"import sys; sys.path.append({str(PROJECT / 'scripts')!r})\n"
+        "from ritualkit.core import config, git\n"
+        "from ritualkit.hooks import secret_guard\n"
+        "print(secret_guard.check(git.require(), config.load('.')), 're' in sys.modules)"
+    )
+    assert project.run(sys.executable, "-I", "-S", "-c", script).stdout == "0 False\n"
 
 
 def test_a_scan_that_cannot_run_says_so(project, capsys, monkeypatch):

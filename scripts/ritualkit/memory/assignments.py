@@ -28,7 +28,9 @@ _JUDGED_LENGTH = 256
 
 # A key holds the credential itself if the keyword ends it, or only these follow.
 _HOLDING_END = r"(?i)([_.-]?(access|key|token|value|base|string|prod|production|live|\d))*"
-_NAMING_START = r"(?i)(existing|tls|pull|cert|certificate|has|use|is|show|forgot|reset)[_.-]?$"
+_NAMING_START = r"(?i)(existing|tls|pull|cert|certificate|from|(?<![a-z])(has|use|is|show))[_.-]?$"
+# Whatever their value looks like, these keys only describe a credential.
+_DESCRIBING_END = r"(?i)s[_-]?id|.*(regexp?|pattern|lifetime|ttl|timeout|expiry|arn|version|chars)"
 # `secretary`, `passwordless` and `secretlint` are other words.
 _OTHER_WORD = r"(?!s(?![a-z])|key|access|token|value|hash)[a-z]"
 
@@ -78,6 +80,8 @@ def _is_credential(
     if placeholders.is_placeholder(value):
         return False
     before = text[max(0, start - 16) : start]
+    if re.fullmatch(_DESCRIBING_END, match["rest"]) or before.endswith("hashed_"):
+        return False
     if before[-1:] + match["sign"] + match["gap"] == "::":
         return False  # A part of an ARN.
     if is_header:

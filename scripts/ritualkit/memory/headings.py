@@ -41,5 +41,7 @@ def name_of(title: str) -> str:
     """`**Open  Threads** (3):` gives `open threads`."""
     for remark in ("(", ":", " — ", " – ", " - "):
         title = title.partition(remark)[0] or title
-    letters = "".join(char if char.isalpha() else " " for char in title[:200].lower())
+    letters = title[:200].lower()
+    if not letters.replace(" ", "").isalpha():
+        letters = "".join(char if char.isalpha() else " " for char in letters)
     return " ".join(letters.split())

@@ -32,8 +32,11 @@ class Log:
     @property
     def references(self) -> set[str]:
         """Every word of its references that could be an id. Intersect them with the known ids."""
-        lines = self.text.split("\n")
-        spans = reference_spans(lines, has_fences="```" in self.text or "~~~" in self.text)
+        has_fences = "```" in self.text or "~~~" in self.text
+        # Most of a log comes before its references, and matters only if it may open a fence.
+        skipped = 0 if has_fences else self.text.lower().partition("reference")[0].count("\n")
+        lines = self.text.split("\n")[skipped:]
+        spans = reference_spans(lines, has_fences)
         return ids_in("\n".join(line for start, end in spans for line in lines[start + 1 : end]))
 
 
@@ -58,8 +61,9 @@ def reference_spans(lines: list[str], has_fences: bool = True) -> list[tuple[int
     spans: list[tuple[int, int]] = []
     level = 0
     for heading in _headings(lines, has_fences):
-        is_references = "ref" in heading.title.lower() and heading.name.startswith(_REFERENCES)
-        if level and (is_references or heading.level <= level or heading.name == "memory review"):
+        name = heading.name if "memory" in heading.title.lower() else ""
+        is_references = name.startswith(_REFERENCES)
+        if level and (is_references or heading.level <= level or name == "memory review"):
             spans[-1] = (spans[-1][0], heading.index)
             level = 0
         if is_references:

@@ -11,18 +11,19 @@ TEMPLATE = (
 _DEFAULT = r"\$\{[\w.]+(?::[-=]?|-)(?![?+])(.*)\}"
 _REFERENCES = "|".join(
     (
-        r"\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$env:\w+|%\w+%|@[\w.]+@|__\w+__",  # variables
+        r"\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$env:\w+|%[\w.():]+%|@[\w.]+@|__\w+__",  # variables
         r"(\$?\{\{|\$[({\[]|\{%|<%|[\[{]$|[\[{][\s\"']|\{\w+[ :=]).*",  # nested templates, tables
         r"![A-Za-z:]+( .*)?|[*&][a-z_-]+",  # YAML tags and anchors
         r"[A-Za-z_][A-Za-z_.:]*[(\[](.*[)\]])?",  # calls, lookups and ENC(...)
-        r"(process\.env|os\.environ|env|var|local|self|this|config|settings|secrets)\.[\w.]+",
+        r"(process\.env|os\.environ|env|var|local|self|this|config|settings|secrets)[./][\w.]+",
+        r"\{cipher\}.*|#/.*|\^.*\$|[\w-]+/[\w.-]+#.*",  # encrypted, JSON pointers, patterns, repos
         r"(?i:(arn|vault|env|file|classpath|npm|workspace|link|catalog|github|ref\+\w+):.*)",
         r"[a-z][a-z\d+]*://(?![^/@]*:[^/@]*@)[^?]*",  # an address with no password or query
         r"[~^<>=v ]*\d+(\.[\dx*]+)+([-+(, |].*)?",  # versions
         r"[\d.,:/_+TZ -]+(ms|[smhd])?",  # numbers, dates and durations
         r"sha\d+[-:].*",
         r"\[[A-Za-z_ -]+\]|[a-z]+(\|[a-z]+)+",  # [to-fill-in], either|or
-        r"[*xX•.#_-]+|.{0,12}(\*{3}|\.{3}|…|[xX]{6}).{0,6}",  # masked or cut short
+        r"[*xX•.#_-]+|.{0,12}(\*{3}|\.{3}|…|[xX]{6,}+).{0,6}",  # masked or cut short
     )
 )
 _PATH = (
@@ -31,21 +32,22 @@ _PATH = (
 )
 _MARKERS = (
     r"change[ _-]?(me|it|this)|replace[ _-]?(me|with|this)|redacted|placeholder|example|dummy"
-    r"|^your|not[ _-]?(a[ _-]?)?(real|set|used|needed|secret)"
+    r"|^your|^generate|not[ _-]?(a[ _-]?)?(real|set|used|needed|secret)"
     r"|(?<![a-z])(test(ing)?|fake|sample|mock|demo|todo|tbd|your|here|insert)"
     r"(pass(word)?|secret|key|token|user)?(?![a-z])"
 )
 # A value that is made of these alone is a well-known default, a keyword or a type.
 _PLAIN_WORDS = (
-    r"([ _.-]?(password|passwd|pass|secret|credentials?|api|key|token|access|auth|client|my|db"
+    r"([ _.-]?(password|passwd|pass|secret|credentials?|api|key|token|access|auth|client|db"
     r"|postgres(ql)?|mysql|mariadb|mongo|redis|rabbitmq|minio|root|admin|user|guest|app|dev|local"
     r"|default|advisory|required|optional|enabled|disabled|undefined|inherit|string|boolean"
-    r"|bearer|none|null))+"
+    r"|bearer|basic|none|null|latest|stable|replication))+"
 )
 
 
 def is_placeholder(value: str) -> bool:
-    value = value.strip()
+    if not (value := value.strip()):
+        return True
     if default := re.fullmatch(_DEFAULT, value):
         return len(default[1]) < 8 or is_placeholder(default[1])
     rest = re.sub(TEMPLATE, "", value)
@@ -63,7 +65,7 @@ def is_placeholder(value: str) -> bool:
         or is_label
         or re.fullmatch(_PATH, value)
         or re.search(_MARKERS, lower)
-        or (len(value) <= 40 and re.fullmatch(_PLAIN_WORDS, lower))
+        or (len(value) <= 40 and re.fullmatch(_PLAIN_WORDS, lower.removeprefix("x-")))
     )
 
 
@@ -71,14 +73,16 @@ def is_name(value: str) -> bool:
     """Whether it is made of words, like `db-login`, `oauth2` or `CLIENT_ASSERTION`."""
     segments = re.split(r"[-_./:@,]", value.strip("*()[]"))
     word = r"[A-Za-z\d]{0,6}|[A-Za-z]+(\d[A-Z][A-Za-z]+|\d\d?)?"
-    return not _is_random(value) and all(re.fullmatch(word, segment) for segment in segments)
+    if _is_random(value) or re.fullmatch(r"[a-z]{16,}", value):
+        return False
+    return all(re.fullmatch(word, segment) for segment in segments)
 
 
 def is_passphrase(value: str) -> bool:
     """For a value with spaces, which is more often a label, a sentence or a command."""
     words = value.split()
-    if len(words) < 3:
-        return bool(words) and len(words[0]) >= 8 and _is_random(words[0])
+    if len(words) < 3 or _is_random(words[0]):
+        return _is_random(words[0])
     is_sentence = re.search(r"\b(the|an?|is|to|of|for|de|run|passw\w+|secret|key|token)\b", value)
     return all(re.fullmatch(r"[a-z]{2,}\d*|\d+", word) for word in words) and not is_sentence
 
@@ -92,7 +96,7 @@ def without_punctuation(value: str) -> str:
 
 def _is_random(value: str) -> bool:
     """Whether some part changes between cases and digits too often to be words."""
-    for segment in re.findall(r"[A-Za-z\d]{8,}", value):
+    for segment in re.findall(r"[A-Za-z\d]{6,}", value):
         pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", segment)
         if len(pieces) >= 4 and len(segment) < 3 * len(pieces):
             return True

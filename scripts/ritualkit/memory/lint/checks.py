@@ -22,6 +22,7 @@ CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = 
     ("dangling", "warning", damage.dangling_links),
     ("bad-footer", "warning", damage.bad_footers),
     ("unclosed-fence", "warning", damage.unclosed_fences),
+    ("empty-file", "warning", damage.empty_files),
     ("over-archived", "error", upkeep.archived_too_early),
     ("over-archived", "warning", upkeep.due_back),
     ("overdue", "warning", upkeep.overdue),

@@ -11,7 +11,7 @@ from ritualkit.memory.documents import Document
 from ritualkit.memory.lint.subject import Problem, Subject
 
 _MANIFEST = ".agent/version.md"
-_VERSION = r"(?i)\s*[-*+]\s+\**version\**:\**\s*`?v?\d+\.\d+\.\d+"
+_VERSION = r"(?i)\s*([-*+]\s+)?\**version\**:\**\s*`?v?\d+\.\d+\.\d+"
 _CONFLICT_MARKER = r"([<>|])\1{6}(?!\1)"
 
 
@@ -110,6 +110,14 @@ def unclosed_fences(subject: Subject) -> Iterator[Problem]:
     message = "This code fence never ends, and the next one would hide the facts between. Close it."
     for file in _fact_files(subject):
         yield from (Problem(file.path, index + 1, message) for index in file.unclosed_fences)
+
+
+def empty_files(subject: Subject) -> Iterator[Problem]:
+    continuity = subject.memory.document(store.CONTINUITY)
+    if continuity and not continuity.source.raw.strip():
+        yield Problem(continuity.path, 1, "The file is empty. Restore it from git.")
+    for path in subject.empty_logs:
+        yield Problem(path, 1, "This log is empty, yet ages every fact. Restore or remove it.")
 
 
 def secret_material(subject: Subject) -> Iterator[Problem]:

@@ -17,7 +17,7 @@ def waiting_stubs(subject: Subject) -> Iterator[Problem]:
         line = log.text.partition("(auto-stub")[0].count("\n") + 1
         message = (
             "This stub still waits for an account of the session. "
-            f"Give it one with `{COMMAND} log --enrich {log.stem}`."
+            f"Give it one with `{COMMAND} log --stub {log.stem} SUMMARY`."
         )
         yield Problem(log.path, line, message)
 

@@ -33,6 +33,7 @@ class Subject:
         self.archived = self.memory.archived
         self.top_level = self.memory.top_level
         self.secrets_in_logs: list[Finding] = []
+        self.empty_logs: list[str] = []
         self.usage = Usage(self._scanned(logs.each(root)))
         self.logs = sorted(self.usage.sessions + self.usage.stubs)
         self.since_review = cadence.sessions_since_review(root, self.logs, set(self.usage.stubs))
@@ -60,4 +61,6 @@ class Subject:
     def _scanned(self, every: Iterable[logs.Log]) -> Iterator[logs.Log]:
         for log in every:
             self.secrets_in_logs += secrets.findings(log.path, log.text)
+            if not (log.problem or log.text.strip()):
+                self.empty_logs.append(log.path)
             yield log
