@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -40,15 +41,27 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
-@pytest.fixture
-def project(tmp_path):
-    """A repository with one commit, and without the kit."""
-    sandbox = Sandbox.create(tmp_path / "project")
+def new_project(root):
+    sandbox = Sandbox.create(root)
     sandbox.commit("Start", {"README.md": "# Shop\n", "src/app.py": "print('hi')\n"})
     return sandbox
 
 
 @pytest.fixture
-def enabled(project):
-    """The same, with the kit enabled, committed and active."""
-    return project.enable()
+def project(tmp_path):
+    """A repository with one commit, and without the kit."""
+    return new_project(tmp_path / "project")
+
+
+@pytest.fixture
+def enabled(project, tmp_path_factory):
+    """The same, with the kit enabled, committed and active. Made once, and then copied."""
+    if project.snapshot().keys() != {"README.md", "src", "src/app.py"}:
+        return project.enable()  # Another fixture has added to it.
+    template = tmp_path_factory.getbasetemp() / "enabled/project"
+    if not template.exists():
+        new_project(template).enable()
+    shutil.rmtree(project.root)
+    shutil.copytree(template, project.root, symlinks=True)
+    project.git("update-index", "-q", "--refresh")
+    return project

@@ -5,6 +5,7 @@ for copy, result in faults.each(sandbox, "kill", "review"):
 """
 
 import itertools
+import os
 import shutil
 import sys
 
@@ -12,6 +13,8 @@ from tests.support import faulty_main
 from tests.support.sandbox import Sandbox
 
 MODES = ("kill", "fail", "full")
+# For commands with hundreds of writes. RITUAL_TEST_EVERY_WRITE=1 leaves none out.
+STRIDE = 1 if os.environ.get("RITUAL_TEST_EVERY_WRITE") else 7
 
 
 def each(sandbox, mode, *args, skip="", step=1, **options):

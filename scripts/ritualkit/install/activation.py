@@ -123,13 +123,18 @@ def _differing(repo: Repo, wanted: Settings) -> Settings:
 
 def _copy_kit(plan: Plan, stored: Manifest) -> None:
     folder = copy_folder(plan.repo)
-    for name in stored.kit:
+    # A pytest that is set to enter `.git` would fail on a second `ritualkit.conftest`. It does
+    # pass over what looks like a virtual environment.
+    copies = {"pyvenv.cfg": b""}
+    for name in (name for name in stored.kit if not name.endswith("conftest.py")):
         entry = plan.entry(f"{KIT_FOLDER}/{name}")
-        if entry is None or ".." in name.split("/"):
+        if entry is None:
             raise RitualError(
                 f"{KIT_FOLDER}/{name} is missing. Restore it with `git checkout -- {KIT_FOLDER}`."
             )
-        plan.put(f"{folder}/{name}", Entry(entry.data))
-    for name in set(plan.walk(folder)) - {*stored.kit, "interpreter"}:
+        copies[name] = entry.data
+    for name in set(plan.walk(folder)) - {*copies, "interpreter"}:
         if "__pycache__" not in name and not name.startswith("adopted/"):
             plan.put(f"{folder}/{name}", None)
+    for name, data in copies.items():
+        plan.put(f"{folder}/{name}", Entry(data))

@@ -117,7 +117,9 @@ def _note_intent(repo: Repo, changes: Changes) -> None:
 
 
 def _forget_intent(repo: Repo) -> None:
-    _place(repo, _intent_file(repo), None)
+    # If the record stays, the next run finds each step done.
+    with contextlib.suppress(OSError):
+        _place(repo, _intent_file(repo), None)
 
 
 def _standing_folder(path: str) -> str:

@@ -59,13 +59,10 @@ def remove(path: str, source: Text, place: Place, gap: int) -> str:
     if span is None:
         return source.raw
     before, after = source.raw[: span[0]], source.raw[span[1] :]
-    newline = source.newline
+    newline = Text(source.raw[span[0] : span[1]]).newline
     if place == "lead":
         return before + (after.removeprefix(newline) if gap else after)
-    if after:
-        # The user has written on below the block. Their lines must not run together.
-        spare = place == "block" and gap and before.endswith(newline * 2)
-        return (before.removesuffix(newline) if spare else before) + after
-    if place == "block" and not before.endswith(newline * 2):
-        return before
-    return before.removesuffix(newline * gap)
+    trimmed = before.removesuffix(newline * (min(gap, 1) if after else gap))
+    # The user's last line keeps its own end, the more so if they have written on below the block.
+    needs_end = bool(after) or (place == "block" and gap == 1)
+    return (before if needs_end and not trimmed.endswith(("\n", "\r")) else trimmed) + after

@@ -11,7 +11,8 @@ from typing import Any
 
 from ritualkit.core.errors import RitualError
 
-BLANK = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*", re.S)
+COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.S)
+_BLANK = re.compile(rf"(?:\s|{COMMENT.pattern})*", re.S)
 _SCALAR = re.compile(r'"(?:[^"\\\n]|\\.)*"|-?\d[\d.eE+-]*|true|false|null')
 _MAX_DEPTH = 100
 
@@ -60,7 +61,7 @@ class _Reader:
         return refusal(self.path, self.source, self.at, cause)
 
     def peek(self) -> str:
-        blank = BLANK.match(self.source, self.at)
+        blank = _BLANK.match(self.source, self.at)
         self.at = blank.end() if blank else self.at
         return self.source[self.at : self.at + 1]
 

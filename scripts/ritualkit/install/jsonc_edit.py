@@ -61,11 +61,12 @@ class Document:
             before = before[:comma] + before[comma + 1 :]
         if close_up and len(container.children) == 1:
             after = after.removeprefix(self._newline + self._indent(container))
-        kept = before.rstrip()
         # A line comment before the value would swallow what follows it on its line.
-        if "//" in kept.rpartition("\n")[2] and "\n" in before[len(kept) :]:
-            kept = kept if re.match(r"[ \t]*[\r\n]", after) else before
-        self._set(kept + after)
+        gap_start = container.children[index - 1].end if index else container.opening
+        comments = jsonc.COMMENT.findall(self.source[gap_start : node.start])
+        in_comment = any(c[:2] == "//" and before.rstrip().endswith(c.rstrip()) for c in comments)
+        keeps_break = in_comment and not re.match(r"[ \t]*[\r\n]", after)
+        self._set((before if keeps_break else before.rstrip()) + after)
 
     def _tail(self, container: Node) -> str:
         inside = self.source[container.opening + 1 : container.end - 1]

@@ -35,23 +35,17 @@ def install(plan: Plan, stored: Manifest) -> None:
         )
     sources = _sources()
     for name in set(stored.kit) - set(sources):
-        plan.put(_target(name), None)
+        plan.put(f"{KIT_FOLDER}/{name}", None)
     for name, source in sources.items():
         data = (files.read(source) or b"").replace(b"\r\n", b"\n")
-        plan.write(_target(name), data, executable=name in _LAUNCHERS)
+        plan.write(f"{KIT_FOLDER}/{name}", data, executable=name in _LAUNCHERS)
     stored.version, stored.kit = __version__, sorted(sources)
 
 
 def remove(plan: Plan, stored: Manifest) -> None:
     caches = [name for name in plan.walk(KIT_FOLDER) if "__pycache__/" in name]
     for name in (*caches, *stored.kit, "manifest.json"):
-        plan.put(_target(name), None)
-
-
-def _target(name: str) -> str:
-    if ".." in name.split("/"):
-        raise RitualError(f"{KIT_FOLDER}/manifest.json names {name}, outside the kit. Restore it.")
-    return f"{KIT_FOLDER}/{name}"
+        plan.put(f"{KIT_FOLDER}/{name}", None)
 
 
 def _numbers(version: str) -> list[int]:

@@ -80,11 +80,15 @@ def digest(data: bytes) -> str:
 def _is_well_formed(stored: object) -> bool:
     match stored:
         case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records)}:
-            return all(isinstance(name, str) for name in kit) and all(
-                isinstance(record, dict) and "kind" in record and not path.startswith("/")
-                for path, record in records.items()
+            return all(map(_is_plain_path, [*kit, *records])) and all(
+                isinstance(record, dict) and "kind" in record for record in records.values()
             )
     return False
+
+
+def _is_plain_path(path: object) -> bool:
+    """The manifest comes with a branch, so it must not be able to point elsewhere."""
+    return isinstance(path, str) and not {"", ".", ".."} & set(path.replace("\\", "/").split("/"))
 
 
 def _damaged(cause: str) -> RitualError:

@@ -12,6 +12,8 @@ from ritualkit.core.errors import RitualError
 if TYPE_CHECKING:
     from ritualkit.core.git import Repo
 
+_MAX_LINKS = 8
+
 
 class Entry(NamedTuple):
     """A file's bytes and mode, or with `link` a symlink's target. No mode means the default."""
@@ -67,8 +69,12 @@ class Plan:
         path = os.path.join(folder, name)
         if name in (".", "..") or os.path.islink(path):
             return os.path.realpath(path)
-        target = self._unmade_link(path)
-        return os.path.realpath(os.path.join(folder, target)) if target else path
+        for _ in range(_MAX_LINKS):
+            if target := self._unmade_link(path):
+                path = os.path.realpath(os.path.join(os.path.dirname(path), target))
+            else:
+                return path
+        raise BlockedError(f"{relative} is a loop of symlinks. Replace it with a real file.")
 
     def _unmade_link(self, path: str) -> str | None:
         """With `core.symlinks=false`, git checks a symlink out as a file that holds its target."""

@@ -1,0 +1,80 @@
+import pytest
+
+from tests.install.helpers import fires_once, ran, recorder, skill
+
+BUILT_IN = "provenance: agent-memory-builtin\n"
+POINTER = (
+    "---\nname: {0}\ndescription: d\n---\nMaintained vendor-neutrally. See `agent-skills/{0}`.\n"
+)
+DISPATCHER = (
+    '#!/bin/sh\n# agent-memory dispatcher\nfor f in "$0".d/*; do [ ! -x "$f" ] || "$f"; done\n'
+)
+
+
+@pytest.fixture
+def legacy(project):
+    for path, content in {
+        ".githooks/init.sh": "#!/bin/sh\n# agent-memory\ngit config core.hooksPath .githooks\n",
+        ".githooks/pre-commit": DISPATCHER,
+        ".githooks/post-commit": DISPATCHER,
+        ".githooks/pre-commit.d/10-mine": recorder("mine"),
+        ".githooks/pre-commit.d/50-agent-memory-secret-guard": recorder("its-guard"),
+        ".githooks/post-commit.d/50-agent-memory-ritual-capture": recorder("its-capture"),
+    }.items():
+        project.write(path, content, 0o755)
+    for path, content in {
+        ".github/workflows/agent-memory.yml": "on: push\n",
+        ".gitlab/agent-memory-ci.yml": "job: {script: [lint]}\n",
+        ".gitlab-ci.yml": "include:\n  - local: .gitlab/agent-memory-ci.yml\n",
+        ".gitignore": ".claude/skills/\n.github/skills/\n.agents/skills/\n",
+        "memory/continuity.md": "# Continuity\n\n## Project State\n\n- **project:** shop\n",
+        "agent-skills/memory-lint/SKILL.md": skill("memory-lint", "Theirs.", BUILT_IN),
+        "agent-skills/deploy/SKILL.md": skill("deploy"),
+        ".claude/skills/memory-lint/SKILL.md": POINTER.format("memory-lint"),
+        ".github/skills/deploy/SKILL.md": POINTER.format("deploy"),
+    }.items():
+        project.write(path, content)
+    project.commit()
+    project.git("config", "core.hooksPath", ".githooks")
+    return project
+
+
+def test_memory_and_skills_are_adopted_and_its_built_ins_shadow_nothing(legacy):
+    before = legacy.snapshot("memory"), legacy.snapshot("agent-skills")
+    legacy.enable()
+    assert (legacy.snapshot("memory"), legacy.snapshot("agent-skills")) == before
+    assert ".ritual/skills/memory-lint" in legacy.git(
+        "show", ":.claude/skills/memory-lint/SKILL.md"
+    )
+    assert "agent-skills/deploy" in legacy.git("show", ":.agents/skills/deploy/SKILL.md")
+    assert not (legacy / ".github/skills").exists()
+    assert not (legacy / ".github/workflows/agent-memory.yml").exists()
+    assert "lint" not in legacy.read(".gitlab/agent-memory-ci.yml")
+
+
+def test_the_teams_fragments_run_and_nothing_fires_twice_in_any_clone(legacy, home, tmp_path):
+    clone = legacy.enable().clone(tmp_path / "clone")
+    clone.run("sh", ".githooks/init.sh", check=True)
+    assert clone.run("git", "config", "core.hooksPath").stdout == ""
+    for sandbox in (legacy, clone):
+        assert fires_once(sandbox)
+        assert ran(home) == ["mine"]
+
+
+def test_uninstall_brings_it_all_back(legacy):
+    before = legacy.snapshot()
+    enabled = legacy.enable().snapshot()
+    legacy.ritual("init", check=True)
+    assert legacy.snapshot() == enabled
+    legacy.vendored("uninstall", check=True)
+    assert legacy.snapshot() == before
+
+
+def test_a_hook_from_before_fragments_is_retired_whole(project, home):
+    project.write(".githooks/post-commit", recorder("old") + "# agent-memory auto-stub\n", 0o755)
+    project.git("config", "core.hooksPath", ".githooks")
+    before = project.snapshot(".githooks")
+    assert fires_once(project.enable())
+    assert ran(home) == []
+    project.vendored("uninstall", check=True)
+    assert project.snapshot(".githooks") == before

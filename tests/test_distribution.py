@@ -1,0 +1,90 @@
+"""The kit as it reaches users: a checkout on a bare machine, a wheel, and a git URL."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.install.helpers import copy_of_kit, fires_once, skill
+from tests.support.paths import LAUNCHER
+from tests.support.sandbox import Sandbox
+
+
+def only_on_path(tmp_path, *programs):
+    folder = Sandbox(tmp_path / "bin")
+    folder.root.mkdir()
+    for name in programs:
+        (folder / name).symlink_to(shutil.which(name))
+    return folder
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_kit_does_the_same_jobs(project, tmp_path, route):
+    source = Sandbox.create(copy_of_kit(tmp_path / "source"))
+    source.commit()
+    requirement = f"git+{source.root.as_uri()}"
+    if route == "wheel":
+        source.run(sys.executable, "-m", "build", "--no-isolation", check=True)
+        [requirement] = (source / "dist").glob("*.whl")
+    programs = tmp_path / "venv/bin"
+    source.run(sys.executable, "-m", "venv", "--without-pip", programs.parent, check=True)
+    pip = (sys.executable, "-m", "pip", "--python", programs / "python")
+    project.run(*pip, "install", "--quiet", "--no-compile", requirement, check=True)
+    shutil.rmtree(source.root)
+
+    env = {"XDG_CACHE_HOME": str(tmp_path / "unused")}
+    project.run(programs / "ritual", "init", env=env, check=True)
+    project.write("skills/mine/SKILL.md", skill("mine"))
+    assert project.run(programs / "sync-adapters", "--check", env=env).returncode == 1
+    project.run(programs / "sync-adapters", env=env, check=True)
+    project.run(programs / "memory-lint", "--strict", env=env, check=True)
+    assert not (tmp_path / "unused").exists()
+    shutil.rmtree(programs.parent)
+    assert "is up to date" in project.ritual("init", check=True).stdout
+    project.commit()
+    assert fires_once(project)
+
+
+def test_the_libraries_are_installed_once_however_many_ask(enabled, tmp_path):
+    env = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    clones = [enabled.clone(tmp_path / f"clone{number}") for number in range(3)]
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda clone: clone.vendored("sync", env=env, check=True), clones))
+    assert sum("installing" in result.stderr for result in results) == 1
+
+
+def test_offline_what_needs_the_libraries_says_so_and_the_rest_works(enabled, tmp_path):
+    env = {
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": str(tmp_path),
+    }
+    result = enabled.vendored("sync", env=env)
+    assert (result.returncode, "access to PyPI" in result.stderr.splitlines()[-1]) == (2, True)
+    enabled.vendored("lint", "--strict", env=env, check=True)
+    enabled.write("skills/mine/SKILL.md", skill("mine"))
+    assert "skills-unchecked" in enabled.vendored("lint", env=env, check=True).stdout
+    enabled.vendored("uninstall", env=env, check=True)
+
+
+def test_the_launcher_passes_over_an_old_or_broken_python(project, tmp_path):
+    folder = only_on_path(tmp_path, "git", "sh")
+    folder.write("python3", "#!/bin/sh\nexit 9009\n", 0o755)
+    result = project.ritual("--version", env={"PATH": str(folder.root)})
+    assert (result.returncode, "Python 3.11" in result.stderr) == (2, True)
+    (folder / "python3.12").symlink_to(os.path.realpath(sys.executable))
+    assert project.ritual("--version", env={"PATH": str(folder.root)}).stdout.startswith("ritual ")
+
+
+def test_a_commit_goes_through_once_python_is_gone(enabled, tmp_path):
+    folder = only_on_path(tmp_path, "git", "sh", "mkdir", "grep", "date")
+    enabled.write(".git/ritual/kit/interpreter", "/gone/python\n")
+    enabled.commit(files={"a.txt": "a"}, env={"PATH": str(folder.root)})
+    assert enabled.read(".git/ritual/errors.log").count("no Python") == 1
+
+
+def test_the_launcher_works_through_a_symlink(project, tmp_path):
+    (tmp_path / "ritual").symlink_to(LAUNCHER)
+    assert project.run(tmp_path / "ritual", "--version").stdout.startswith("ritual ")
