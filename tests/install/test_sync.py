@@ -167,3 +167,16 @@ def test_sync_broken_at_each_write_recovers(enabled, mode):
         outcomes.append(copy.snapshot())
     enabled.ritual("sync", check=True)
     assert all(outcome == enabled.snapshot() for outcome in outcomes)
+
+
+def test_remembered_results_never_hide_a_change(enabled):
+    adapter = ".claude/skills/mine/SKILL.md"
+    enabled.write("skills/mine/SKILL.md", skill("mine", "One."))
+    enabled.vendored("sync", check=True)
+    enabled.write("skills/mine/SKILL.md", skill("mine", "Two."))
+    enabled.vendored("sync", check=True)
+    assert "Two." in enabled.read(adapter)
+    template = ".ritual/templates/adapters/SKILL.md.j2"
+    enabled.write(template, enabled.read(template) + "More.\n")
+    enabled.vendored("sync", check=True)
+    assert enabled.read(adapter).endswith("More.\n")

@@ -1,5 +1,6 @@
 """Makes jinja2, python-frontmatter and mistune importable, for the commands that may use them."""
 
+import functools
 import hashlib
 import os
 import shutil
@@ -20,6 +21,7 @@ class UnavailableError(RitualError):
     """The libraries are not there, and cannot be installed now."""
 
 
+@functools.cache
 def ensure() -> None:
     """Use the installed package's own libraries, else a private copy in the user's cache."""
     if all(find_spec(name) for name in _MODULES):

@@ -27,6 +27,7 @@ _DRIVER = (
     " git merge-file -L ours -L base -L theirs %A %O %B; }"
 )
 _REMEDY = f"Run `sh {hook_scripts.INIT}`."
+require_manifest = manifest.require
 
 
 def copy_folder(repo: Repo) -> str:
@@ -37,7 +38,7 @@ def refresh(repo: Repo) -> list[str]:
     """Bring this clone's activation up to date. Gives the paths and settings that changed."""
     with apply.exclusive(repo):
         plan = Plan(repo)
-        settings = prepare(plan, require_manifest(plan))
+        settings = prepare(plan, manifest.require(plan))
         changed = [*plan.changes(), *settings]
         apply.apply(plan, lambda: configure(repo, settings))
     return changed
@@ -48,7 +49,7 @@ def problems(repo: Repo) -> list[str]:
     if not os.path.isdir(copy_folder(repo)):
         return [f"The git hooks are not active in this clone. {_REMEDY}"]
     copy, hooks, found = Plan(repo), Plan(repo), []
-    stored = require_manifest(copy)
+    stored = manifest.require(copy)
     _copy_kit(copy, stored)
     if copy.changes():
         found.append(f"The git hooks run an older or other copy of {KIT_FOLDER}/. {_REMEDY}")
@@ -59,12 +60,6 @@ def problems(repo: Repo) -> list[str]:
     if _differing(repo, {"merge.ritual.driver": _DRIVER}):
         found.append(f"The merge driver for memory is not set up. {_REMEDY}")
     return found
-
-
-def require_manifest(plan: Plan) -> Manifest:
-    if stored := manifest.load(plan):
-        return stored
-    raise RitualError(f"Ritual is not enabled in {plan.repo.root}. Run `ritual init` there first.")
 
 
 def prepare(plan: Plan, stored: Manifest) -> Settings:

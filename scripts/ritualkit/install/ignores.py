@@ -1,7 +1,6 @@
 """Keeps what we write committable where the user's `.gitignore` would hide it."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 
 from ritualkit.core.git import Repo
@@ -43,6 +42,8 @@ def parents(path: str) -> list[str]:
 
 def _matched(repo: Repo, rules: str, paths: list[str]) -> set[str]:
     """Judged in an empty tree by these rules alone, so that every clone gets the same answer."""
+    import tempfile
+
     with tempfile.TemporaryDirectory() as scratch:
         with open(os.path.join(scratch, ".gitignore"), "wb") as file:
             file.write(rules.encode("utf-8", "replace"))

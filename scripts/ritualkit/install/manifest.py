@@ -72,6 +72,12 @@ def load(plan: Plan) -> Manifest | None:
     return Manifest(stored)
 
 
+def require(plan: Plan) -> Manifest:
+    if stored := load(plan):
+        return stored
+    raise RitualError(f"Ritual is not enabled in {plan.repo.root}. Run `ritual init` there first.")
+
+
 def digest(data: bytes) -> str:
     """The same in a clone that converts line endings."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]

@@ -40,7 +40,8 @@ class Plan:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
         self._pending: dict[str, Entry | None] = {}
-        self._folders: dict[str, str] = {"": repo.root}
+        self._resolved: dict[str, str] = {"": repo.root}
+        self._found: dict[str, Entry | None] = {}
         # What the user should know: things skipped, kept or left to them.
         self.notes: list[str] = []
 
@@ -60,13 +61,18 @@ class Plan:
         return real
 
     def _resolve(self, relative: str) -> str:
+        if relative not in self._resolved:
+            self._resolved[relative] = self._follow(relative)
+        return self._resolved[relative]
+
+    def _follow(self, relative: str) -> str:
         parent, _, name = relative.rpartition("/")
-        if parent not in self._folders:
-            self._folders[parent] = self._resolve(parent)
-        folder = self._folders[parent]
-        if os.path.lexists(folder) and not os.path.isdir(folder):
-            raise BlockedError(f"{parent} is a file, where a folder is needed. Rename it.")
+        folder = self._resolve(parent)
         path = os.path.join(folder, name)
+        if name not in (".", "..") and not os.path.lexists(path):
+            if os.path.isfile(folder):
+                raise BlockedError(f"{parent} is a file, where a folder is needed. Rename it.")
+            return path
         if name in (".", "..") or os.path.islink(path):
             return os.path.realpath(path)
         for _ in range(_MAX_LINKS):
@@ -93,9 +99,11 @@ class Plan:
         key = self._key(path)
         if key in self._pending:
             return self._pending[key]
-        if os.path.isdir(key) and not os.path.islink(key):
-            raise BlockedError(f"{path} is a folder, where a file is needed. Rename it.")
-        return on_disk(key)
+        if key not in self._found:
+            if os.path.isdir(key) and not os.path.islink(key):
+                raise BlockedError(f"{path} is a folder, where a file is needed. Rename it.")
+            self._found[key] = on_disk(key)
+        return self._found[key]
 
     def read(self, path: str) -> text.Text | None:
         entry = self.entry(path)

@@ -5,7 +5,8 @@ import json
 import re
 from typing import TYPE_CHECKING
 
-from ritualkit.core import kit, libraries
+from ritualkit.core import kit, libraries, memo
+from ritualkit.vendors.base import Vendor
 
 if TYPE_CHECKING:
     import jinja2
@@ -15,7 +16,11 @@ _RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=-)-(?=-)")
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(command=kit.COMMAND, **values)
+    key = {name: v.name if isinstance(v, Vendor) else v for name, v in values.items()}
+    return memo.recalled(
+        f"{template} {key}",
+        lambda: _environment().get_template(template).render(command=kit.COMMAND, **values),
+    )
 
 
 def quoted(text: str) -> str:

@@ -7,11 +7,11 @@ import os
 from typing import TYPE_CHECKING
 
 from ritualkit import __version__, vendors
-from ritualkit.core import config, kit
+from ritualkit.core import config, kit, memo
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import KIT_FOLDER
-from ritualkit.install import activation, adapters, ci, hook_scripts, ignores, manifest, ownership
+from ritualkit.install import adapters, ci, hook_scripts, ignores, manifest, ownership
 from ritualkit.install.ownership import Wanted
 from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
@@ -36,13 +36,14 @@ _LONG_INSTRUCTIONS = 24_000
 
 def plan_sync(repo: Repo) -> Plan:
     plan = Plan(repo)
-    stored = activation.require_manifest(plan)
+    stored = manifest.require(plan)
     if stored.version != __version__:
         raise RitualError(
             f"this is Ritual {__version__}, and {KIT_FOLDER}/ holds {stored.version}. "
             f"Run `{kit.COMMAND} sync`, or upgrade the repository with `ritual init`."
         )
-    prepare(plan, stored)
+    with memo.kept_in(repo.state_dir):
+        prepare(plan, stored)
     return plan
 
 

@@ -22,6 +22,10 @@ class Skill(NamedTuple):
     path: str
     parsed: Parsed
 
+    def __repr__(self) -> str:
+        """All that a template can show of it, and so without the body."""
+        return f"Skill({self.name!r}, {self.path!r}, {self.parsed.fields!r})"
+
     @property
     def description(self) -> str:
         return str(self.parsed.fields["description"]).strip()

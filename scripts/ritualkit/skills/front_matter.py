@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from ritualkit.core import libraries
+from ritualkit.core import libraries, memo
 
 _KEY = re.compile(r"([\w-]+):(?:[ \t]+|$)")
 
@@ -29,6 +29,12 @@ class Parsed(NamedTuple):
 
 
 def parse(source: str) -> Parsed:
+    fields, repaired, length = memo.recalled(source, lambda: _read(source))
+    return Parsed(fields, source[len(source) - length :], source, repaired)
+
+
+def _read(source: str) -> list[Any]:
+    """The fields, the repaired keys, and the length of the body."""
     libraries.ensure()
     from frontmatter.default_handlers import YAMLHandler
 
@@ -43,7 +49,7 @@ def parse(source: str) -> Parsed:
     fields = _load(front)
     if not isinstance(fields, dict):
         raise InvalidError(2, "its front matter is not `key: value` lines. Rewrite it so")
-    return Parsed(fields, body, source, repaired)
+    return [fields, repaired, len(body)]
 
 
 def _load(front: str) -> object:
