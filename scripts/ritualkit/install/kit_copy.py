@@ -15,8 +15,13 @@ if TYPE_CHECKING:
     from ritualkit.install.manifest import Manifest
     from ritualkit.install.plan import Plan
 
-_LAUNCHERS = ("scripts/ritual", "scripts/sync-adapters", "scripts/memory-lint")
-_SINGLE_FILES = ("LICENSE", "scripts/requirements.txt", *_LAUNCHERS)
+_SINGLE_FILES = (
+    "LICENSE",
+    "scripts/requirements.txt",
+    "scripts/ritual",
+    "scripts/sync-adapters",
+    "scripts/memory-lint",
+)
 _FOLDERS = (".githooks", "skills", "templates")
 # Files that keep the host's tools out. They have other names here, where they must not apply.
 _SHIELDS = {
@@ -38,7 +43,7 @@ def install(plan: Plan, stored: Manifest) -> None:
         plan.put(f"{KIT_FOLDER}/{name}", None)
     for name, source in sources.items():
         data = (files.read(source) or b"").replace(b"\r\n", b"\n")
-        plan.write(f"{KIT_FOLDER}/{name}", data, executable=name in _LAUNCHERS)
+        plan.write(f"{KIT_FOLDER}/{name}", data, executable=data.startswith(b"#!"))
     stored.version, stored.kit = __version__, sorted(sources)
 
 
