@@ -29,9 +29,9 @@ def real_program():
 
 @isolation.isolated
 def test_the_real_program_enriches_a_firing_once_it_has_a_graph(project, real_program):
-    shop = project.enable()
     user = "from price import price\n\ndef total():\n    return price()\n"
-    shop.commit("Code", {"price.py": "def price():\n    return 1\n", "cart.py": user})
+    project.commit("Code", {"price.py": "def price():\n    return 1\n", "cart.py": user})
+    shop = project.enable()
     agent = Agent(shop, env=GRAPH | {"PATH": f"{os.environ['PATH']}:{real_program}"})
     shop.write("price.py", "def price():\n    return 2\n")
     assert "(./). Commit" in agent.after()

@@ -5,6 +5,8 @@ import pytest
 from tests.clients import rig
 from tests.clients.steps import Shell, Write
 
+USER_STEPS = {"hermes": {"plugins": {"enabled": ["ritual"]}}}
+
 
 @pytest.mark.parametrize("client", rig.NAMES)
 def test_the_reminder_and_its_escalation_reach_the_model(client, project):
@@ -16,7 +18,9 @@ def test_the_reminder_and_its_escalation_reach_the_model(client, project):
         Shell("true"),
         Write("g.txt"),
     ]
-    result = rig.run(project, client, "Write the files", steps)
+    result = rig.run(
+        project, client, "Write the files", steps, user_config=USER_STEPS.get(client, {})
+    )
 
     counts = [request.text.count("uncommitted files in") for request in result.requests]
     assert counts[:6] == [0, 0, 1, 2, 2, 3]

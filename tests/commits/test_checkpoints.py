@@ -127,6 +127,15 @@ def test_old_checkpoints_expire_with_their_content(project, monkeypatch):
     assert "secret" not in objects
 
 
+def test_they_move_with_the_repository(project, tmp_path):
+    project.write("a", "mine")
+    save(project)
+    wipe(project)
+    moved = Sandbox(project.root.rename(tmp_path / "moved"))
+    restore(moved, check=True)
+    assert moved.read("a") == "mine"
+
+
 def test_they_outlive_their_worktree(project, tmp_path):
     child = project.worktree(tmp_path / "child", "child")
     child.write("work", "of the child")
@@ -176,6 +185,18 @@ def test_a_restore_can_be_undone_and_repeated(project):
     assert project.read("data") == project.read("README.md") == "saved"
     restore(project, undo, check=True)
     assert project.snapshot() == before
+
+
+def test_a_state_that_a_restore_replaced_can_become_the_latest(project):
+    project.write("a", "first")
+    save(project)
+    project.write("a", "second")
+    restore(project, check=True)
+    project.write("a", "second")
+    save(project)
+    wipe(project)
+    restore(project, check=True)
+    assert project.read("a") == "second"
 
 
 def test_paths_are_taken_from_the_current_folder_and_the_latest_that_holds_them(project):

@@ -37,7 +37,7 @@ def test_one_command_of_the_users_gives_one_commit(agent, shop, work):
     done = agent.commit("Feat: add a price", "feat", *more)
 
     assert message(shop) == "feat(cart)!: add a price\n\n#1 asked for it."
-    assert done.stdout.endswith(" feat(cart)!: add a price\n")
+    assert " feat(cart)!: add a price\n 2 files changed" in done.stdout
     shop.write("more", "x")
     shop.git("add", "more")
     assert agent.commit().returncode == 1
@@ -192,6 +192,12 @@ def test_amend_warns_of_a_pushed_commit(agent, shop):
     assert "already pushed to origin/main" in done.stderr
 
 
+def test_amend_warns_if_a_hook_slips_files_in(agent, shop, work):
+    shop.write(".git/hooks/pre-commit", "#!/bin/sh\ngit add README.md\n", 0o755)
+    agent.type("amend")
+    assert "hook changed the files" in agent.ritual("amend", "-t", "ci", "-m", "x").stderr
+
+
 @pytest.mark.parametrize("flow", ["amend", "commit"])
 def test_stop_commit_closes_either_flow(agent, shop, work, flow):
     agent.type(flow)
@@ -264,3 +270,18 @@ def test_a_teams_own_command_is_left_to_them(project):
     assert "typing /ritual-commit" in agent.commit().stderr
     agent.type("ritual-commit")
     assert agent.commit().returncode == 0
+
+
+@pytest.mark.parametrize("stub", ["pre-commit", "post-commit"])
+def test_stubs_are_staged_with_the_rest_and_an_amend_adds_none(enabled, stub):
+    agent = Agent(enabled, env={"RITUAL_MEMORY_STUB": stub})
+    enabled.write("src/app.py", "print('bye')\n")
+    for _ in range(2):
+        agent.type("commit")
+        agent.commit()
+    assert enabled.git("status", "--short") == ""
+    assert enabled.git("ls-files", "memory/sessions/*.md")
+    tree = enabled.git("rev-parse", "HEAD^{tree}")
+    agent.type("amend")
+    agent.ritual("amend", "-t", "fix", "-m", "say bye", check=True)
+    assert (enabled.git("rev-parse", "HEAD^{tree}"), staged(enabled)) == (tree, [])

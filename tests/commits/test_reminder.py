@@ -166,6 +166,20 @@ def test_it_saves_at_a_firing_at_stop_and_when_the_last_save_is_old(agent, shop)
     assert reasons() == ["edit", "edit", "reminder", "stop"]
 
 
+def test_one_command_brings_back_what_the_agent_wiped(agent, shop):
+    wipe = "git reset --hard && git clean -fd"
+    agent.type("toggle-allow-git")
+    agent.add("src/app.py")
+    agent.add("too recent for any reminder")
+    before = shop.snapshot()
+    agent.before(wipe)
+    shop.run("sh", "-c", wipe, check=True)
+    agent.after(wipe)
+    agent.stop()
+    shop.ritual("checkpoint", "restore", check=True)
+    assert shop.snapshot() == before
+
+
 def test_reminder_and_checkpoints_are_switched_off_separately(shop):
     assert "5 uncommitted" in Agent(shop, env={"RITUAL_CHECKPOINTS_ENABLED": "0"}).add(*FIVE)
     assert checkpoints(shop) == []

@@ -14,7 +14,7 @@ import argparse
 import os
 from typing import Any
 
-from ritualkit.cli import arguments, output
+from ritualkit.cli import arguments, output, sandboxed
 from ritualkit.commits import checkpoints, restore, snapshot
 from ritualkit.commits.checkpoints import Checkpoint
 from ritualkit.core import clock, config, git, words
@@ -44,10 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     repo = git.require()
+    if args.action == "list":
+        _list(repo, args.format, args.files)
+        return 0
+    sandboxed.require_writable(repo.common_dir, f"checkpoint {args.action}")
     if args.action == "save":
         _save(repo, args.format)
-    elif args.action == "list":
-        _list(repo, args.format, args.files)
     else:
         _restore(repo, *_id_and_paths(repo, args.words))
     return 0

@@ -7,7 +7,7 @@ import os
 import sys
 
 from ritualkit import vendors
-from ritualkit.cli import arguments, output
+from ritualkit.cli import arguments, output, sandboxed
 from ritualkit.commits import convention, flow, flow_text, gate, staged
 from ritualkit.core import config, git
 from ritualkit.core.errors import RefusalError, RitualError
@@ -38,15 +38,16 @@ def run(kind: str, args: argparse.Namespace) -> int:
     if not args.show and (args.type is None or args.message is None):
         raise RitualError(f"give both --type and --message. See `{COMMAND} {kind} --help`.")
     opened = _require_open(repo, kind)
-    style = config.load(repo.root).valid().choice("commits.convention")
+    settings = config.load(repo.root).valid()
+    style = settings.choice("commits.convention")
     if args.show:
         _show(repo, opened, style, args.format)
         return 0
     text = "\n\n".join(args.message)
     message = convention.compose(style, args.type, text, args.scope, args.breaking)
-    _require_writable(repo, kind)
+    sandboxed.require_writable(repo.git_dir, kind)
     with flow.lock(repo):
-        done = flow.finish(repo, _require_open(repo, kind), message)
+        done = flow.finish(repo, settings, _require_open(repo, kind), message)
     if done.remarks:
         print(done.remarks, file=sys.stderr)
     for warning in done.warnings:
@@ -57,7 +58,7 @@ def run(kind: str, args: argparse.Namespace) -> int:
         )
     else:
         verb = "Amended" if kind == gate.AMEND else "Committed"
-        print(f"{verb} {done.commit[:7]} {done.subject}")
+        print(f"{verb} {done.commit[:7]} {done.subject}\n{done.totals}".rstrip())
     return 0
 
 
@@ -84,17 +85,6 @@ def _may_be_ours(opened: gate.Flow, vendor: Vendor | None) -> bool:
     if opened.vendor not in vendors.NAMES or (vendor and vendor.name != opened.vendor):
         return False
     return not vendors.get(opened.vendor).session_variable
-
-
-def _require_writable(repo: git.Repo, kind: str) -> None:
-    if os.access(repo.git_dir, os.W_OK):
-        return
-    raise RitualError(
-        f"{repo.git_dir} is read-only here, as in a client's sandbox. The gate is still open. "
-        f"Run `{COMMAND} {kind} ...` from the repository's root as a command of its own, with "
-        "plain quoted arguments and no pipe, redirection or substitution. If that fails too, ask "
-        "for approval to run it outside the sandbox."
-    )
 
 
 def _show(repo: git.Repo, opened: gate.Flow, style: str, form: str) -> None:

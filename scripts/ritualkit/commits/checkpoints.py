@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 ID_LENGTH = 8
 BEFORE_RESTORE = "before restore"
+_LONGEST_REASON = 80
 _DAY = 86_400
 _MICRO = 1_000_000
 
@@ -130,15 +131,19 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     refs = _refs(store)
     now = clock.now()
     latest = next((ref for ref in reversed(refs) if _is_from(ref, repo)), "")
+    # `restore` passes over an undo checkpoint, so that cannot stand in for an ordinary one.
+    ending = fingerprint + ("-undo" if reason == BEFORE_RESTORE else "")
+    same = latest.endswith((fingerprint, ending))
     # One that is soon to expire is no cover for work that is about to be discarded.
-    if latest.endswith(fingerprint) and now - _time(latest) < keep / 2 and store.has(refs[latest]):
+    if same and now - _time(latest) < keep / 2 and store.has(refs[latest]):
         return Saved(repo, taken, refs[latest])
+    reason = " ".join(reason.split())[:_LONGEST_REASON]  # It may quote a whole command.
     record = {"reason": reason, "worktree": repo.root, **held, "left_out": taken.left_out}
     # Later than every other, even if the clock has been set back.
     stamp = max([int(now * _MICRO), *(int(ref.partition("-")[0]) + 1 for ref in refs)])
     message = quickjson.dumps({"stamp": stamp, **record})
     commit = store.put_commit(store.put_tree(taken.tree_entries()), now, message)
-    store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{fingerprint}", commit)
+    store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{ending}", commit)
     if expired := [ref for ref in refs if now - _time(ref) > keep]:
         store.drop(expired)
     return Saved(repo, taken, commit, new=True)

@@ -6,16 +6,19 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from ritualkit.commits import gate, staged
-from ritualkit.core import files
+from ritualkit.core import files, settings
 from ritualkit.core.errors import RefusalError
 
 if TYPE_CHECKING:
+    from ritualkit.core.config import Config
     from ritualkit.core.git import Repo
 
 
 class Done(NamedTuple):
     commit: str
     subject: str
+    # How many files and lines went in; empty for an amend.
+    totals: str
     warnings: list[str]
     # What git and its hooks said along the way.
     remarks: str
@@ -60,17 +63,20 @@ def lock(repo: Repo) -> files.Lock:
     return files.Lock(os.path.join(repo.state_dir, "committing"))
 
 
-def finish(repo: Repo, flow: gate.Flow, message: str) -> Done:
+def finish(repo: Repo, config: Config, flow: gate.Flow, message: str) -> Done:
     """Run git with its hooks as usual. Success closes the gate; a failure leaves it open."""
-    warnings, options = [], []
+    warnings, options, totals, env = [], [], "", {}
     if flow.kind == gate.AMEND:
         warnings, options = prepare_amend(repo), ["--amend", "--only", "--allow-empty"]
+        if config.choice("memory.stub") == "pre-commit":  # That hook would add a file.
+            env[settings.variable("memory.stub")] = "off"
     else:
         # After a hook's refusal, the fix must get in, and the guard may deny the agent `git add`.
         prepare_commit(repo, flow.staged_only or not flow.failed)
+        totals = staged.totals(repo)
     # Without `whitespace`, some users' settings would drop a line that starts with `#`.
     command = ("commit", "--quiet", "--cleanup=whitespace", "--file=-", *options)
-    result = repo.run(*command, stdin=os.fsencode(message) + b"\n")
+    result = repo.run(*command, stdin=os.fsencode(message) + b"\n", env=env)
     remarks = staged.readable(f"{result.text}\n{result.message}").strip()
     if result.code != 0:
         gate.note_failure(repo, flow.session)
@@ -79,7 +85,10 @@ def finish(repo: Repo, flow: gate.Flow, message: str) -> Done:
         gate.close_flow(repo, flow.session)
     except OSError:
         pass  # The commit is made, and HEAD having moved closes the gate as well.
-    return Done(repo.head() or "", last_message(repo).partition("\n")[0], warnings, remarks)
+    if flow.kind == gate.AMEND and repo.git("diff-tree", flow.head, "HEAD", "--"):
+        warnings.append(f"a git hook changed the files too; see `git diff {flow.head[:7]} HEAD`.")
+    subject = last_message(repo).partition("\n")[0]
+    return Done(repo.head() or "", subject, totals, warnings, remarks)
 
 
 def _how_to_retry(flow: gate.Flow) -> str:

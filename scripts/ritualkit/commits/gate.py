@@ -135,6 +135,7 @@ def _moment(stored: dict[str, Any], key: str) -> float:
 
 def _forget_old(repo: Repo) -> None:
     with files.Lock(_folder(repo)):
+        files.remove(_caller_path(repo))
         for name in files.listing(_folder(repo)):
             path = os.path.join(_folder(repo), name)
             if clock.now() - os.lstat(path).st_mtime > _KEEP_SECONDS:

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 DIFF_LINES, DIFF_BYTES = 2000, 50 << 10
 STAT_LINES, STAT_BYTES = 100, 8 << 10
-# Whatever the user's settings: no colour, no helper program, names as they are.
-_DIFF = ("diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames")
-_PLAIN_NAMES = {"GIT_CONFIG_PARAMETERS": "'core.quotePath=false'"}
+# Whatever the user's settings: no colour, no helper program, no hidden submodule.
+_DIFF = (
+    *("diff", "--cached", "--find-renames"),
+    *("--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"),
+)
 _ROOM_FOR_OMISSION = 40
 
 
@@ -33,7 +35,7 @@ def unmerged(repo: Repo) -> list[str]:
 
 
 def is_empty(repo: Repo) -> bool:
-    return repo.ask(*_DIFF, "--quiet", "--ignore-submodules=none") is not None
+    return repo.ask(*_DIFF, "--quiet") is not None
 
 
 def stat(repo: Repo, most_bytes: int = STAT_BYTES) -> str:
@@ -50,6 +52,10 @@ def stat(repo: Repo, most_bytes: int = STAT_BYTES) -> str:
             break
         kept.append(row)
     return "\n".join([*kept, f" ... and {len(rows) - len(kept)} more", totals])
+
+
+def totals(repo: Repo) -> str:
+    return _diff(repo, "--shortstat")
 
 
 def diff(repo: Repo) -> str | None:
@@ -71,4 +77,4 @@ def readable(text: str) -> str:
 
 
 def _diff(repo: Repo, *options: str) -> str:
-    return readable(repo.git(*_DIFF, "--ignore-submodules=none", *options, env=_PLAIN_NAMES))
+    return readable(repo.git("-c", "core.quotePath=false", *_DIFF, *options))
