@@ -46,28 +46,27 @@ class Terminal:
         self._run("send-keys", "Enter")
 
     def wait_for_turn(self, model):
-        self._wait(
-            "the turn did not end",
-            lambda _: model.has_finished() and len(model.requests),
-            TURN_POLLS,
-        )
+        def finished(_):
+            return model.has_finished()
 
-    def _wait(self, complaint, condition, polls=KEY_POLLS):
-        """Until `condition(screen)` holds, and nothing has changed for `polls` polls."""
+        self._wait("the turn did not end", finished, TURN_POLLS, lambda: len(model.requests))
+
+    def _wait(self, complaint, condition, polls=KEY_POLLS, progress=lambda: None):
+        """Until `condition(screen)` holds, and nothing has changed for `polls` idle polls."""
         deadline, before, still = time.monotonic() + self._timeout, None, 0
         while still < polls:
             time.sleep(POLL)
-            screen = self.screen()
+            screen, processes = self.screen(), self._processes()
             if "Pane is dead" in screen:
                 raise TimeoutError(f"{complaint}: the client exited")
             if time.monotonic() > deadline:
                 raise TimeoutError(complaint)
-            holds, children = bool(value := condition(screen)), self._processes()
             # Digits are left out, because a status line may show a clock.
-            now = (value if isinstance(value, int) else holds, re.sub(r"[\d\s]", "", screen))
-            now += (sorted(children),)
-            working = any(state in "RD" for state in children.values())
-            still = still + (not working) if holds and now == before else 0
+            now = (re.sub(r"[\d\s]", "", screen), set(processes), progress())
+            if now != before or not condition(screen):
+                still = 0
+            elif not {"R", "D"} & set(processes.values()):
+                still += 1
             before = now
 
     def _processes(self):

@@ -1,10 +1,12 @@
 """Doctor finds a problem with a client exactly when that client really runs no hook."""
 
 import json
+import re
 from typing import NamedTuple
 
 import pytest
 
+from ritualkit import vendors
 from ritualkit.core import files, journal
 from tests.clients import launch, rig
 from tests.clients.model import ScriptedModel
@@ -109,8 +111,9 @@ def fired(repo, client, home, env=(), **options):
     files.remove(f"{repo.repo.shared_dir}/audit.log")
     options |= {"home": home, "env": dict(env, RITUAL_AUDIT_ENABLED="1"), "trust": False}
     result = rig.run(repo, client, "Hello", [Shell("true")], check=False, **options)
-    # Gemini CLI does not start in a folder without trust.
-    assert not result.problems or "trusted" in result.stderr, (result.problems, result.stderr)
+    # Gemini CLI does not start in a folder without trust, or with settings that it cannot read.
+    refused = client == "gemini" and re.search("trusted|settings.json", result.stderr)
+    assert refused or not result.problems, (result.problems, result.stderr)
     return {entry.split()[2] for entry in journal.entries(repo.repo, "audit.log")}
 
 
@@ -139,6 +142,26 @@ def test_the_verdict_is_what_the_client_does(case, project, home, tmp_path):
 
     assert bool(fired(repo, case.client, home, case.env)) == case.fires
     assert (diagnosis(repo, case.client, home, case.env) is None) == case.fires
+
+
+@pytest.mark.parametrize(
+    ("client", "start", "fires"),
+    [
+        ("claude", "\ufeff", True),
+        ("claude", "// Ours\n", False),
+        ("copilot", "// Ours\n", False),
+        ("gemini", "// Ours\n", True),
+        ("gemini", "\ufeff", False),
+    ],
+)
+def test_a_hook_file_that_is_not_strict_json(client, start, fires, project, home):
+    project.enable("--vendors", client)
+    path = vendors.get(client).hook_file
+    project.write(path, start + project.read(path))
+    env = {"COPILOT_ALLOW_ALL": "true", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+
+    assert bool(fired(project, client, home, env)) == fires
+    assert (diagnosis(project, client, home, env) is None) == fires
 
 
 def test_codex_trusts_each_hook_as_the_user_saw_it(project, home, tmp_path):

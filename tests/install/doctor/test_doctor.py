@@ -62,6 +62,7 @@ def test_another_version(enabled):
     report = Report(enabled)
     assert "0.0.1" in report.problems["kit"]
     assert "files" in report.having("unchecked")
+    assert "mixes the versions" in Report(enabled, enabled / COMMAND).problems["kit"]
 
 
 def test_an_older_kit_is_not_told_to_downgrade_the_repository():

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ritualkit.core import text
 from ritualkit.core.kit import COMMAND
-from ritualkit.vendors.trust import INSPECTORS
+from ritualkit.vendors.trust import INSPECTORS, syntax
 from ritualkit.vendors.trust.base import Machine
 
 KEYS = (
@@ -54,3 +55,16 @@ def test_a_folder_with_a_similar_name_gives_no_trust():
 def test_an_administrators_policy():
     files = {"/etc/claude-code/managed-settings.json": {"allowManagedHooksOnly": True}}
     assert "allowManagedHooksOnly" in causes("claude", files)[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ('{"url": "http://x/*,}", "a\\"//": [1, 2]}', {}),
+        ('\ufeff{"a": 1,\n// "b": [2,]\n"c": 3}', {syntax.BOM: 1, syntax.COMMENT: 2}),
+        ('{\n"a": 1, /* x */\n}', {syntax.TRAILING_COMMA: 2, syntax.COMMENT: 2}),
+        ('{"a": 1, /* x */ "b": 2 /* y */}', {syntax.COMMENT: 1}),
+    ],
+)
+def test_what_strict_json_forbids(source, expected):
+    assert syntax.liberties(text.decode(source.encode())) == expected

@@ -5,7 +5,7 @@ import platform
 import re
 
 from ritualkit import __version__
-from ritualkit.core import kit, process
+from ritualkit.core import files, kit, process
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install import activation
@@ -41,10 +41,7 @@ def check(repo: Repo, launcher_fault: str | None) -> Results:
     git = re.search(r"\d+(\.\d+)+", process.run(["git", "--version"]).text)
     if git is None:
         raise RitualError("`git --version` gives no version.")
-    problems = [
-        launcher_fault or _mode_fault(repo),
-        version_fault(__version__, activation.require_manifest(Plan(repo)).version),
-    ]
+    problems = [launcher_fault or _mode_fault(repo), _mismatch(repo)]
     if _numbers(git[0]) < _numbers(_OLDEST_GIT):
         problems.append(f"git {git[0]} is too old. Install git {_OLDEST_GIT} or later.")
     for problem in filter(None, problems):
@@ -53,9 +50,16 @@ def check(repo: Repo, launcher_fault: str | None) -> Results:
         yield "ok", f"Ritual {__version__}, Python {platform.python_version()}, git {git[0]}"
 
 
-def version_fault(running: str, committed: str) -> str | None:
-    if running == committed:
+def _mismatch(repo: Repo) -> str | None:
+    committed = activation.require_manifest(Plan(repo)).version
+    if committed == __version__:
         return None
+    if files.is_inside(repo.path(KIT_FOLDER), kit.ROOT):
+        return f"{KIT_FOLDER}/ mixes the versions {__version__} and {committed}. {RESTORE}"
+    return version_fault(__version__, committed)
+
+
+def version_fault(running: str, committed: str) -> str:
     is_newer = _numbers(running) > _numbers(committed)
     upgrade = "upgrade the repository with `ritual init`" if is_newer else "upgrade your own copy"
     return (

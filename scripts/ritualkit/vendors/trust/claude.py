@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from ritualkit.vendors.trust import syntax
 from ritualkit.vendors.trust.base import Machine, Obstacle, is_on, switched_off, unset
 
 PROGRAM = "claude"
@@ -18,6 +19,7 @@ def was_used(machine: Machine) -> bool:
 
 
 def obstacles(machine: Machine) -> Iterator[Obstacle]:
+    yield from syntax.obstacles(machine, machine.in_root(".claude/settings.json"), syntax.BOM)
     for variable in ("CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"):
         if is_on(machine.env.get(variable)):
             yield unset(variable)

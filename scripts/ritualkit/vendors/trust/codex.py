@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ritualkit import vendors
-from ritualkit.vendors.trust import base
+from ritualkit.vendors.trust import base, syntax
 from ritualkit.vendors.trust.base import Hook, Machine, Obstacle
 
 PROGRAM = "codex"
@@ -20,6 +20,7 @@ def was_used(machine: Machine) -> bool:
 
 
 def obstacles(machine: Machine) -> Iterator[Obstacle]:
+    yield from syntax.obstacles(machine, _hook_file(machine))
     config = _config(machine)
     for name in ("hooks", "codex_hooks"):
         layers = (config, machine.in_root(".codex/config.toml"))
@@ -50,8 +51,7 @@ def fingerprint(hook: Hook) -> str:
 
 
 def _hook_obstacles(machine: Machine) -> Iterator[Obstacle]:
-    # In a linked work tree, Codex runs the hooks of the first one.
-    path = os.path.join(machine.main_root, *vendors.get("codex").hook_file.split("/"))
+    path = _hook_file(machine)
     hooks = list(base.our_hooks(machine.load(path)))
     if not hooks and machine.main_root != machine.root:
         yield Obstacle(
@@ -81,6 +81,11 @@ def _fault(hook: Hook, state: dict[str, object]) -> str | None:
 
 def _snake_case(event: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
+
+
+def _hook_file(machine: Machine) -> str:
+    """In a linked work tree, Codex runs the hooks of the first one."""
+    return os.path.join(machine.main_root, *vendors.get("codex").hook_file.split("/"))
 
 
 def _config(machine: Machine) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ritualkit import vendors
 from ritualkit.core import files
-from ritualkit.vendors.trust import base
+from ritualkit.vendors.trust import base, syntax
 from ritualkit.vendors.trust.base import Machine, Obstacle
 
 PROGRAM = "copilot"
@@ -24,7 +24,9 @@ def was_used(machine: Machine) -> bool:
 
 
 def obstacles(machine: Machine) -> Iterator[Obstacle]:
-    for paths in (_SETTINGS, [vendors.get("copilot").hook_file]):
+    hook_file = vendors.get("copilot").hook_file
+    yield from syntax.obstacles(machine, machine.in_root(hook_file))
+    for paths in (_SETTINGS, [hook_file]):
         value, where = machine.last_setting(map(machine.in_root, paths), "disableAllHooks")
         if value is True:
             yield base.switched_off("disableAllHooks", where)

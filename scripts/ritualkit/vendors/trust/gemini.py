@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ritualkit import vendors
 from ritualkit.core import files
-from ritualkit.vendors.trust import base
+from ritualkit.vendors.trust import base, syntax
 from ritualkit.vendors.trust.base import Machine, Obstacle
 
 PROGRAM = "gemini"
@@ -22,6 +22,7 @@ def was_used(machine: Machine) -> bool:
 
 def obstacles(machine: Machine) -> Iterator[Obstacle]:
     user, project = _own(machine, "settings.json"), machine.in_root(vendors.get("gemini").hook_file)
+    yield from syntax.obstacles(machine, project, syntax.COMMENT)
     policy = machine.env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
     policies = (policy,) if policy else _POLICIES
     value, where = machine.last_setting((user, project, *policies), "hooksConfig", "enabled")
