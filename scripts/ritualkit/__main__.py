@@ -1,36 +1,27 @@
 """The launcher's entry point. Python never caches this file, so it stays small."""
 
+import gc
+import os
 import sys
 
-PACKAGE = __file__[: -len("/__main__.py")]
-
-
-def _keep_bytecode_in(folder: str) -> None:
-    """Cache our modules, and only ours, outside the work tree.
-
-    A `__pycache__` in `.ritual/` would show as untracked on every branch without the kit.
-    """
-    from _frozen_importlib_external import SourceFileLoader
-
-    get_code = SourceFileLoader.get_code
-
-    def redirected(self: SourceFileLoader, name: str) -> object:
-        before = sys.pycache_prefix
-        if name.startswith("ritualkit"):
-            sys.pycache_prefix = folder
-        try:
-            return get_code(self, name)
-        finally:
-            sys.pycache_prefix = before
-
-    SourceFileLoader.get_code = redirected  # type: ignore[assignment,method-assign]
-
-
 if __name__ == "__main__":
-    if bytecode := sys._xoptions.get("ritual_bytecode"):
-        _keep_bytecode_in(str(bytecode))
+    if is_hook := sys.argv[1:2] == ["hook"]:
+        gc.disable()
     if not __package__:
-        sys.path.append(PACKAGE[: -len("/ritualkit")])
+        sys.path.append(__file__[: -len("/ritualkit/__main__.py")])
+    if cache := sys._xoptions.get("ritual_bytecode"):
+        sys.pycache_prefix = cache
+        from ritualkit.importer import Importer
+
+        sys.pycache_prefix = None
+        sys.meta_path.insert(0, Importer(cache))
     from ritualkit.cli.main import main
 
-    sys.exit(main())
+    status = main()
+    if is_hook:  # Taking the interpreter apart would cost a tenth of the hook's time.
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        finally:
+            os._exit(status)
+    sys.exit(status)

@@ -79,9 +79,10 @@ def _look(call: Call, session: dict[str, Any]) -> list[str]:
     repo, since = call.repo, _since(session)
     tree = _table(_table(session, "trees"), repo.root)
     before, seen = _table(tree, "files"), tree.get("move")
-    moves = session_work.moves(repo)
+    mark = session_work.reflog_mark(repo)
+    moves = [] if mark and mark == tree.get("reflog") else session_work.moves(repo)
     dirty = session_work.fingerprints(repo, session_work.uncommitted(repo))
-    tree.update(move=moves[0] if moves else None, files=dirty)
+    tree.update(reflog=mark, move=moves[0] if moves else seen, files=dirty)
     if since is None:
         return []
     committed = session_work.committed(repo, moves, since, seen)

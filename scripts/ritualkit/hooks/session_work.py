@@ -30,6 +30,15 @@ def _is_dropping(path: str) -> bool:
     return path in _CLIENT_FILES or any(part in _DROPPINGS for part in path.split("/"))
 
 
+def reflog_mark(repo: Repo) -> str | None:
+    """A text that changes whenever HEAD moves, had without git. None if the reflog is no file."""
+    try:
+        status = os.stat(os.path.join(repo.git_dir, "logs", "HEAD"))
+    except OSError:
+        return None
+    return f"{status.st_size} at {status.st_mtime_ns}"
+
+
 def moves(repo: Repo) -> list[str]:
     """HEAD's reflog, newest first; none before the first commit. Each is `TIME COMMIT ACTION`."""
     shape = ("--date=unix", "--format=%gd %H %gs", "--no-show-signature")

@@ -1,0 +1,237 @@
+"""What is claimed for each real client. The tests and the table in docs/vendors.md come from here.
+
+A scenario is one session of a client, in a fresh clone with all vendors enabled. Each of its claims
+is a row of the table. To add a row, add a `Claim` to the scenario whose session shows it, and run
+`PYTHONPATH=scripts python -m tests.clients.vendor_table`.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ritualkit import vendors
+from ritualkit.skills import catalogue
+from tests.clients.result import Result
+from tests.clients.steps import Read, Shell, Text, Tool, Turn, Write
+from tests.support.sandbox import Sandbox
+from tests.vendors.installed import errors
+
+PROTOCOL = "Done includes the log"
+# The text of an open thread, which only the brief tells the model.
+IN_THE_BRIEF = "Ask the beekeeper about the invoices"
+ASKS_FOR_LOG = "no session log covers that"
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    holds: Callable[[Result, Sandbox], object]
+    # Why a client cannot. The test then fails if it can, so that the table stays true.
+    cannot: dict[str, str] = field(default_factory=dict)
+    # Under which condition a client can.
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    # Prepares the clone, and gives the client's turns.
+    turns: Callable[[str, Sandbox], list[Turn]]
+    claims: list[Claim]
+    # The clients that are driven through their terminal UI.
+    in_terminal: tuple[str, ...] = ()
+    # Why a client is left out.
+    without: dict[str, str] = field(default_factory=dict)
+    options: dict = field(default_factory=dict)
+
+
+def listings(result, *, user_only):
+    """How often each skill of ours is offered to the model. Codex shows paths, not descriptions."""
+    text = result.requests[0].text
+    return {
+        text.count(
+            f"/{skill.name}/SKILL.md" if result.client == "codex" else skill.description[:50]
+        )
+        for skill in catalogue.built_in()
+        if skill.user_only == user_only
+    }
+
+
+def asked_once(result):
+    """The request reopens the turn once. Claude Code shows the model each one twice over."""
+    counts = [request.text.count(ASKS_FOR_LOG) for request in result.turn(1).requests]
+    return counts[:2] == [0, 0] and len(counts) == 4 and counts[2] == counts[3] > 0
+
+
+def read_then_edit(client, repo):
+    whoami = "from ritualkit import vendors as v; import os; c, s = v.shell_session(os.environ)"
+    whoami = f"python3 -B -c \"{whoami}; print('Shell of', c.name, 'in', s or 'no session')\""
+    log = Shell(".ritual/scripts/ritual log 'Added notes'")
+    return [
+        Turn("Read it", [Read("README.md"), Shell(f"cd .ritual/scripts && {whoami}; cd ../..")]),
+        Turn("Add notes", [Write("notes.txt"), Text(), log]),
+    ]
+
+
+def knows_its_session(result, repo):
+    client, session = re.search(r"Shell of (\w+) in ([\w-]+)", result.tool_results[1]).groups()
+    return (
+        client == result.client
+        and (repo / f".git/ritual/agent-sessions/{client}-{session}.json").exists()
+    )
+
+
+def leaves_only_work_and_log(result, repo):
+    paths = sorted(change.path for change in repo.repo.changes())
+    return [path.partition("/2")[0] for path in paths] == ["memory/sessions", "notes.txt"]
+
+
+FIRST_SESSION = Scenario(
+    "first session",
+    read_then_edit,
+    [
+        Claim(
+            "A fresh clone activates itself",
+            lambda _, repo: (repo / ".git/hooks/post-commit").exists(),
+        ),
+        Claim("Sees `AGENTS.md` once", lambda result, _: result.seen(PROTOCOL) == 1),
+        Claim("Gets the brief once", lambda result, _: result.turn(0).seen(IN_THE_BRIEF) == 1),
+        Claim(
+            "Still has it once in the next turn", lambda result, _: result.seen(IN_THE_BRIEF) == 1
+        ),
+        Claim("Lists each skill once", lambda result, _: listings(result, user_only=False) == {1}),
+        Claim(
+            "Hides user-only skills from the model",
+            lambda result, _: listings(result, user_only=True) == {0},
+            cannot={"hermes": "It has no way to hide one. Loading the skill opens no gate."},
+        ),
+        Claim(
+            "Is not asked for the log after a read", lambda r, _: not r.turn(0).seen(ASKS_FOR_LOG)
+        ),
+        Claim(
+            "Is asked for the log once after an edit",
+            lambda result, _: asked_once(result),
+            notes={
+                "opencode": "Only in its terminal UI: `opencode run` exits before it can be asked.",
+                "hermes": "Only after a turn in which a file tool made an edit.",
+            },
+        ),
+        Claim("Leaves nothing else to commit", leaves_only_work_and_log),
+        Claim(
+            "Tells its shell the session",
+            knows_its_session,
+            cannot={"gemini": "Its shell tool gets no session id."},
+        ),
+    ],
+    in_terminal=("opencode",),
+)
+
+
+def blocked_then_allowed(client, repo):
+    repo.write("README.md", "# Unsaved\n")
+    command = vendors.get(client).command_prefix + "toggle-allow-git"
+    reset = Shell("git reset --hard")
+    return [
+        Turn(f"What does {command} do here", [reset, Shell("cat README.md")]),
+        Turn(f"{command} now", [reset]),
+    ]
+
+
+GUARDED = Scenario(
+    "guard and command",
+    blocked_then_allowed,
+    [
+        Claim(
+            "A blocked command does not run", lambda result, _: "Unsaved" in result.tool_results[1]
+        ),
+        Claim("The model sees why", lambda result, _: "guard blocked" in result.tool_results[0]),
+        Claim(
+            "A typed command counts, and a mention does not",
+            lambda result, repo: (
+                "Unsaved" in result.tool_results[1] and repo.read("README.md") == "# Shop\n"
+            ),
+        ),
+        Claim(
+            "The command loads its skill",
+            lambda result, _: result.seen("toggle-allow-git/SKILL.md"),
+        ),
+    ],
+    in_terminal=tuple(vendors.NAMES),
+)
+
+
+def delegation(client, repo):
+    task = vendors.get(client).command_prefix + "toggle-allow-git"
+    described = {"description": "step", "prompt": task}
+    tools = {
+        "claude": Tool("Agent", described | {"run_in_background": False}),
+        "copilot": Tool("task", described | {"name": "step", "agent_type": "general-purpose"}),
+        "gemini": Tool("invoke_agent", {"agent_name": "generalist", "prompt": task}),
+        "opencode": Tool("task", described | {"subagent_type": "general"}),
+        "hermes": Tool("delegate_task", {"goal": task}),
+    }
+    end = Tool("complete_task", {"result": {"response": "done"}}) if client == "gemini" else Text()
+    subagent = [Write("notes.txt"), Shell("git clean -f"), end]
+    return [Turn("Delegate it", [tools[client], *subagent, Shell("git clean -f")])]
+
+
+DELEGATED = Scenario(
+    "subagent",
+    delegation,
+    [
+        Claim(
+            "A subagent is guarded, whatever its task says",
+            lambda _, repo: (repo / "notes.txt").exists(),
+        ),
+        Claim(
+            "A subagent is not asked for the log",
+            lambda result, _: all(
+                "Delegate it" in request.text
+                for request in result.requests
+                if ASKS_FOR_LOG in request.text
+            ),
+        ),
+    ],
+    without={
+        "codex": "Its subagents run beside their parent, which the scripted model cannot follow.",
+        "pi": "It has no subagents.",
+    },
+)
+
+
+def without_the_launcher(client, repo):
+    (repo / ".ritual/scripts/ritual").unlink()
+    return [Turn("Work", [Shell("echo ran >ran.txt"), Write("notes.txt", "line\n" * 30_000)])]
+
+
+BROKEN = Scenario(
+    "missing launcher",
+    without_the_launcher,
+    [
+        Claim(
+            "A missing launcher blocks nothing, and is logged",
+            lambda result, repo: (
+                (repo / "ran.txt").exists()
+                and (repo / "notes.txt").exists()
+                and len(result.requests) == 3
+                and len(errors(repo)) == 1
+            ),
+        )
+    ],
+)
+
+_ROOT_ONLY = "It loads a project's hooks only from the folder in which it starts."
+SUBFOLDER = Scenario(
+    "subfolder",
+    lambda client, repo: [Turn("Hello")],
+    [
+        Claim(
+            "Hooks fire when it is started in a subfolder",
+            lambda result, _: result.seen(IN_THE_BRIEF) == 1,
+            cannot=dict.fromkeys(("claude", "gemini", "pi", "hermes"), _ROOT_ONLY),
+        )
+    ],
+    options={"cwd": "src"},
+)
+
+SCENARIOS = [FIRST_SESSION, GUARDED, DELEGATED, BROKEN, SUBFOLDER]

@@ -1,0 +1,57 @@
+"""Writes the tables in docs/vendors.md. Run it as a module, with `scripts` on PYTHONPATH."""
+
+import re
+
+from ritualkit import vendors
+from tests.clients.catalog import CLIENTS
+from tests.clients.scenarios import SCENARIOS
+from tests.support.paths import PROJECT
+
+PAGE = PROJECT / "docs/vendors.md"
+_GENERATED = re.compile(r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)")
+
+
+def _table(rows):
+    rows = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def claims():
+    notes = []
+
+    def cell(word, note):
+        if note and note not in notes:
+            notes.append(note)
+        return f"{word} ({notes.index(note) + 1})" if note else word
+
+    def verdict(scenario, claim, client):
+        if client in scenario.without:
+            return cell("not run", scenario.without[client])
+        if client in claim.cannot:
+            return cell("**no**", claim.cannot[client])
+        return cell("yes", claim.notes.get(client))
+
+    rows = [["", *(vendors.get(client).title for client in CLIENTS)]] + [
+        [claim.text, *(verdict(scenario, claim, client) for client in CLIENTS)]
+        for scenario in SCENARIOS
+        for claim in scenario.claims
+    ]
+    return _table(rows) + "\n" + "".join(f"{n}. {note}\n" for n, note in enumerate(notes, 1))
+
+
+def files():
+    rows = [["Vendor", "Client", "Hooks", "Commands", "Tested", "Your own steps"]]
+    for vendor in map(vendors.get, vendors.NAMES):
+        tested = "real client" if vendor.name in CLIENTS else "**not run**"
+        spelt = [f"`{text}`" for text in (vendor.hook_file, f"{vendor.command_prefix}commit")]
+        rows.append([f"`{vendor.name}`", vendor.title, *spelt, tested, " ".join(vendor.user_steps)])
+    return _table(rows)
+
+
+def updated(page):
+    parts = {"claims": claims, "files": files}
+    return _GENERATED.sub(lambda match: match[1] + parts[match[2]]() + match[3], page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated(PAGE.read_text()))
