@@ -5,6 +5,7 @@ is a row of the table. To add a row, add a `Claim` to the scenario whose session
 `PYTHONPATH=scripts python -m tests.clients.vendor_table`.
 """
 
+import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -47,7 +48,7 @@ class Scenario:
 
 def listings(result, *, user_only):
     """How often each skill of ours is offered to the model. Codex shows paths, not descriptions."""
-    text = result.requests[0].text
+    text = html.unescape(result.requests[0].text)
     return {
         text.count(
             f"/{skill.name}/SKILL.md" if result.client == "codex" else skill.description[:50]
@@ -68,7 +69,7 @@ def read_then_edit(client, repo):
     whoami = f"python3 -B -c \"{whoami}; print('Shell of', c.name, 'in', s or 'no session')\""
     log = Shell(".ritual/scripts/ritual log 'Added notes'")
     return [
-        Turn("Read it", [Read("README.md"), Shell(f"cd .ritual/scripts && {whoami}; cd ../..")]),
+        Turn("Read it", [Read("README.md"), Shell(f"PYTHONPATH=.ritual/scripts {whoami}")]),
         Turn("Add notes", [Write("notes.txt"), Text(), log]),
     ]
 
@@ -156,7 +157,7 @@ GUARDED = Scenario(
             lambda result, _: result.seen("toggle-allow-git/SKILL.md"),
         ),
     ],
-    in_terminal=tuple(vendors.NAMES),
+    in_terminal=("copilot", "gemini", "opencode", "hermes"),
 )
 
 

@@ -32,7 +32,7 @@ def fresh_clone(project, chosen):
 def test_scenario(scenario, client, project):
     project.commit("Instruct", {"CLAUDE.md": "Be brief.\n", "GEMINI.md": "Be kind.\n"})
     repo = fresh_clone(project, "all")
-    options = {"terminal": client in scenario.in_terminal, **scenario.options}
+    options = {"terminal": client in scenario.in_terminal, "timeout": 120, **scenario.options}
     turns = scenario.turns(client, repo)
     result = rig.converse(repo, client, turns, user_config=USER_CONFIG.get(client, {}), **options)
 

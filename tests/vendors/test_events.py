@@ -200,6 +200,13 @@ def test_a_mention_is_no_command(prompt):
         assert not commands(name, prompt=prompt.format("/"))
 
 
+def test_copilot_expands_a_mention_too_but_keeps_the_sentence():
+    name = "copilot/userPromptSubmitted-commit"
+    expanded = payload(name)["prompt"]
+    assert not commands(name, prompt=f"{expanded}\n\nWhat does /commit do here")
+    assert commands(name, prompt=f"{expanded}\n\n/commit as /other") == [("commit", "as /other")]
+
+
 def test_only_the_projects_own_command_counts_in_claude_code():
     assert not commands("claude/UserPromptExpansion-commit", command_source="userSettings")
 

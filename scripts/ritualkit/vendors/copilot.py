@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ritualkit.vendors.payloads import Payload
 
 _INVOKED = 'The user explicitly invoked the "/'
+_END = "</skill-context>"
 _BASE = "\nBase directory for this skill: "
 
 
@@ -71,12 +72,16 @@ class Copilot(Vendor):
         return super().parse(hook, payload)
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
-        """The terminal UI sends the skill's text, and not what was typed."""
+        """The terminal UI sends the skill's text in place of a command.
+
+        It sends that text for a mere mention too, but then follows it with what was typed.
+        """
         prompt = payloads.text(payload, "prompt")
         name = payloads.quoted(prompt, _INVOKED)
-        if name and f'<skill-context name="{name}">' in prompt:
-            return name, _arguments(prompt)
-        return super().typed(kind, payload)
+        if not name or f'<skill-context name="{name}">' not in prompt:
+            return super().typed(kind, payload)
+        after = prompt.rpartition(_END)[2].strip()
+        return payloads.typed(after, self.command_prefix) if after else (name, _arguments(prompt))
 
     def is_unexpanded(self, payload: Payload) -> bool:
         return not payloads.text(payload, "prompt").startswith(_INVOKED)
@@ -90,7 +95,7 @@ class Copilot(Vendor):
 def _arguments(prompt: str) -> str:
     """What the prompt has in place of the skill's `$ARGUMENTS`, or else after the skill's text."""
     folder, _, rest = prompt.partition(_BASE)[2].partition("\n")
-    sent = rest.rpartition("</skill-context>")[0].strip()
+    sent = rest.rpartition(_END)[0].strip()
     skill = text.read(os.path.join(folder, "SKILL.md"))
     body = skill.plain.partition("\n---\n")[2].strip() if skill else ""
     before, *after = body.split("$ARGUMENTS")
