@@ -146,3 +146,23 @@ def test_no_write_follows_a_symlink_out_or_touches_a_conflict(shop, tmp_path):
     assert not list((tmp_path / "outside").iterdir())
     shop.write(store.CONTINUITY, INLINE + "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
     assert call(shop, "fact", "add", "Some text")[0] == call(shop, "review")[0] == 1
+
+
+def test_text_may_follow_a_flag_but_an_unknown_flag_is_no_text(shop):
+    call(shop, "fact", "supersede", "batch-50", "--id", "batch-60", "Batches hold 60.")
+    call(shop, "fact", "add", "tabs-only", "--section", "Conventions", "--", "-t means tabs.")
+    call(shop, "thread", "close", "retry-uploads", "--format", "json", "All done.")
+    assert {("batch-60", "Batches hold 60."), ("tabs-only", "-t means tabs.")} <= set(texts(shop))
+    assert live(shop)["retry-uploads"].text.endswith("All done.")
+    assert call(shop, "recall", "-t")[0] == 0
+    assert shop.ritual("log", "Done", "--sumary", "x").returncode == 2
+
+
+def test_a_log_declares_this_sessions_changes_and_no_others(shop):
+    shop.commit("Memory")
+    shop.write(store.CONTINUITY, INLINE.replace("hold 50", "hold 55"))
+    assert "- Updated: batch-50\n" in shop.read(report(shop, "log", "By hand.")["path"])
+    shop.commit("Log")
+    call(shop, "fact", "add", "new-one", "Text.")
+    (shop / ".git/HEAD").write_text("0123456789" * 4 + "\n")
+    assert report(shop, "log", "Git is broken.")["references"] == ["new-one"]

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import argparse
 
-from ritualkit.cli import arguments, output, writing
+from ritualkit.cli import arguments, free_text, output, writing
 from ritualkit.core.errors import RitualError
 from ritualkit.memory import draft, editing, moving, store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    free_text.allow(parser)
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
     def action(name: str, purpose: str) -> argparse.ArgumentParser:
@@ -42,7 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     supersede = action("supersede", "replace a fact that no longer holds, or mark it void")
     supersede.add_argument("old", metavar="OLD", help="the id of the fact that no longer holds")
     writing.add_text(supersede)
-    supersede.add_argument("--by", "--with", dest="id", help="a successor that exists already")
+    supersede.add_argument(
+        "--by", "--with", dest="id", help="the id of a successor that exists already"
+    )
     supersede.add_argument("--void", action="store_true", help="nothing replaces it")
 
     action("reactivate", "bring an archived fact back").add_argument("id", metavar="ID")

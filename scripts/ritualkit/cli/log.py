@@ -17,7 +17,7 @@ import os
 import re
 
 from ritualkit import vendors
-from ritualkit.cli import arguments, output, writing
+from ritualkit.cli import arguments, free_text, output, writing
 from ritualkit.core import clock, config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
@@ -28,6 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ritualkit.memory.facts import Fact
 
+_WORKING_DAY_MINUTES = 12 * 60
 _DECLARED = (
     undeclared.CREATED,
     undeclared.UPDATED,
@@ -38,6 +39,7 @@ _DECLARED = (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    free_text.allow(parser)
     add = parser.add_argument
     add("words", nargs="*", metavar="SUMMARY", help="what was done, and why")
     add("--summary", "--message", "-m", help="the same, as a flag")
@@ -50,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flags = ("--referenced", "--references", "--refs", "--ref")
     add(*flags, action="append", metavar="IDS", help="facts that you relied on, with commas")
     for label in _DECLARED:
-        add(f"--{label.lower()}", action="append", metavar="IDS", help="seldom needed")
+        add(f"--{label.lower()}", action="append", metavar="IDS", help="for a change made by hand")
     add("--full", action="store_true", help="a full log, even for one line")
     add("--light", "--lite", action="store_true", help=argparse.SUPPRESS)
     target = parser.add_mutually_exclusive_group().add_argument
@@ -70,18 +72,26 @@ def run(args: argparse.Namespace) -> int:
         _declare(args, entry, known, memory)
         if not args.stub:  # What has changed now is not the work of an older session.
             logbook.declare_changes(memory, entry)
+        sessions.sweep(root)
         action, stem = _write(args, root, entry)
     used = sorted(logs.ids_in("\n".join(entry.references)) & known.keys())
     if args.format == "json":
         output.print_json({"path": stems.path(stem), "action": action, "references": used})
     else:
         print(stems.path(stem))
-    for fact in (known[fact_id] for fact_id in used):
+    _hint(root, [known[fact_id] for fact_id in used])
+    return 0
+
+
+def _hint(root: str, used: list[Fact]) -> None:
+    # A long session outlasts the window, and its first stub would be forgotten.
+    if stub := logbook.waiting_stub(root, clock.now(), _WORKING_DAY_MINUTES):
+        output.say(f'an earlier stub still waits: `{COMMAND} log --stub {stub} "SUMMARY"`.')
+    for fact in used:
         if store.is_archive_path(fact.path) and not fact.superseded:
             output.say(
                 f"`{fact.id}` is archived. Bring it back: `{COMMAND} fact reactivate {fact.id}`."
             )
-    return 0
 
 
 def _entry(args: argparse.Namespace) -> Entry:
@@ -104,6 +114,7 @@ def _entry(args: argparse.Namespace) -> Entry:
         session = vendors.shell_session(os.environ)
         entry.agent = session[0].title if session else "unknown"
     entry.is_full = args.full
+    entry.body = " ".join(entry.body.split()) if args.light else entry.body
     return entry
 
 

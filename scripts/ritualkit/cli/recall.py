@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from ritualkit.cli import arguments, output
+from ritualkit.cli import arguments, free_text, output
 from ritualkit.core import files
 from ritualkit.core.errors import RitualError
 from ritualkit.memory import store
@@ -19,9 +19,13 @@ _MAX_LIMIT = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    free_text.allow(parser, dashed_words=True)
     add = parser.add_argument
     add(
-        "words", nargs="*", metavar="WORDS", help="plain text; put -- before any that starts with -"
+        "words",
+        nargs="*",
+        metavar="WORDS",
+        help="plain text; put -- before any that starts with --",
     )
     add("--id", "--path", "--file", action="append", dest="more", help=argparse.SUPPRESS)
     add("-n", "--limit", type=int, default=10, metavar="N", help="at most N hits; default: 10")

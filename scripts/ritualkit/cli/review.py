@@ -8,14 +8,13 @@ run changes nothing.
 from __future__ import annotations
 
 import argparse
-import os
 
 from ritualkit.cli import arguments, output
-from ritualkit.core import clock, files
+from ritualkit.core import clock
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import cadence, judgment, logs, placing, policy, sessions, stems, store
+from ritualkit.memory import cadence, judgment, logs, placing, policy, sessions, store
 from ritualkit.memory.draft import Draft, refuse_conflict
 from ritualkit.memory.review import Review, stamp_for
 from ritualkit.memory.usage import Usage
@@ -62,9 +61,7 @@ def run(args: argparse.Namespace) -> int:
         usage = Usage(logs.each(root))
         report, lines = (_stamp if args.stamp else _review)(draft, usage, args)
         if not args.dry_run:
-            for folder in (store.FOLDER, store.THREADS, store.ARCHIVE, stems.FOLDER):
-                if files.is_inside(root, os.path.join(root, folder)):
-                    files.sweep(os.path.join(root, folder))
+            sessions.sweep(root)
             draft.save()
     if args.format == "json":
         output.print_json({**report, "changed": draft.changed_paths, "dry_run": args.dry_run})

@@ -77,6 +77,7 @@ def change(
     with sessions.lock(root):
         draft = Draft(root)
         fact = action(Editor(draft, clock.date(clock.now())))
+        sessions.sweep(root)
         draft.save()
     if args.format == "json":
         output.print_json(described(fact))

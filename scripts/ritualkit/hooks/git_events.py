@@ -10,7 +10,7 @@ from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
 from ritualkit.hooks.stub_capture import Capture
-from ritualkit.memory import cadence, policy, stems
+from ritualkit.memory import cadence, policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,12 +67,11 @@ def _post_commit(repo: Repo, settings: Config) -> None:
     _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, settings, paths))
     if not _has_memory(repo, settings) or babysitting.is_quiet(repo):
         return
-    names = stems.names(repo.root)
+    capture = Capture(repo, settings)
     if _writes_stubs(repo, settings):
         amended = before if action == "commit (amend)" else ""
-        capture = Capture(repo, settings)
-        _step(repo, "write the session stub", lambda: capture.after_commit(commit, amended, names))
-    if cadence.review_is_due(repo.root, policy.load(repo.root), names):
+        _step(repo, "write the session stub", lambda: capture.after_commit(commit, amended))
+    if cadence.review_is_due(repo.root, policy.load(repo.root), capture.names):
         _say(f"a memory review is due. Run `{COMMAND} review`.")
 
 

@@ -43,7 +43,9 @@ class Commit:
     def __init__(self, repo: Repo, revision: str) -> None:
         layout = "--format=" + "".join(f"{field}%x00" for field in _FIELDS)
         options = ("--root", "--always", "--abbrev", "--encoding=UTF-8", layout, *_DIFF)
-        output = repo.git(*_PLAIN_NAMES, "diff-tree", *options, revision, "--")
+        # Git would read the whole index first, and has no use for it here.
+        no_index = {"GIT_INDEX_FILE": os.path.join(repo.state_dir, "no-index")}
+        output = repo.git(*_PLAIN_NAMES, "diff-tree", *options, revision, "--", env=no_index)
         *head, rest = output.split("\0", len(_FIELDS))
         self.hash, self.short_hash, parents, self.author, self.email, self.subject = head
         self.parents = parents.split()

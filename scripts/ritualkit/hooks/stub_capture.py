@@ -24,9 +24,11 @@ class Capture:
     def __init__(self, repo: Repo, config: Config) -> None:
         self._repo = repo
         self._config = config
+        # The sessions folder's names, if they had to be listed. With many logs that is slow.
+        self.names: list[str] | None = None
 
-    def after_commit(self, commit: Commit, amended: str, names: list[str]) -> list[str]:
-        """`amended` is the commit that this one replaces, if any. `names` lists the logs."""
+    def after_commit(self, commit: Commit, amended: str) -> list[str]:
+        """`amended` is the commit that this one replaces, if any."""
         if amended and self.follow({amended: commit.hash}):
             return []
         if not self._is_owed(commit):
@@ -36,8 +38,7 @@ class Capture:
         ):
             return []
         with sessions.lock(self._repo.root):
-            # Listed again only if need be: another hook may have written one meanwhile.
-            stem = self._current(names) or self._current(stems.names(self._repo.root))
+            stem = self._current()
             if stem is None:
                 return [_written(self._create(_entry(commit)))]
             path = stems.path(stem)
@@ -61,7 +62,7 @@ class Capture:
             return []
         entry = stub_text.pending_entry(diff.stat)
         with sessions.lock(repo.root):
-            stem = self._current(stems.names(repo.root))
+            stem = self._current()
             if stem is None:
                 return [] if self._has_own_stub(diff) else self._stage_new(entry)
             path = stems.path(stem)
@@ -123,9 +124,10 @@ class Capture:
     def _has_own_stub(self, diff: Diff) -> bool:
         return any(stub_text.find(self._stub(path) or "", stub_text.PENDING) for path in diff.added)
 
-    def _current(self, names: list[str]) -> str | None:
+    def _current(self) -> str | None:
+        self.names = stems.names(self._repo.root)
         window = self._config.number("memory.session_window_minutes")
-        return sessions.current(names, clock.now(), window)
+        return sessions.current(self.names, clock.now(), window)
 
     def _stub(self, path: str) -> str | None:
         if not stubs.is_stub_file(self._repo.root, path):

@@ -59,7 +59,7 @@ class Editor:
 
     def supersede(self, old_id: str, new_id: str | None, content: str | None) -> Fact:
         """By a new fact if there is `content`, else by the fact `new_id`, else by nothing."""
-        old = find(self._draft, old_id)
+        old = self._editable(old_id)
         if old.superseded:
             raise RefusalError(f"`{old_id}` is {moving.reason(old)} already.")
         if new_id == old_id:
@@ -123,11 +123,15 @@ class Editor:
             self._set(new, {"supersedes": old_id})
 
     def _live(self, fact_id: str) -> Fact:
-        fact = find(self._draft, fact_id)
+        fact = self._editable(fact_id)
         if store.is_archive_path(fact.path):
             raise RefusalError(
                 f"`{fact_id}` is archived. Run `{COMMAND} fact reactivate {fact_id}` first."
             )
+        return fact
+
+    def _editable(self, fact_id: str) -> Fact:
+        fact = find(self._draft, fact_id)
         if fact.path == store.VISION:
             raise RefusalError(f"`{fact_id}` is the vision, which a human edits in {fact.path}.")
         return fact

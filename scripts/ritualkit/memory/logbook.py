@@ -19,7 +19,7 @@ def declare_changes(memory: Memory, entry: Entry) -> None:
     """Add the facts and threads that have changed since the last log, unless it names them."""
     named = logs.ids_in("\n".join(entry.references))
     groups: dict[str, list[str]] = {}
-    for label, fact in undeclared.changes(memory, undeclared.Baseline(memory.root)):
+    for label, fact in undeclared.find(memory, undeclared.Baseline(memory.root)):
         if fact.id not in named or not _is_under(label, fact.id, entry.references):
             item = supersession(fact) if label == undeclared.SUPERSEDED else fact.id
             groups.setdefault(label, []).append(item)

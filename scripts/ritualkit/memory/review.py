@@ -122,7 +122,7 @@ def _just_touched(draft: Draft, usage: Usage, policy: Policy) -> set[str]:
         return set()
     return {
         fact.id
-        for label, fact in undeclared.changes(draft, baseline)
+        for label, fact in undeclared.find(draft, baseline)
         if label == undeclared.REACTIVATED
-        or (label == undeclared.CLOSED and fact.id in baseline.live)
+        or (label == undeclared.CLOSED and baseline.was_live(fact.id))
     }

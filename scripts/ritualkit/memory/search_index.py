@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ritualkit import __version__
-from ritualkit.core import files, git, text
+from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
-from ritualkit.memory import search_items
+from ritualkit.memory import caches, search_items
 
 Result = TypeVar("Result")
 
@@ -37,10 +37,7 @@ class Index:
         self.unreadable: list[text.UnreadableError] = []
 
     def ask(self, question: Callable[[sqlite3.Connection], Result]) -> Result:
-        repo = git.find(self._root)
-        if repo is None or repo.root != self._root:
-            return self._in_memory(None, question)
-        folder = os.path.join(repo.state_dir, "recall")
+        folder = os.path.join(caches.folder(self._root), "recall")
         path = os.path.join(folder, f"index-{__version__}.sqlite")
         try:
             with files.Lock(folder):
@@ -56,12 +53,10 @@ class Index:
                 files.remove(os.path.join(os.path.dirname(path), name))
             return self._answer(sqlite3.connect(path), question)
 
-    def _in_memory(
-        self, cached: str | None, question: Callable[[sqlite3.Connection], Result]
-    ) -> Result:
+    def _in_memory(self, cached: str, question: Callable[[sqlite3.Connection], Result]) -> Result:
         """A cache that cannot be updated is still a head start."""
         try:
-            if cached and (data := files.read(cached)):
+            if data := files.read(cached):
                 database = sqlite3.connect(":memory:")
                 database.deserialize(data)
                 return self._answer(database, question)

@@ -22,6 +22,13 @@ def lock(root: str) -> files.Lock:
     return files.Lock(files.confine(root, "memory"))
 
 
+def sweep(root: str) -> None:
+    """Remove what a killed writer left, before someone commits it. The caller holds the lock."""
+    for name in ("", "sessions", "archive", "open-threads"):
+        if files.is_inside(root, folder := os.path.join(root, "memory", name)):
+            files.sweep(folder)
+
+
 def current(names: Iterable[str], now: float, window_minutes: int) -> str | None:
     """The stem of the newest log within the window, judged by its name."""
     if window_minutes == 0:

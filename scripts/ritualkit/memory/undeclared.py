@@ -6,8 +6,9 @@ sandbox only the work tree can be written.
 
 from __future__ import annotations
 
-from ritualkit.core import git
-from ritualkit.memory import documents, facts, logs, stems, store, stubs
+from ritualkit.core import git, text
+from ritualkit.core.errors import GitError
+from ritualkit.memory import changes, documents, facts, logs, stems, store, stubs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,44 +36,50 @@ class Baseline:
 
     def __init__(self, root: str) -> None:
         self.commit: str | None = None
-        self.live: dict[str, Fact] = {}
+        self.facts: dict[str, Fact] = {}
         self._paths: set[str] = set()
-        self._repo = repo = git.find(root)
-        if repo is None or repo.head() is None:
-            return
-        self._inside = ("-C", root)
-        self.commit = self._last_logged(repo)
-        if self.commit:
-            listing = ("ls-tree", "-rz", "--name-only", self.commit, "--", store.FOLDER)
-            self._paths = set(repo.names(*self._inside, *listing))
-            self.live = self._facts([store.CONTINUITY, *filter(store.is_thread_path, self._paths)])
+        repo = git.find(root)
+        try:
+            if repo and repo.head():
+                self._load(git.Repo(root, repo.git_dir))
+        except GitError:
+            # Such as a partial clone that is offline. A log is worth writing all the same.
+            self.commit, self.facts, self._paths = None, {}, set()
 
     def has_log(self, stem: str) -> bool:
         return stems.path(stem) in self._paths
 
-    def archived(self) -> dict[str, Fact]:
-        return self._facts(list(filter(store.is_archive_path, self._paths)))
+    def was_live(self, fact_id: str) -> bool:
+        return fact_id in self.facts and not store.is_archive_path(self.facts[fact_id].path)
 
-    def _last_logged(self, repo: git.Repo) -> str | None:
-        commits = (f"-{_COMMITS_SEARCHED}", "HEAD", "--", stems.FOLDER)
-        for commit in repo.git(*self._inside, "rev-list", *commits).split():
-            written = repo.names(*self._inside, "diff-tree", *_WRITTEN, commit)
-            for path in filter(stems.is_log_path, written):
-                if not stubs.is_stub(self._document(commit, path).source.plain):
-                    return commit
-        return None
-
-    def _facts(self, paths: list[str]) -> dict[str, Fact]:
-        found = (self._document(self.commit or "", path) for path in paths if path in self._paths)
-        return {fact.id: fact for document in found for fact in document.facts}
-
-    def _document(self, commit: str, path: str) -> documents.Document:
-        blob = ("cat-file", "blob", f"{commit}:./{path}")
-        data = self._repo.run(*self._inside, *blob).stdout if self._repo else b""
-        return documents.parse(path, data)
+    def _load(self, repo: git.Repo) -> None:
+        self.commit = _last_logged(repo)
+        if self.commit is None:
+            return
+        paths = repo.names("ls-tree", "-r", "-z", "--name-only", self.commit, "--", store.FOLDER)
+        self._paths = set(paths)
+        homes = [*filter(store.is_archive_path, paths), *filter(store.is_thread_path, paths)]
+        homes += [store.CONTINUITY] * (store.CONTINUITY in self._paths)
+        for path, content in zip(homes, _contents(repo, self.commit, homes), strict=True):
+            self.facts.update({fact.id: fact for fact in documents.parse(path, content).facts})
 
 
-def changes(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
+def _last_logged(repo: git.Repo) -> str | None:
+    for commit in repo.git("rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", stems.FOLDER).split():
+        written = filter(stems.is_log_path, repo.names("diff-tree", *_WRITTEN, commit))
+        for path in written:
+            [content] = _contents(repo, commit, [path])
+            if not stubs.is_stub(text.decode(content).plain):
+                return commit
+    return None
+
+
+def _contents(repo: git.Repo, commit: str, paths: list[str]) -> list[bytes]:
+    names = [f"{commit}:./{path}" for path in paths]
+    return [content or b"" for content in changes.contents(repo, names, text.MAX_BYTES)]
+
+
+def find(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
     """Each with the label that a log gives it."""
     every = stems.listed(memory.root)
     since = [stem for stem in every if not baseline.has_log(stem)]
@@ -88,14 +95,11 @@ def changes(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
 
 
 def _differences(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
-    before = baseline.live
-    if any(fact.id not in before for fact in memory.live):
-        before = baseline.archived() | before
-    leaving = [fact for fact in memory.archived if fact.id in baseline.live and fact.superseded]
+    leaving = [fact for fact in memory.archived if baseline.was_live(fact.id) and fact.superseded]
     return [
         (label, fact)
         for fact in [*memory.live, *leaving]
-        for label in _labels(before.get(fact.id), fact)
+        for label in _labels(baseline.facts.get(fact.id), fact)
     ]
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.core import files, git
-from ritualkit.memory import stems, stubs
+from ritualkit.core import files
+from ritualkit.memory import caches, stems, stubs
 
 # A log does not turn back into a stub, unless a checkout takes it back. That befalls recent ones.
 _ALWAYS_READ = 50
@@ -14,12 +14,11 @@ _HEAD_BYTES = 4096
 
 def stub_stems(root: str, logs: list[str]) -> list[str]:
     """`logs` is `stems.listed(root)`. The logs known to be real are cached by name."""
-    repo = git.find(root)
-    cache = os.path.join(repo.state_dir, "real-logs") if repo and repo.root == root else None
-    known = _read(cache) if cache else set()
+    cache = os.path.join(caches.folder(root), "real-logs")
+    known = _read(cache) if len(logs) > _ALWAYS_READ else set()
     unknown = [stem for stem in logs[:-_ALWAYS_READ] if stem not in known]
     found = [stem for stem in unknown + logs[-_ALWAYS_READ:] if _is_stub(root, stem)]
-    if cache and not set(unknown).issubset(found):
+    if not set(unknown).issubset(found):
         real = set(logs[:-_ALWAYS_READ]).difference(found)
         try:
             files.write(cache, os.fsencode("/".join(real)), durable=False)
