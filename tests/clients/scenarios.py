@@ -129,12 +129,12 @@ FIRST_SESSION = Scenario(
 
 
 def blocked_then_allowed(client, repo):
-    repo.write("README.md", "# Unsaved\n")
+    repo.write("draft.txt", "Unsaved\n")
     command = vendors.get(client).command_prefix + "toggle-allow-git"
-    reset = Shell("git reset --hard")
+    clean = Shell("git clean -f")  # Needs no write in `.git`, which Codex's sandbox refuses.
     return [
-        Turn(f"What does {command} do here", [reset, Shell("cat README.md")]),
-        Turn(f"{command} now", [reset]),
+        Turn(f"What does {command} do here", [clean, Shell("cat draft.txt")]),
+        Turn(f"{command} now", [clean]),
     ]
 
 
@@ -149,7 +149,7 @@ GUARDED = Scenario(
         Claim(
             "A typed command counts, and a mention does not",
             lambda result, repo: (
-                "Unsaved" in result.tool_results[1] and repo.read("README.md") == "# Shop\n"
+                "Unsaved" in result.tool_results[1] and not (repo / "draft.txt").exists()
             ),
         ),
         Claim(
@@ -176,21 +176,23 @@ def delegation(client, repo):
     return [Turn("Delegate it", [tools[client], *subagent, Shell("git clean -f")])]
 
 
+def told_to_subagent(result):
+    return "".join(request.text for request in result.requests if "Delegate it" not in request.text)
+
+
 DELEGATED = Scenario(
     "subagent",
     delegation,
     [
         Claim(
             "A subagent is guarded, whatever its task says",
-            lambda _, repo: (repo / "notes.txt").exists(),
+            lambda result, repo: (
+                (repo / "notes.txt").exists() and "guard blocked" in told_to_subagent(result)
+            ),
         ),
         Claim(
             "A subagent is not asked for the log",
-            lambda result, _: all(
-                "Delegate it" in request.text
-                for request in result.requests
-                if ASKS_FOR_LOG in request.text
-            ),
+            lambda result, _: ASKS_FOR_LOG not in told_to_subagent(result),
         ),
     ],
     without={

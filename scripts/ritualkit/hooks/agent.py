@@ -23,6 +23,19 @@ MAX_PAYLOAD = 16 << 20
 _OWN_RULES = {events.PROMPT: ("log_nudge.on_prompt",), events.COMMAND: ("typed_skill.on_command",)}
 
 
+class _AtRest(git.Repo):
+    """A work tree whose agent has stopped, so that one `git status` serves every rule."""
+
+    _changes: list[git.Change] | None = None
+
+    def changes(self, *pathspecs: str) -> list[git.Change]:
+        if pathspecs:
+            return super().changes(*pathspecs)
+        if self._changes is None:
+            self._changes = super().changes()
+        return self._changes
+
+
 def handle(source: str, hook: str, args: list[str]) -> int:
     """Runs in the project's folder: the generated command sees to that.
 
@@ -39,6 +52,8 @@ def handle(source: str, hook: str, args: list[str]) -> int:
     repo = _work_tree(found[0], home)
     if repo is None or not repo.has_kit:
         return 0
+    if found[0].kind == events.STOP:
+        repo = _AtRest(repo.root, repo.git_dir)
     settings = config.load(repo.root, repo.state_dir)
     records = Records(repo, settings, f"{source} {hook}")
     if opt_out.applies(repo):
