@@ -56,8 +56,6 @@ class Vendor:
     command_files: tuple[str, ...] = ()
     # What the user types before a command's name.
     command_prefix = "/"
-    # Whether a reply to the user's command reaches the model.
-    hears_command_reply = True
     # Whether a resumed session still holds what the start hook said.
     resumes_with_brief = True
     # The most bytes of one hook's reply that reach the model whole.

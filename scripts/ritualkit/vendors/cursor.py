@@ -20,7 +20,6 @@ class Cursor(Vendor):
     markers = (".cursor", ".cursorrules")
     skill_folders = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
     command_files = (".cursor/commands/{}.md",)
-    hears_command_reply = False
 
     hook_file = ".cursor/hooks.json"
     hooks: ClassVar = {

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 class VSCode(Vendor):
     name = "copilot"
     title = "VS Code"
-    hears_command_reply = False
 
     hook_file = vendors.get("copilot").hook_file
     hooks: ClassVar = vendors.get("copilot").hooks

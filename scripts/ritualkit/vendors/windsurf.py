@@ -22,7 +22,6 @@ class Windsurf(Vendor):
     markers = (".windsurf", ".devin", ".windsurfrules")
     skill_folders = (".agents/skills", ".devin/skills", ".windsurf/skills")
     command_prefix = "@"
-    hears_command_reply = False
 
     hook_file = ".devin/hooks.json"
     hooks: ClassVar = {
