@@ -157,3 +157,14 @@ def test_no_sequence_of_commands_loses_or_duplicates_a_fact(tmp_path_factory, in
     call(shop, "review")
     assert report(shop, "review")["changed"] == []
     assert call(shop, "lint")[0] == 0
+
+
+def test_it_mends_a_union_merge_that_left_one_text_with_two_footers(shop):
+    add_logs(shop, 25)
+    call(shop, "review")
+    [archive] = store.Memory(str(shop.root)).archives
+    footer = archive.lines[archive.facts[0].footer] + "\n"
+    doubled = archive.source.plain.replace(footer, footer + footer.replace("working", "active"))
+    shop.write(archive.path, doubled)
+    assert report(shop, "review")["deduplicated"] == ["batch-50"]
+    assert shop.read(archive.path) == archive.source.plain

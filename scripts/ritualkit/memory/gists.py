@@ -8,13 +8,14 @@ _LABELS = ("**agent:**", "**user:**", "**type:**", "**date:**")
 _LIGHT = "**lightweight:**"
 _SUMMARIES = ("summary", "what we did", "what was done", "what happened")
 _ENOUGH = 2000
+_JOINERS = "\u200c\u200d"  # Not printable, but part of Persian words and of emoji.
 
 
 def clip(content: str, limit: int) -> str:
     """One printable line of at most `limit` bytes, cut at a word where that loses little."""
     line = " ".join(content[: 4 * limit + 400].split())
     if not line.isprintable():
-        line = "".join(char if char.isprintable() else "?" for char in line)
+        line = "".join(char if char.isprintable() or char in _JOINERS else "?" for char in line)
     data = line.encode()
     if len(data) <= limit:
         return line

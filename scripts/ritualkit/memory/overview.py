@@ -115,5 +115,7 @@ def _recent(root: str, every: list[str], stubs: set[str]) -> list[tuple[str, str
             break
         if stem not in stubs and stem <= limit:
             log = logs.read(root, stem)
-            found.append((stem, gists.of_log(log.text) if not log.problem else "(unreadable)"))
+            found.append(
+                (stem, "(unreadable)" if log.problem else gists.of_log(log.text) or "(empty)")
+            )
     return found
