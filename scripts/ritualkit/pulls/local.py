@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.core import state
+from ritualkit.core import journal, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,14 @@ def hold(
 
 def let_go(repo: Repo, key: str | None, holder: str, now: float, *, terminal: bool) -> None:
     """Forget a holder's lease and its grant; without a key, all that it has."""
+    try:
+        _let_go(repo, key, holder, now, terminal)
+    except OSError as error:
+        # A sandbox with no network may have a read-only git directory too. The result counts.
+        journal.append(repo, journal.ERRORS, f"babysitting: {journal.summarise(error)}")
 
+
+def _let_go(repo: Repo, key: str | None, holder: str, now: float, terminal: bool) -> None:
     def is_over(entry_key: object, session: object) -> bool:
         return session == holder and key in (None, entry_key)
 

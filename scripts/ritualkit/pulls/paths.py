@@ -98,6 +98,18 @@ def may_hold_tests(path: str) -> bool:
     return matches(path.lower(), *_TEST_FOLDERS, *_TEST_FILES, *more)
 
 
+def is_test_file(path: str) -> bool:
+    return matches(posixpath.basename(path).lower(), *_TEST_FILES)
+
+
+def is_collected(path: str) -> bool:
+    """Whether a test runner would still pick up the tests in a file of this name."""
+    name = posixpath.basename(path).lower()
+    if name.endswith((".py", ".go")):
+        return is_test_file(name) or name.startswith("test")
+    return not name.endswith((".bak", ".old", ".orig", ".skip", ".off", ".disabled", "~"))
+
+
 def categories(path: str, extra: Mapping[str, Sequence[str]], *, plain: bool = True) -> set[str]:
     """`extra` holds the policy's globs. A symlink or executable is not `plain`, and never docs."""
     name = path.lower()

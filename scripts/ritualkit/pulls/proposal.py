@@ -9,6 +9,7 @@ from ritualkit.pulls import POLICY_FILE, paths, policy
 from ritualkit.pulls.history import Change, History
 from ritualkit.pulls.policy import Policy, PolicyError
 
+_OUR_BLOCK = re.compile(rb"ritual:begin.*?ritual:end", re.DOTALL)
 _HEADER_LINES = 5
 _GENERATED = re.compile(rb"^\s*(?:#|//|/\*|\*|--|;|%|<!--|\"\"\").*@generated\b", re.MULTILINE)
 
@@ -50,7 +51,7 @@ def read(history: History, base: str, head: str, body: str) -> Proposal:
     rules, problem = read_policy(history, base)
     changes = history.changes(history.fork_point(base, head), head)
     generated = _generated(history, changes)
-    written = _written_by_the_kit(history, base)
+    written = _from_the_kit(history, base, changes)
     files = [_file(c, rules, c.path in generated, c.path in written) for c in changes]
     return Proposal(base, head, body, files, rules, problem)
 
@@ -84,10 +85,16 @@ def _header(content: bytes) -> bytes:
     return b"\n".join(content[:2000].split(b"\n")[:_HEADER_LINES])
 
 
-def _written_by_the_kit(history: History, base: str) -> set[str]:
+def _from_the_kit(history: History, base: str, changes: list[Change]) -> set[str]:
+    """What the manifest lists. Of a file that is shared with the user, only our block is ours."""
     try:
         listed = json.loads(history.file(base, f"{KIT_FOLDER}/manifest.json") or b"{}")["files"]
     except (ValueError, KeyError, TypeError):
         return set()  # The fixed list in `paths` still covers the kit, the hooks and CI.
-    names = listed if isinstance(listed, (dict, list)) else ()
-    return {name for name in names if isinstance(name, str) and not name.startswith("memory/")}
+    ours = [c for c in changes if c.path in listed and not c.path.startswith("memory/")]
+    blobs = history.blobs([blob for c in ours for blob in (c.old, c.new) if blob])
+
+    def blocks(blob: str | None) -> list[bytes]:
+        return _OUR_BLOCK.findall(blobs[blob]) if blob else []
+
+    return {c.path for c in ours if not blocks(c.old) or blocks(c.old) != blocks(c.new)}

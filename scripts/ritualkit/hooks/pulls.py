@@ -1,0 +1,97 @@
+"""Pull requests: the risk block before one is opened, and babysitting after.
+
+Two of these hear every tool call, so they leave at once unless the command mentions gh.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.pulls import POLICY_FILE
+from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.hooks.call import Call
+
+_SKILL = "babysit-pr"
+
+
+def _is_on(call: Call) -> bool:
+    return call.config.flag("pulls.enabled") and os.path.isfile(call.repo.path(POLICY_FILE))
+
+
+def _may_open_one(call: Call) -> bool:
+    text = call.event.command
+    mentioned = "gh" in text and "pr" in text and any(w in text for w in ("create", "new", "ready"))
+    return mentioned and _is_on(call)
+
+
+def on_command(call: Call) -> None:
+    """The user's own command is what lets a babysitter past the strict guard.
+
+    It needs no policy: without one, the babysitter still fixes CI before it hands off.
+    """
+    event = call.event
+    if not event.name.endswith(_SKILL) or event.subagent or not call.config.flag("pulls.enabled"):
+        return
+    from ritualkit.commits import gate
+    from ritualkit.core import clock
+    from ritualkit.pulls import address, local, remote
+    from ritualkit.skills import names
+
+    by_agent = gate.hook_call_just_began(call.repo, event.session)
+    if event.name != names.installed(call.repo, _SKILL) or by_agent or not event.session:
+        return
+    words = address.urls_in(event.arguments) + event.arguments.split()[:1]
+    named = address.of_pull(words[0]) if words else None
+    wanted = named.key if named else f"@{remote.branch_of(call.repo) or ''}"
+    local.grant(call.repo, event.session, wanted, clock.now())
+
+
+def before_shell(call: Call) -> Reply | None:
+    if not _may_open_one(call):
+        return None
+    from ritualkit.hooks import pull_commands
+
+    problem = pull_commands.block_problem(call)
+    return Reply(DENY, problem) if problem else None
+
+
+def after_tool(call: Call) -> Reply | None:
+    if not _may_open_one(call):
+        return None
+    from ritualkit.hooks import pull_commands
+    from ritualkit.pulls import opening
+
+    pulls = pull_commands.made_ready(call)
+    if pulls and call.event.subagent:
+        # A subagent ends before CI does, and the lease would die with it.
+        opening.enqueue(call.repo, call.event.session, pulls)
+        return None
+    return Reply(CONTEXT, _ask(call, pulls, "Ready for review")) if pulls else None
+
+
+def on_stop(call: Call) -> Reply | None:
+    if call.event.subagent:
+        return None
+    from ritualkit.core import clock
+    from ritualkit.pulls import local, opening
+
+    local.wind_down(call.repo, local.QUIET_AFTER_STOP_SECONDS, clock.now())
+    # A hand-off must end the turn, so whatever is queued waits for a later one.
+    if not _is_on(call) or call.event.repeated or local.is_quiet(call.repo, clock.now()):
+        return None
+    pulls = opening.take_queue(call.repo, call.event.session)
+    return Reply(CONTINUE, _ask(call, pulls, "A subagent opened")) if pulls else None
+
+
+def _ask(call: Call, pulls: list[str], lead: str) -> str:
+    from ritualkit.skills import names
+
+    skill = names.installed(call.repo, _SKILL)
+    if call.config.choice("guard.profile") == "strict":
+        what = f"Tell the user that typing {call.spell(skill)} with the URL has it babysat."
+    else:
+        what = f"Follow the {skill} skill for {'each' if len(pulls) > 1 else 'it'} now."
+    return f"Ritual: {lead}: {', '.join(pulls)}. {what}"

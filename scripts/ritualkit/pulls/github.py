@@ -1,0 +1,173 @@
+"""GitHub, through the user's own `gh api`, which neither times out, retries nor pages reliably."""
+
+import json
+import os
+import re
+import sys
+import time
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from ritualkit.core import clock, process
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls.outcomes import OfflineError
+
+TIMEOUT = 30.0
+# Between the tries of a request that met a server error or a dropped connection.
+PAUSES = (0.5, 2.0)
+# Longer than this, and the caller is told when to come back.
+MAX_RATE_WAIT = 300
+_RATE_TRIES = 3
+_MAX_PAGES = 100
+# These make gh print colour, a pager or its own log into the reply.
+_UNSET = ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG", "GH_PAGER", "PAGER")
+_UNREACHABLE = re.compile(
+    r"error connecting to|dial (tcp|udp|unix)|proxyconnect|no such host|connection refused"
+    r"|network is unreachable|could not resolve|operation not permitted|x509:",
+    re.IGNORECASE,
+)
+
+
+class GitHubError(RefusalError):
+    """`status` is 0 where no whole answer came, so that a write may or may not have happened."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def is_transient(self) -> bool:
+        return self.status == 0 or self.status >= 500
+
+
+class RateLimitError(GitHubError):
+    def __init__(self, seconds: float) -> None:
+        message = f"GitHub's rate limit is reached. Run this again in {seconds:.0f} seconds."
+        super().__init__(message, 429)
+        self.seconds = seconds
+
+
+class Reply(NamedTuple):
+    headers: dict[str, str]
+    value: Any
+
+
+class GitHub:
+    def __init__(self, host: str | None = None) -> None:
+        self._host = host
+        self._skew = 0.0
+
+    def now(self) -> float:
+        """The time by GitHub's clock, on which machines agree when their own clocks do not."""
+        return clock.now() + self._skew
+
+    def get(self, path: str) -> Any:
+        return self.call("GET", path).value
+
+    def pages(self, path: str, key: str | None = None) -> list[Any]:
+        """Every item of a listing; `key` is where an object holds them."""
+        route, _, query = path.partition("?")
+        query = "&".join(filter(None, (query, "per_page=100")))
+        items: list[Any] = []
+        for _page in range(_MAX_PAGES):
+            reply = self.call("GET", f"{route}?{query}")
+            items += reply.value[key] if key else reply.value
+            link = re.search(r'<([^>]*)>;\s*rel="next"', reply.headers.get("link", ""))
+            if not link:
+                return items
+            query = urlsplit(link[1]).query
+        raise RefusalError(f"{route} has over {_MAX_PAGES} pages, too many to check.")
+
+    def graphql(self, query: str, variables: dict[str, object]) -> Any:
+        return self.call("POST", "graphql", {"query": query, "variables": variables}).value["data"]
+
+    def call(
+        self, method: str, path: str, body: object = None, *, repeat: bool = True, raw: bool = False
+    ) -> Reply:
+        """Without `repeat`, only a request that GitHub certainly refused is sent again."""
+        pauses, limited = list(PAUSES if repeat else ()), 0
+        while True:
+            try:
+                return self.send(method, path, body, raw=raw, limited=limited)
+            except RateLimitError as error:
+                limited += 1
+                if limited > _RATE_TRIES or error.seconds > MAX_RATE_WAIT:
+                    raise
+                print(f"ritual: rate limited; waiting {error.seconds:.0f} s", file=sys.stderr)
+                time.sleep(error.seconds)
+            except GitHubError as error:
+                if error.is_transient and pauses:
+                    time.sleep(pauses.pop(0))
+                elif error.status == 0 and repeat:
+                    raise OfflineError(str(error)) from None
+                else:
+                    raise
+
+    def send(
+        self, method: str, path: str, body: object = None, *, raw: bool = False, limited: int = 0
+    ) -> Reply:
+        """One request, once. `limited` counts the rate limits that it has met already."""
+        what = f"{method} {path.partition('?')[0]}"
+        argv = ["--method", method, path]
+        # A recent gh withholds a coloured log without this flag, which an older one does not know.
+        result = self._run(what, argv + ["--allow-escape-sequences"] * raw, body)
+        if raw and "unknown flag" in result.message:
+            result = self._run(what, argv, body)
+        status, headers, content = _split(result.stdout)
+        if date := parsedate_tz(headers.get("date")):
+            self._skew = mktime_tz(date) - clock.now()
+        if result.code == 0:
+            try:
+                return Reply(headers, content if raw else json.loads(content or b"null"))
+            except ValueError:
+                raise GitHubError(f"{what} gave no JSON. Run this again.", 0) from None
+        message = result.message.removeprefix("gh: ")[:500]
+        if status == 401 or result.code == 4:
+            raise OfflineError(f"{message} Run `gh auth login`.", "gh is not logged in")
+        if not status and _UNREACHABLE.search(message):
+            raise OfflineError(message)
+        if status == 429 or (status in (200, 403) and _is_limited(headers, message)):
+            raise RateLimitError(self._rate_wait(headers, limited))
+        # gh fails on a 200 when the body breaks off, or when it holds GraphQL errors.
+        cut_short = status < 300 and b'"errors"' not in content
+        raise GitHubError(f"{what} failed: {message}", 0 if cut_short else status)
+
+    def _run(self, what: str, request: list[str], body: object) -> process.Result:
+        env = {name: value for name, value in os.environ.items() if name not in _UNSET}
+        env.update(GH_PROMPT_DISABLED="1", GH_NO_UPDATE_NOTIFIER="1", NO_COLOR="1")
+        argv = ["gh", "api", "--include", *request]
+        argv += ["--hostname", self._host] if self._host else []
+        argv += [] if body is None else ["--input", "-"]
+        stdin = None if body is None else json.dumps(body).encode()
+        try:
+            return process.run(argv, env=env, stdin=stdin, timeout=TIMEOUT)
+        except FileNotFoundError:
+            message = "gh is not on PATH. Install it from https://cli.github.com."
+            raise OfflineError(message, "gh is not installed") from None
+        except TimeoutError:
+            raise GitHubError(f"{what} had no answer in {TIMEOUT:g} seconds.", 0) from None
+
+    def _rate_wait(self, headers: dict[str, str], limited: int) -> float:
+        after, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
+        if after.isdigit():
+            return int(after)
+        if headers.get("x-ratelimit-remaining") == "0" and reset.isdigit():
+            return max(1, int(reset) - self.now())
+        return 60.0 * 2.0**limited
+
+
+def _is_limited(headers: dict[str, str], message: str) -> bool:
+    spent = headers.get("x-ratelimit-remaining") == "0"
+    return spent or "retry-after" in headers or "rate limit" in message.lower()
+
+
+def _split(output: bytes) -> tuple[int, dict[str, str], bytes]:
+    """The status, headers and body that `gh api --include` printed."""
+    head, *rest = re.split(rb"\r?\n\r?\n", output, maxsplit=1)
+    first, *lines = head.decode("latin-1").split("\n")
+    status = re.match(r"HTTP/\S+ (\d{3})", first)
+    if not status:
+        return 0, {}, b""
+    fields = (line.partition(":") for line in lines)
+    return int(status[1]), {k.lower(): v.strip() for k, _, v in fields}, b"".join(rest)

@@ -1,0 +1,84 @@
+"""Hands a pull request to a human: one comment, the label, and the lease let go."""
+
+from collections.abc import Callable
+
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls import comments, outcomes, rounds, verdicts
+from ritualkit.pulls.lease import Record
+from ritualkit.pulls.outcomes import DeclinedError
+from ritualkit.pulls.sitter import BABYSITTING, NEEDS_HUMAN, Sitter
+
+_ORDER = ("Why", "CI", "Failing log", "Rounds", "Gate", "Judge", "Fix log")
+
+
+def claim(sitter: Sitter, record: Record, edit: Callable[[Record], object]) -> Record:
+    """The lease, renewed. A person with no session may take one that is free."""
+    if not sitter.caller.named and sitter.lease.is_free(record):
+        sitter.lease.acquire(sitter.caller.host)
+    return sitter.lease.update(edit)
+
+
+def hand_off(sitter: Sitter, reason: str, given: dict[str, str], resume: str) -> dict[str, object]:
+    """Safe to run again. What is not `given` comes from the last look at this head."""
+    reason = sitter.mask(" ".join(reason.split()))
+    record = sitter.lease.read()
+    last = record.handoff
+    if not record.session and is_retry(sitter, record) and last.get("reason") == reason:
+        if last.get("url"):
+            sitter.label(NEEDS_HUMAN)
+            sitter.forget(terminal=True)
+            return outcomes.terminal("handoff", reason=reason, posted=True, comment=last["url"])
+        record = sitter.lease.acquire(sitter.caller.host, record.term)
+    else:
+        record = claim(sitter, record, lambda _: None)
+    receipt = _post(sitter, record, reason, given, resume)
+    sitter.label(NEEDS_HUMAN)
+    _release(sitter, reason, receipt)
+    verdicts.forget_unanswered(sitter.repo)
+    sitter.notes.clear()
+    sitter.forget(terminal=True)
+    url = receipt.get("url")
+    return outcomes.terminal("handoff", reason=reason, posted=bool(url), comment=url)
+
+
+def is_retry(sitter: Sitter, record: Record) -> bool:
+    """Whether the last thing that anyone did was this session's hand-off."""
+    last = record.handoff
+    return (last.get("session"), last.get("term")) == (sitter.caller.session, record.term)
+
+
+def _post(
+    sitter: Sitter, record: Record, reason: str, given: dict[str, str], resume: str
+) -> dict[str, object]:
+    pull = sitter.pull
+    seen = sitter.notes.get(pull.head, "evidence")
+    if seen.get("reason") != reason:
+        seen.pop("Why", None)
+    known = seen | sitter.notes.get(pull.head, "log") | {"Rounds": rounds.describe(record)} | given
+    evidence = {title: sitter.mask(str(known.get(title, ""))) for title in _ORDER}
+    body = comments.handoff(reason, evidence, f"{resume} {pull.url}", pull.head)
+    try:
+        comment = comments.post_once(sitter, body, f"handoff {record.term} {pull.head[:12]}")
+    except RefusalError as error:
+        sitter.warnings.append(f"the hand-off is not posted: {error}")
+        return {"url": None}
+    return {"comment": comment["id"], "at": comment["created_at"], "url": comment["html_url"]}
+
+
+def _release(sitter: Sitter, reason: str, receipt: dict[str, object]) -> None:
+    def close(record: Record) -> None:
+        session = sitter.caller.session
+        record.handoff |= {"session": session, "term": record.term, "reason": reason, **receipt}
+        record.expect_conflicts([], sitter.pull.head)
+        record.updates = 0
+        if receipt["url"]:
+            rounds.reset_after(record, reason)
+
+    try:
+        sitter.lease.release(close)
+    except DeclinedError:
+        # Another session took over meanwhile, and the labels are its to set.
+        sitter.label(BABYSITTING)
+        sitter.warnings.append("another session has taken over")
+    except RefusalError as error:
+        sitter.warnings.append(f"the lease is not released, and will expire: {error}")

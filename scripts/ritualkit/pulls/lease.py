@@ -1,0 +1,191 @@
+"""One babysitter for each pull request, across machines.
+
+The lease and all that must outlive a session are a JSON commit message on a ref of the remote. A
+change is a child of the commit that was read, pushed without force, so it lands only if nobody
+else's did.
+"""
+
+import dataclasses
+import json
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ritualkit.core import clock
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls.outcomes import DeclinedError
+from ritualkit.pulls.remote import Remote
+
+SECONDS = 90 * 60
+_TRIES = 12
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Ritual"), ("EMAIL", "ritual@localhost"))
+}
+
+
+@dataclass
+class Record:
+    session: str = ""
+    host: str = ""
+    expires: int = 0
+    # New each time the lease is taken. It tags the hand-off, so that a retry finds its comment.
+    term: str = ""
+    # Each has its `op`, the `head` it started from, and its `failures` as check to signatures.
+    rounds: list[dict[str, Any]] = field(default_factory=list)
+    # Why no more rounds may start.
+    halt: str = ""
+    # The comments whose instructions are carried out.
+    handled: list[int] = field(default_factory=list)
+    # Files whose conflicts took judgment, and ones that will once `planned_from` is replaced.
+    resolved: list[str] = field(default_factory=list)
+    planned: list[str] = field(default_factory=list)
+    planned_from: str = ""
+    updates: int = 0
+    # The last heads whose failed jobs were run again, and that were sent to be merged.
+    rerun: str = ""
+    merging: str = ""
+    # The last hand-off's `session`, `term` and `reason`, and the newest `comment` of any, with
+    # the time it was posted `at`. Editing or deleting that comment changes nothing here.
+    handoff: dict[str, Any] = field(default_factory=dict)
+
+    def holder(self, now: float) -> str | None:
+        return self.session if self.session and self.expires > now else None
+
+    def resolved_in_code(self, head: str) -> list[str]:
+        return sorted({*self.resolved, *(self.planned if head != self.planned_from else ())})
+
+    def expect_conflicts(self, files: list[str], head: str) -> None:
+        """Settle the last plan, which was carried out if the head has moved, and note the next."""
+        self.resolved, self.planned, self.planned_from = self.resolved_in_code(head), files, head
+
+
+def _decode(message: bytes) -> Record:
+    """A field that is missing or damaged has its default, so that the ref never needs repair."""
+    try:
+        stored = json.loads(message.partition(b"\n\n")[2])
+    except ValueError:
+        stored = None
+    record = Record()
+    for name, default in vars(Record()).items():
+        if isinstance(stored, dict) and type(stored.get(name)) is type(default):
+            setattr(record, name, stored[name])
+    record.rounds = [r for r in record.rounds if isinstance(r, dict) and "failures" in r]
+    return record
+
+
+class Lease:
+    def __init__(self, remote: Remote, number: int, session: str, now: Callable[[], float]) -> None:
+        self.ref = f"refs/ritual/babysit/{number}"
+        self._remote = remote
+        self._session = session
+        self._now = now
+
+    def read(self) -> Record:
+        return self._at(self._remote.tip(self.ref))
+
+    def is_mine(self, record: Record) -> bool:
+        return record.holder(self._now()) == self._session
+
+    def is_free(self, record: Record) -> bool:
+        return record.holder(self._now()) is None
+
+    def require(self, record: Record) -> Record:
+        if not self.is_mine(record):
+            raise self._not_mine(record)
+        return record
+
+    def acquire(self, host: str, term: str = "") -> Record:
+        """Rounds, instructions and conflicts carry over from the last holder."""
+
+        def take(record: Record) -> None:
+            if record.session != self._session:
+                if not self.is_free(record):
+                    raise self._not_mine(record)
+                record.term = term or os.urandom(8).hex()
+            record.session, record.host = self._session, host
+            record.expires = int(self._now()) + SECONDS
+
+        return self._change(take)
+
+    def renew(self) -> Record:
+        """An expired lease can be renewed for as long as nobody else has taken it."""
+
+        def extend(record: Record) -> None:
+            if record.session != self._session:
+                raise self._not_mine(record)
+            record.expires = int(self._now()) + SECONDS
+
+        return self._change(extend)
+
+    def update(self, edit: Callable[[Record], object]) -> Record:
+        """Change the record as its holder, which also renews the lease."""
+
+        def change(record: Record) -> None:
+            edit(self.require(record))
+            record.expires = int(self._now()) + SECONDS
+
+        return self._change(change)
+
+    def release(self, edit: Callable[[Record], object] = lambda _: None) -> Record:
+        """Appends a commit, since deleting a ref cannot be made conditional."""
+
+        def give_up(record: Record) -> None:
+            if record.session == self._session:
+                edit(record)
+                record.session, record.host, record.expires = "", "", 0
+            elif not self.is_free(record):
+                raise self._not_mine(record)
+
+        return self._change(give_up)
+
+    def _not_mine(self, record: Record) -> DeclinedError:
+        if holder := record.holder(self._now()):
+            message = (
+                f"session {holder} on {record.host} is babysitting this pull request, until "
+                f"{clock.timestamp(record.expires)} at the latest. Leave it to that session."
+            )
+            return DeclinedError("lease held by another session", message, terminal=True)
+        state = "has expired" if record.session == self._session else "is not held"
+        return DeclinedError("no lease", f"the lease {state}. Run `pr lease acquire` first.")
+
+    def _at(self, commit: str | None) -> Record:
+        return _decode(self._remote.history.message(commit)) if commit else Record()
+
+    def _change(self, edit: Callable[[Record], None]) -> Record:
+        parent, stuck = self._remote.tip(self.ref), 0
+        for _ in range(_TRIES):
+            record = self._at(parent)
+            edit(record)
+            if not record.session and record == self._at(parent):
+                return record
+            commit = self._commit(record, parent)
+            # Pre-push hooks are for code, and would run the tests for every renewal.
+            options = ("--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+            pushed = self._remote.run("push", *options, self._remote.name, f"{commit}:{self.ref}")
+            if pushed.code == 0:
+                return record
+            tip = self._remote.tip(self.ref)
+            if tip and self._remote.history.includes(tip, commit):
+                return record  # It landed, and only the answer was lost.
+            if tip == parent:  # A rival may have the ref locked just now.
+                stuck += 1
+                if stuck > 2:
+                    break
+                time.sleep(0.2 * stuck)
+            parent = tip
+        raise RefusalError(
+            f"cannot write {self.ref} on {self._remote.name}, which needs permission to push: "
+            f"{pushed.message}"
+        )
+
+    def _commit(self, record: Record, parent: str | None) -> str:
+        repo = self._remote.history.repo
+        # Without the nonce, two writers could make the same commit and both believe they won.
+        values = {**dataclasses.asdict(record), "nonce": os.urandom(8).hex()}
+        message = f"Babysitting lease\n\n{json.dumps(values, indent=1)}\n".encode()
+        options = ("--no-gpg-sign", *(("-p", parent) if parent else ()))
+        return repo.git("commit-tree", *options, repo.git("mktree"), stdin=message, env=_IDENTITY)

@@ -1,0 +1,169 @@
+"""Merges, after checking everything again. Nothing that the caller says counts in favour."""
+
+import time
+from typing import NamedTuple
+
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls import comments, github, handoff, markdown, outcomes, pull, snapshot, steps
+from ritualkit.pulls.github import GitHubError, RateLimitError
+from ritualkit.pulls.outcomes import GATE_AGAIN, DeclinedError
+from ritualkit.pulls.policy import METHODS, Policy
+from ritualkit.pulls.sitter import Sitter
+from ritualkit.pulls.snapshot import Snapshot
+from ritualkit.pulls.steps import Step
+
+_SETTINGS = {
+    "rebase": "allow_rebase_merge",
+    "merge": "allow_merge_commit",
+    "squash": "allow_squash_merge",
+}
+
+
+class Claims(NamedTuple):
+    """What the caller believes. Each can stop the merge, and none can bring it about."""
+
+    sha: str | None = None
+    base: str | None = None
+    body: str | None = None
+    approved_sha: str | None = None
+    judge: str | None = None
+    judge_risk: int | None = None
+
+
+def method(sitter: Sitter, policy: Policy) -> str:
+    if policy.merge_method:
+        return policy.merge_method
+    settings = sitter.github.get(f"repos/{sitter.pull.slug}")
+    # A branch with a merge commit in it cannot be replayed.
+    has_merges = sitter.history.commits(sitter.base.commit, sitter.pull.head, "--merges")
+    permitted = [m for m in sitter.rules.methods if settings.get(_SETTINGS[m], True)]
+    order = ("merge", "squash", "rebase") if has_merges else METHODS
+    return next((m for m in order if m in permitted), order[0])
+
+
+def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
+    _settle(sitter)
+    if sitter.pull.state != "open":
+        return finish(sitter)
+    record = sitter.lease.read()
+    if sitter.caller.named or not sitter.lease.is_free(record):
+        sitter.lease.require(record)
+    _require_unchanged(sitter, claims)
+    how = method(sitter, sitter.policy)
+    now = snapshot.take(sitter, record)
+    step = _doubt(now, claims) or steps.decide(now, freshen=False)
+    if step.action == steps.FIX:
+        step = Step(steps.HANDOFF, "a merge was asked for while CI is red", "CI not green")
+    if step.action == steps.MERGE:
+        step = _send(sitter, now, how)
+    if step.action == steps.MERGE:
+        return finish(sitter, {"Why": f"{step.why}; method: {how}", **now.evidence()})
+    if step.action == steps.HANDOFF:
+        return handoff.hand_off(sitter, step.reason, {"Why": step.why, **now.evidence()}, resume)
+    reason = GATE_AGAIN if step.action in (steps.JUDGE, steps.UPDATE) else "not ready"
+    raise DeclinedError(reason, f"{reason}: {step.why}. Run `pr next`.")
+
+
+def _settle(sitter: Sitter) -> None:
+    """GitHub works out whether a pull request can merge only once it is asked."""
+    for pause in (*github.PAUSES, *github.PAUSES):
+        if sitter.pull.state != "open" or sitter.pull.mergeable is not None:
+            return
+        time.sleep(pause)
+        sitter.pull = sitter.read_pull()
+    if sitter.pull.mergeable is None:
+        raise DeclinedError("not ready", "GitHub is still testing the merge. Run this again.")
+
+
+def _moved(what: str) -> DeclinedError:
+    return DeclinedError(GATE_AGAIN, f"{GATE_AGAIN}: the {what} has changed. Run `pr next`.")
+
+
+def _require_unchanged(sitter: Sitter, claims: Claims) -> None:
+    if claims.sha and not sitter.pull.head.startswith(claims.sha):
+        raise _moved("head")
+    if claims.body is not None and markdown.normalise(claims.body) != sitter.pull.body:
+        raise _moved("body")
+    if claims.base and sitter.base.commit != sitter.history.find(claims.base):
+        raise _moved("base")
+
+
+def _doubt(now: Snapshot, claims: Claims) -> Step | None:
+    if claims.approved_sha and not (now.approved and now.pull.head.startswith(claims.approved_sha)):
+        why = f"no `@babysitter merge` comment approves {now.pull.head}"
+        return Step(steps.HANDOFF, why, "no approval")
+    too_risky = now.gate.limit is not None and (claims.judge_risk or 0) > now.gate.limit
+    if too_risky or claims.judge not in (None, "agree", "same-model agree"):
+        why = "the caller reports no agreement, or a risk above the limit"
+        return None if now.approved else Step(steps.HANDOFF, why, "judge disagrees")
+    return None
+
+
+def _send(sitter: Sitter, now: Snapshot, how: str) -> Step:
+    """GitHub can pin the head but not the base, so the last look comes as late as it can."""
+    before = now.pull
+    handoff.claim(sitter, now.record, lambda record: setattr(record, "merging", before.head))
+    again = sitter.read_pull()
+    for field in ("head", "body", "base_branch", "draft", "state"):
+        if getattr(again, field) != getattr(before, field):
+            raise _moved(field.replace("_", " "))
+    if pull.read_base(sitter.github, again).commit != sitter.base.commit:
+        raise _moved("base")
+    request = {"sha": before.head, "merge_method": how}
+    if how == "squash":
+        request |= {"commit_title": f"{before.title} (#{before.number})"}
+        request |= {"commit_message": sitter.mask(_squash_message(now))}
+    failure = None
+    try:
+        # Sent once: after any pause, what was checked above would be out of date.
+        sitter.github.send("PUT", sitter.route(f"pulls/{before.number}/merge"), request)
+    except GitHubError as error:
+        failure = error
+    sitter.pull = sitter.read_pull()
+    if sitter.pull.state == "merged":
+        return steps.decide(now, freshen=False)
+    return _not_merged(failure)
+
+
+def _not_merged(failure: GitHubError | None) -> Step:
+    if failure is None or failure.is_transient or isinstance(failure, RateLimitError):
+        cause = f" ({failure})" if failure else ""
+        raise DeclinedError(
+            "not merged", f"GitHub does not show it as merged{cause}. Run `pr next`."
+        )
+    if failure.status == 409 or "Base branch was modified" in str(failure):
+        raise _moved("head" if failure.status == 409 else "base")
+    return Step(steps.HANDOFF, str(failure), "merge refused")
+
+
+def _squash_message(now: Snapshot) -> str:
+    digest = f"Risk: {', '.join(now.gate.categories) or 'no category'}"
+    if claim := now.gate.block:
+        digest += f"; {claim.door} door; {claim.blast_radius}; rollback by {claim.rollback}"
+    return f"{markdown.section(now.pull.body, 'Summary')}\n\n{digest}".strip()
+
+
+def finish(sitter: Sitter, evidence: dict[str, str] | None = None) -> dict[str, object]:
+    """Tidy up after a pull request that is no longer open. No failure here undoes that."""
+    found = sitter.pull
+    try:
+        record = sitter.lease.read()
+        if record.session == sitter.caller.session:
+            if found.state == "merged" and record.merging == found.head:
+                _announce(sitter, evidence or {"Why": f"{found.head} passed every check"})
+            sitter.label(None)
+            sitter.lease.release()
+    except RefusalError as error:
+        sitter.warnings.append(f"the lease is not released: {error}")
+    sitter.notes.clear()
+    sitter.forget(terminal=True)
+    commit = {"commit": found.merge_commit} if found.state == "merged" else {}
+    return outcomes.terminal(found.state, url=found.url, head=found.head, **commit)
+
+
+def _announce(sitter: Sitter, evidence: dict[str, str]) -> None:
+    body = comments.merged({title: sitter.mask(text) for title, text in evidence.items()})
+    try:
+        comments.post_once(sitter, body, f"merged {sitter.pull.head}")
+    except RefusalError as error:
+        sitter.warnings.append(f"the merge has no comment: {error}")

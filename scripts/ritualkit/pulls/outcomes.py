@@ -1,0 +1,34 @@
+"""The ways in which a step ends other than by succeeding."""
+
+from ritualkit.core.errors import RefusalError
+
+# Reasons that users know by these words.
+NO_NETWORK = "no network for gh"
+OUT_OF_ROUNDS = "5 fix rounds"
+SAME_FAILURE = "same failure twice"
+NEEDS_CI_CHANGE = "fix needs CI change"
+CONFLICT_IN_CODE = "conflict resolved in code"
+GATE_AGAIN = "gate again"
+
+END_TURN = "Notify the user of this result and end the turn. Run nothing else."
+
+
+class OfflineError(RefusalError):
+    """GitHub is out of reach. That is a hand-off at once, since nobody is there to mend it."""
+
+    def __init__(self, message: str, reason: str = NO_NETWORK) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class DeclinedError(RefusalError):
+    """A rule forbids the step. `terminal` if this session has nothing more to do."""
+
+    def __init__(self, reason: str, message: str, *, terminal: bool = False) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.terminal = terminal
+
+
+def terminal(status: str, **details: object) -> dict[str, object]:
+    return {"status": status, "terminal": True, **details, "next": END_TURN}

@@ -1,0 +1,111 @@
+"""A pull request, and the rules of the branch that it targets."""
+
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from ritualkit.pulls import markdown
+from ritualkit.pulls.github import GitHub, GitHubError
+from ritualkit.pulls.policy import METHODS
+
+
+class Pull(NamedTuple):
+    """It has no base commit, because the one that GitHub reports here lags behind the branch."""
+
+    number: int
+    url: str
+    slug: str
+    title: str
+    body: str
+    state: str
+    draft: bool
+    fork: bool
+    in_stack: bool
+    private: bool
+    head: str
+    branch: str
+    base_branch: str
+    default_branch: str
+    labels: list[str]
+    # None while GitHub is still working it out.
+    mergeable: bool | None
+    merge_state: str
+    # The trial merge while it is open, the real one afterwards.
+    merge_commit: str | None
+
+
+class Required(NamedTuple):
+    name: str
+    app: int | None
+
+
+class Base(NamedTuple):
+    commit: str
+    required: list[Required]
+
+
+class Rules(NamedTuple):
+    required: list[Required]
+    methods: list[str]
+
+
+def read(github: GitHub, slug: str, number: int) -> Pull:
+    found = github.get(f"repos/{slug}/pulls/{number}")
+    home, source = found["base"]["repo"], found["head"]["repo"]
+    return Pull(
+        number=number,
+        url=found["html_url"],
+        slug=home["full_name"],
+        title=found["title"],
+        body=markdown.normalise(found["body"] or ""),
+        state="merged" if found["merged"] else found["state"],
+        draft=bool(found.get("draft")),
+        fork=source is None or source["full_name"] != home["full_name"],
+        in_stack=bool(found.get("stack")),
+        private=home.get("private") is True,
+        head=found["head"]["sha"],
+        branch=found["head"]["ref"],
+        base_branch=found["base"]["ref"],
+        default_branch=home["default_branch"],
+        labels=[label["name"] for label in found["labels"]],
+        mergeable=found["mergeable"],
+        merge_state=found["mergeable_state"],
+        merge_commit=found.get("merge_commit_sha"),
+    )
+
+
+def read_base(github: GitHub, pull: Pull) -> Base:
+    """The branch itself shows its classic protection to people who are not administrators."""
+    found = github.get(f"repos/{pull.slug}/branches/{quote(pull.base_branch)}")
+    rule = (found.get("protection") or {}).get("required_status_checks") or {}
+    if rule.get("enforcement_level") == "off":
+        rule = {}
+    apps = {check["context"]: check.get("app_id") for check in rule.get("checks", ())}
+    names = dict.fromkeys((*rule.get("contexts", ()), *apps))
+    return Base(found["commit"]["sha"], [_required(name, apps.get(name)) for name in names])
+
+
+def read_rules(github: GitHub, pull: Pull) -> Rules:
+    required: list[Required] = []
+    methods = list(METHODS)
+    for rule in _rulesets(github, pull):
+        settings = rule.get("parameters") or {}
+        checks = settings.get("required_status_checks", ())
+        required += (_required(c["context"], c.get("integration_id")) for c in checks)
+        methods = [m for m in methods if m in settings.get("allowed_merge_methods", METHODS)]
+        if rule["type"] == "required_linear_history":
+            methods = [m for m in methods if m != "merge"]
+    return Rules(required, methods)
+
+
+def _required(name: str, app: int | None) -> Required:
+    return Required(name, app if app and app > 0 else None)  # -1 stands for any app
+
+
+def _rulesets(github: GitHub, pull: Pull) -> list[Any]:
+    try:
+        return github.pages(f"repos/{pull.slug}/rules/branches/{quote(pull.base_branch)}")
+    except GitHubError as error:
+        # Older servers, and private repositories on the free plan, have no rulesets.
+        if error.status == 404 or (error.status == 403 and "Upgrade to GitHub" in str(error)):
+            return []
+        raise

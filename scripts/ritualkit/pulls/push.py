@@ -1,0 +1,131 @@
+"""The only way in which a babysitter changes a pull request's branch."""
+
+import time
+from typing import NamedTuple
+
+from ritualkit.core import text
+from ritualkit.core.errors import RefusalError
+from ritualkit.pulls import fixes, github, paths, remote, rounds, update
+from ritualkit.pulls.history import History
+from ritualkit.pulls.lease import Record
+from ritualkit.pulls.outcomes import DeclinedError
+from ritualkit.pulls.sitter import Sitter
+
+
+class Delta(NamedTuple):
+    """What the agent itself changed, as against what came in from the base."""
+
+    edits: list[fixes.Edit]
+    conflicts: list[str]
+    brings_base: bool
+
+
+def delta(history: History, base: str, old: str, new: str) -> Delta:
+    """Compares `new` with what git alone would make of `old` and the part of the base it has."""
+    taken = history.fork_point(base, new)
+    brings_base = not history.includes(old, taken)
+    expected, conflicts = history.trial_merge(old, taken) if brings_base else (old, [])
+    changes = history.changes(expected, new)
+    blobs = history.blobs([b for c in changes if c.lines is not None for b in (c.old, c.new) if b])
+
+    def content(blob: str | None) -> str | None:
+        return blob and text.decode(blobs.get(blob, b"")).plain
+
+    edits = [
+        fixes.Edit(c.path, content(c.old), content(c.new), c.path in conflicts) for c in changes
+    ]
+    return Delta(edits, conflicts, brings_base)
+
+
+def push(sitter: Sitter, regenerated: list[str]) -> dict[str, object]:
+    pull, history = sitter.pull, sitter.history
+    sitter.require_open()
+    rounds.require_budget(sitter.lease.require(sitter.lease.read()))
+    _require_own_branch(sitter)
+    old, new = sitter.remote.tip(f"refs/heads/{pull.branch}"), history.commit("HEAD")
+    if old is None:
+        raise RefusalError(f"{pull.branch} is gone from {sitter.remote.name}. Hand off.")
+    if old == new:
+        return {"status": "up to date", "head": new}
+    forced = not history.includes(new, old)
+    if forced:
+        _require_seen(sitter, old, new)
+    change = delta(history, sitter.base.commit, old, new)
+    _require_honest(sitter, change, new)
+    # Recorded first: a crash must not leave a push that the record knows nothing of.
+    record = sitter.update(lambda r: _account(sitter, r, change, old, regenerated))
+    rounds.require_budget(record)
+    command = update.push_arguments(sitter.remote.name, pull.branch, old if forced else None)
+    result = sitter.remote.run("-c", "push.followTags=false", *command)
+    if result.code and sitter.remote.tip(f"refs/heads/{pull.branch}") != new:
+        raise DeclinedError(
+            "push rejected", sitter.mask(f"{result.text}\n{result.message}".strip())
+        )
+    _await_head(sitter, new)
+    in_code = record.resolved_in_code(new)
+    return {"status": "pushed", "head": new, "forced": forced, "resolvedInCode": in_code}
+
+
+def _require_own_branch(sitter: Sitter) -> None:
+    pull = sitter.pull
+    if pull.fork:
+        raise DeclinedError("fork", "the branch is in a fork, where the babysitter does not push.")
+    if pull.branch == pull.default_branch:
+        message = f"{pull.branch} is the default branch, where the babysitter does not push."
+        raise DeclinedError("default branch", message)
+    if remote.branch_of(sitter.repo) != pull.branch:
+        message = f"{pull.branch} is not checked out. Finish any rebase, or switch to it."
+        raise DeclinedError("wrong branch", message)
+
+
+def _require_seen(sitter: Sitter, old: str, new: str) -> None:
+    """Replacing commits is only safe if this branch once had them, and has not just fallen back."""
+    history = sitter.history
+    past = sitter.repo.git("rev-list", "--walk-reflogs", f"refs/heads/{sitter.pull.branch}", "--")
+    unseen = history.commits(new, old, *(f"^{commit}" for commit in past.split()[:200]))
+    if unseen or history.includes(old, new):
+        raise DeclinedError(
+            "head moved",
+            f"{sitter.remote.name} has commits on {sitter.pull.branch} that pushing would lose. "
+            f"Run `git rebase {old}`, then `pr next`.",
+        )
+
+
+def _require_honest(sitter: Sitter, change: Delta, new: str) -> None:
+    if found := list(fixes.objections(change.edits)):
+        reason = found[0][0]
+        listed = "; ".join(what for why, what in found[:10] if why == reason)
+        remedy = f"Undo that and fix the cause, or run `pr handoff --reason '{reason}'`."
+        raise DeclinedError(reason, sitter.mask(f"{reason} ({listed}). {remedy}"))
+    for path in change.conflicts:
+        lines = (sitter.history.file(new, path) or b"").splitlines()
+        if all(any(line.startswith(mark) for line in lines) for mark in (b"<<<<<<< ", b">>>>>>> ")):
+            raise DeclinedError("conflict markers", f"{path} still has conflict markers in it.")
+
+
+def _account(
+    sitter: Sitter, record: Record, change: Delta, old: str, regenerated: list[str]
+) -> None:
+    own = [edit.path for edit in change.edits if not edit.conflicted]
+    resolved = change.conflicts
+    if change.brings_base:
+        record.updates += 1
+        if not rounds.is_open(record, old):
+            # A rebase can stop at conflicts that the trial merge of its two ends does not show.
+            resolved, own = resolved + own, []
+    if own and not rounds.is_open(record, old):
+        rounds.start(record, f"push {old}", old)
+    by_hand = [path for path in resolved if not (paths.is_lockfile(path) and path in regenerated)]
+    record.expect_conflicts(update.in_code(by_hand, sitter.policy), old)
+
+
+def _await_head(sitter: Sitter, new: str) -> None:
+    """GitHub shows the old head, and its checks, for a moment after a push."""
+    try:
+        for pause in (*github.PAUSES, *github.PAUSES):
+            if sitter.read_pull().head == new:
+                return
+            time.sleep(pause)
+        sitter.warnings.append("GitHub does not show the new head yet")
+    except RefusalError as error:
+        sitter.warnings.append(f"pushed, but GitHub could not confirm it: {error}")

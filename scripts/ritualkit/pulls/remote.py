@@ -1,0 +1,89 @@
+"""The git remote behind a pull request."""
+
+import re
+
+from ritualkit.core import process
+from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.core.git import Repo
+from ritualkit.pulls import address
+from ritualkit.pulls.address import Address
+from ritualkit.pulls.history import History
+from ritualkit.pulls.outcomes import OfflineError
+
+# Long enough for a first fetch, or for a pre-push hook that runs the tests.
+_TIMEOUT = 900
+_UNREACHABLE = re.compile(
+    r"could not resolve|failed to connect|couldn't connect|connection (refused|timed out)"
+    r"|network is unreachable",
+    re.IGNORECASE,
+)
+
+
+def listed(repo: Repo) -> dict[str, Address | None]:
+    """Each remote's repository, the one that gh would choose first."""
+    pattern = r"^remote\..*\.(url|gh-resolved)$"
+    records = (repo.ask("config", "-z", "--get-regexp", pattern) or "").split("\0")
+    settings = dict(record.partition("\n")[::2] for record in records if record)
+    urls = {key[7:-4]: url for key, url in settings.items() if key.endswith(".url")}
+
+    def rank(name: str) -> tuple[bool, ...]:
+        chosen = settings.get(f"remote.{name}.gh-resolved") == "base"
+        return not chosen, name != "upstream", name != "github", name != "origin"
+
+    return {name: address.of_remote(urls[name]) for name in sorted(urls, key=rank)}
+
+
+def branch_of(repo: Repo) -> str | None:
+    ref = repo.ask("symbolic-ref", "--quiet", "HEAD")
+    return ref.removeprefix("refs/heads/") if ref else None
+
+
+class Remote:
+    def __init__(self, history: History, name: str) -> None:
+        self.history = history
+        self.name = name
+
+    @classmethod
+    def of(cls, history: History, *slugs: str) -> "Remote":
+        """The remote for a repository, under any of its names."""
+        remotes, wanted = listed(history.repo), [slug.lower() for slug in slugs]
+        for name, found in remotes.items():
+            if found and str(found.slug).lower() in wanted:
+                return cls(history, name)
+        if "origin" in remotes and remotes["origin"] is None:
+            return cls(history, "origin")  # a path or an alias, which says nothing either way
+        raise RitualError(
+            f"no remote of this clone is {slugs[0]}. "
+            "Run this in a clone of it, or add it with `git remote add`."
+        )
+
+    def run(self, *args: str) -> process.Result:
+        env = {"GIT_TERMINAL_PROMPT": "0", "LC_MESSAGES": "C", "LANGUAGE": "C"}
+        try:
+            result = self.history.repo.run(*args, env=env, timeout=_TIMEOUT)
+        except TimeoutError:
+            raise OfflineError(f"git had no answer from {self.name}.") from None
+        last_words = [x for x in result.message.splitlines() if x.startswith(("fatal:", "ssh:"))]
+        if result.code and _UNREACHABLE.search("\n".join(last_words)):
+            raise OfflineError(f"git cannot reach {self.name}: {last_words[0]}")
+        return result
+
+    def _git(self, *args: str) -> str:
+        result = self.run(*args)
+        if result.code:
+            raise RefusalError(f"`git {args[0]} {self.name}` failed: {result.message}")
+        return result.text
+
+    def tip(self, ref: str) -> str | None:
+        """What a ref is at now. That commit is then in this clone."""
+        lines = self._git("ls-remote", "--", self.name, ref).splitlines()
+        commit = next((line.split()[0] for line in lines if line.endswith("\t" + ref)), None)
+        if commit:
+            self.fetch(commit)
+        return commit
+
+    def fetch(self, *commits: str) -> None:
+        """By id, and into no ref, so that nothing of the user's moves and no lock is contended."""
+        if missing := [commit for commit in commits if not self.history.find(commit)]:
+            quiet = ("--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--quiet")
+            self._git("fetch", *quiet, "--no-recurse-submodules", "--", self.name, *missing)

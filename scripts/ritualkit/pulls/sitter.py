@@ -1,0 +1,131 @@
+"""One session at work on one pull request. What it reads from GitHub, it reads once."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from ritualkit.core import clock
+from ritualkit.core.git import Repo
+from ritualkit.pulls import local, locate, proposal, pull
+from ritualkit.pulls.address import Address
+from ritualkit.pulls.github import GitHubError
+from ritualkit.pulls.history import History
+from ritualkit.pulls.lease import SECONDS, Lease, Record
+from ritualkit.pulls.notes import Notes
+from ritualkit.pulls.outcomes import DeclinedError, OfflineError
+from ritualkit.pulls.policy import Policy
+from ritualkit.pulls.pull import Base, Pull, Rules
+from ritualkit.pulls.remote import Remote
+
+BABYSITTING, NEEDS_HUMAN = "babysitting", "needs-human"
+
+
+class Caller(NamedTuple):
+    """`client_session` is the agent client's own id. A person in a terminal is not `named`."""
+
+    session: str
+    host: str
+    client_session: str | None
+    named: bool
+
+
+class Sitter:
+    def __init__(self, repo: Repo, where: Address, caller: Caller, mask: Callable[[str], str]):
+        self.repo = repo
+        self.where = where
+        self.caller = caller
+        self.mask = mask
+        self.history = History(repo)
+        self.github = locate.connect(where)
+        self.notes = Notes(repo, where.key)
+        # What went wrong without changing the outcome.
+        self.warnings: list[str] = []
+
+    @cached_property
+    def pull(self) -> Pull:
+        return self.read_pull()
+
+    def read_pull(self) -> Pull:
+        return pull.read(self.github, str(self.where.slug), self.where.number or 0)
+
+    @cached_property
+    def remote(self) -> Remote:
+        return Remote.of(self.history, self.pull.slug, str(self.where.slug))
+
+    @cached_property
+    def lease(self) -> Lease:
+        return Lease(self.remote, self.pull.number, self.caller.session, self.github.now)
+
+    @cached_property
+    def base(self) -> Base:
+        """The base branch as it is now. Its commit and the head are then in this clone."""
+        base = pull.read_base(self.github, self.pull)
+        self.remote.fetch(base.commit, self.pull.head)
+        return base
+
+    @cached_property
+    def rules(self) -> Rules:
+        return pull.read_rules(self.github, self.pull)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return proposal.read_policy(self.history, self.base.commit)[0]
+
+    @cached_property
+    def proposal(self) -> proposal.Proposal:
+        return proposal.read(self.history, self.base.commit, self.pull.head, self.pull.body)
+
+    def head(self) -> str:
+        """The head commit, which is then in this clone."""
+        self.remote.fetch(self.pull.head)
+        return self.pull.head
+
+    def route(self, rest: str) -> str:
+        return f"repos/{self.pull.slug}/{rest}"
+
+    def require_open(self) -> None:
+        if self.pull.state != "open":
+            message = f"{self.pull.url} is {self.pull.state}. There is nothing to babysit."
+            raise DeclinedError(self.pull.state, message, terminal=True)
+
+    def update(self, edit: Callable[[Record], object]) -> Record:
+        """Change the record as the lease's holder."""
+        record = self.lease.update(edit)
+        self.remember()
+        return record
+
+    def remember(self) -> None:
+        """Tell this work tree's hooks that the lease was taken or renewed."""
+        session, agent = self.caller.session, self.caller.client_session
+        local.hold(
+            self.repo, self.where.key, self.pull.branch, session, agent, SECONDS, clock.now()
+        )
+
+    def lease_seconds_left(self) -> int:
+        """By this work tree's own note, which costs no request."""
+        now = clock.now()
+        entry = local.leases(self.repo, now).get(self.where.key, {})
+        return int(entry["until"] - now) if entry.get("session") == self.caller.session else 0
+
+    def forget(self, *, terminal: bool) -> None:
+        local.let_go(self.repo, self.where.key, self.caller.session, clock.now(), terminal=terminal)
+
+    def label(self, wanted: str | None) -> None:
+        """Leave just this one of our two labels. Failing to is never worth failing the step."""
+        route = self.route(f"issues/{self.pull.number}/labels")
+        if wanted and wanted not in self.pull.labels and self._try("POST", route, [wanted]):
+            self.pull.labels.append(wanted)
+        for name in {BABYSITTING, NEEDS_HUMAN}.intersection(self.pull.labels) - {wanted}:
+            if self._try("DELETE", f"{route}/{quote(name)}"):
+                self.pull.labels.remove(name)
+
+    def _try(self, method: str, route: str, labels: Any = None) -> bool:
+        try:
+            self.github.call(method, route, labels and {"labels": labels})
+        except (GitHubError, OfflineError) as error:
+            if method == "DELETE" and isinstance(error, GitHubError) and error.status == 404:
+                return True
+            self.warnings.append(f"the labels are not up to date: {error}")
+            return False
+        return True

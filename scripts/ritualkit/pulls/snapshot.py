@@ -1,0 +1,54 @@
+"""Everything that the next step depends on, read at one time."""
+
+import functools
+from typing import NamedTuple
+
+from ritualkit.pulls import ci, conversation, gate, instructions, rounds, update, verdicts
+from ritualkit.pulls.conversation import Conversation
+from ritualkit.pulls.instructions import Hearing
+from ritualkit.pulls.lease import Record
+from ritualkit.pulls.pull import Pull
+from ritualkit.pulls.sitter import Sitter
+
+
+class Snapshot(NamedTuple):
+    pull: Pull
+    record: Record
+    talk: Conversation
+    hearing: Hearing
+    plan: update.Plan
+    ci: ci.Report
+    gate: gate.Gate
+    verdict: verdicts.Verdict | None
+
+    @property
+    def approved(self) -> bool:
+        return self.pull.head in self.hearing.approved
+
+    def evidence(self) -> dict[str, str]:
+        """What a comment shows, by its heading."""
+        score = f" (risk {self.gate.risk}, limit {self.gate.limit})" if self.gate.limit else ""
+        flaky = "\nfailed jobs were run again once" if self.record.rerun == self.pull.head else ""
+        return {
+            "CI": self.ci.describe() + flaky,
+            "Rounds": rounds.describe(self.record),
+            "Gate": "\n".join((self.gate.verdict + score, *self.gate.reasons)),
+            "Judge": self.verdict.describe() if self.verdict else "",
+        }
+
+
+def hear(sitter: Sitter, talk: Conversation, record: Record) -> Hearing:
+    may_write = functools.cache(functools.partial(conversation.may_write, sitter))
+    commits = sitter.history.commits(sitter.base.commit, sitter.pull.head)
+    return instructions.hear(talk, record, may_write, sitter.policy.approvers, commits)
+
+
+def take(sitter: Sitter, record: Record) -> Snapshot:
+    """People are heard last, so that the least time passes between that and a merge."""
+    pull = sitter.pull
+    verdict = gate.decide(sitter.proposal, private=pull.private)
+    plan = update.plan(sitter.history, sitter.base.commit, pull.head)
+    report = ci.read(sitter, sitter.policy.wait_minutes)
+    talk = conversation.read(sitter)
+    judged = verdicts.recorded(sitter.repo, sitter.proposal)
+    return Snapshot(pull, record, talk, hear(sitter, talk, record), plan, report, verdict, judged)

@@ -1,0 +1,73 @@
+"""What the judge said, recorded against the head, base and body that it was shown."""
+
+import hashlib
+import os
+from typing import NamedTuple
+
+from ritualkit.core import state
+from ritualkit.core.git import Repo
+from ritualkit.pulls import markdown
+from ritualkit.pulls.proposal import Proposal
+
+_KEPT = 100
+
+
+class Verdict(NamedTuple):
+    """It is not `considered` when no judge gave an answer, which counts as disagreeing."""
+
+    agrees: bool
+    reason: str
+    judge: str | None = None
+    same_model: bool = False
+    risk: int | None = None
+    considered: bool = False
+
+    @property
+    def label(self) -> str:
+        return ("same-model agree" if self.same_model else "agree") if self.agrees else "disagree"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "verdict": "agree" if self.agrees else "disagree",
+            "sameModel": self.same_model,
+            **({"label": self.label} if self.agrees else {}),
+            "reason": self.reason,
+            "risk": self.risk,
+            "judge": self.judge,
+        }
+
+    def describe(self) -> str:
+        who = f" ({self.judge}, risk {self.risk or 'not given'})" if self.considered else ""
+        return f"{self.label}{who}: {self.reason}"
+
+
+def _path(repo: Repo) -> str:
+    return os.path.join(repo.shared_dir, "pulls", "verdicts.json")
+
+
+def _key(proposal: Proposal) -> str:
+    body = markdown.normalise(proposal.body).encode("utf-8", "replace")
+    return f"{proposal.head} {proposal.base} {hashlib.sha256(body).hexdigest()}"
+
+
+def recorded(repo: Repo, proposal: Proposal) -> Verdict | None:
+    entry = state.read(_path(repo)).get(_key(proposal))
+    if not isinstance(entry, dict) or set(entry) != set(Verdict._fields):
+        return None
+    sound = isinstance(entry["agrees"], bool) and isinstance(entry["risk"], int | None)
+    return Verdict(**entry) if sound else None
+
+
+def record(repo: Repo, proposal: Proposal, verdict: Verdict) -> None:
+    with state.Update(_path(repo)) as values:
+        values[_key(proposal)] = verdict._asdict()
+        for key in list(values)[:-_KEPT]:
+            del values[key]
+
+
+def forget_unanswered(repo: Repo) -> None:
+    """Once a human has been told that the judge failed, it may be asked again."""
+    with state.Update(_path(repo)) as values:
+        for key, entry in list(values.items()):
+            if not (isinstance(entry, dict) and entry.get("considered")):
+                del values[key]

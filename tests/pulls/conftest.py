@@ -1,0 +1,10 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.pulls.world")
+
+
+@pytest.fixture
+def world(project, tmp_path):
+    from tests.pulls.world import World
+
+    return World(project, tmp_path)

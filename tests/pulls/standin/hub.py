@@ -1,0 +1,109 @@
+"""What the stand-in knows. Tests change it freely."""
+
+import itertools
+import time
+
+from ritualkit.core import clock
+from tests.support.sandbox import Sandbox
+
+SLUG, NUMBER, VIEWER = "acme/shop", 7, "owner"
+URL = f"http://github.localhost/{SLUG}/pull/{NUMBER}"
+ACTIONS = {"id": 15368, "slug": "github-actions"}
+
+
+def job(name="test", conclusion="success", *, id=1, suite=1, status="completed", app=ACTIONS):
+    return {
+        "id": id,
+        "name": name,
+        "status": status,
+        "conclusion": conclusion if status == "completed" else None,
+        "completed_at": "2026-01-01T00:00:00Z",
+        "html_url": f"http://github.localhost/{SLUG}/runs/{id}",
+        "check_suite": {"id": suite},
+        "app": app,
+        "output": {"title": None, "summary": None, "text": None},
+    }
+
+
+def workflow(conclusion="success", *, suite=1, of=1, status="completed", event="push", attempt=1):
+    return {
+        "id": suite,
+        "name": f"workflow {of}",
+        "check_suite_id": suite,
+        "workflow_id": of,
+        "event": event,
+        "status": status,
+        "conclusion": conclusion if status == "completed" else None,
+        "run_attempt": attempt,
+        "run_started_at": "2026-01-01T00:05:00Z",
+        "html_url": f"http://github.localhost/{SLUG}/actions/runs/{suite}",
+    }
+
+
+def status(state, *, id=1, context="lint"):
+    return {"id": id, "context": context, "state": state, "description": None, "target_url": None}
+
+
+class Hub:
+    def __init__(self, root, body):
+        self.bare = Sandbox(root)
+        self.body, self.branch, self.base = body, "feature", "main"
+        self.state, self.merged, self.merges = "open", None, []
+        self.draft = self.fork = self.queue = self.private = self.stack = False
+        self.mergeable, self.merge_state, self.trial_merge = True, "clean", None
+        self.labels, self.stacked, self.reruns = [], [], []
+        self.comments, self.reviews, self.threads = [], [], []
+        self.permissions = {VIEWER: "admin", "maintainer": "write"}
+        self.rules, self.protection, self.settings = [], {}, {}
+        # With `jobs` unset, CI is one job, which fails with the line that holds "BUG".
+        self.jobs, self.workflows, self.statuses, self.log = None, None, {}, None
+        self.skew = 0
+        self._ids = itertools.count(5_000_000_000)
+
+    def now(self):
+        return time.time() + self.skew
+
+    def tip(self, branch):
+        return (self.bare / f"refs/heads/{branch}").read_text().strip()
+
+    @property
+    def head(self):
+        return self.tip(self.branch)
+
+    def bug(self, commit):
+        return self.bare.run("git", "grep", "-h", "BUG", commit, "--", "src", "docs").stdout
+
+    def jobs_of(self, commit):
+        if self.jobs is not None:
+            return self.jobs
+        return [
+            job(conclusion="failure" if self.bug(commit) else "success", id=int(commit[:8], 16))
+        ]
+
+    def remark(self, author, text, **fields):
+        number, moment = next(self._ids), clock.timestamp(self.now())
+        usual = {"id": number, "at": moment, "edited": False, "url": f"{URL}#comment-{number}"}
+        return {"author": author, "text": text, **usual, **fields}
+
+    def say(self, text, author=VIEWER, **fields):
+        self.comments.append(self.remark(author, text, **fields))
+        return self.comments[-1]
+
+    def review(self, author, state, text=""):
+        self.reviews.append(self.remark(author, text, state=state))
+
+    def thread(self, *authors, resolved=False):
+        remarks = [self.remark(author, "Why?", state="SUBMITTED") for author in authors]
+        self.threads.append({"resolved": resolved, "comments": remarks})
+
+    def posted(self, start="## "):
+        return [comment["text"] for comment in self.comments if comment["text"].startswith(start)]
+
+    def merge(self, request):
+        base, head = self.tip(self.base), self.head
+        tree = self.bare.git("merge-tree", "--write-tree", base, head)
+        parents = ["-p", base, *(["-p", head] if request["merge_method"] == "merge" else [])]
+        self.merged = self.bare.git("commit-tree", tree, *parents, "-m", "Merge")
+        self.bare.git("update-ref", f"refs/heads/{self.base}", self.merged, base)
+        self.state = "closed"
+        self.merges.append(request)

@@ -1,0 +1,35 @@
+"""Answers as `gh api --include` would, without starting it: each start costs 0.12 s of CPU.
+
+`test_github.py` holds this to the real gh. With RITUAL_TEST_REAL_GH set, it is not used.
+"""
+
+import json
+import os
+
+from ritualkit.core.process import Result
+
+# Read on import, before any test clears it.
+ALLOWED = not os.environ.get("RITUAL_TEST_REAL_GH")
+
+
+class Shortcut:
+    """Takes the place of the `process` module in `pulls.github`."""
+
+    Result = Result
+
+    def __init__(self, server):
+        self._server = server
+
+    def run(self, argv, *, stdin, **_):
+        method, path = argv[argv.index("--method") + 1 :][:2]
+        reply = self._server.answer(method, f"/{path}", stdin and json.loads(stdin))
+        status, headers, value = reply
+        if status == 302:
+            status, headers, value = self._server.answer("GET", headers["Location"], None)
+        if not status:
+            return Result(1, b"", b"EOF")
+        fields, data = self._server.encode(headers, value)
+        head = f"HTTP/1.0 {status}\n" + "".join(f"{k}: {v}\r\n" for k, v in fields.items())
+        said = value.get("message") if isinstance(value, dict) else None
+        error = f"gh: {said} (HTTP {status})" if said else f"gh: HTTP {status}"
+        return Result(int(status > 299), f"{head}\r\n".encode() + data, error.encode())

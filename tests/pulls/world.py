@@ -1,0 +1,181 @@
+"""A clone with an open pull request on the stand-in, and a babysitter's ways of acting on it."""
+
+import contextlib
+import functools
+import io
+import json
+import os
+import shlex
+from pathlib import Path
+
+from ritualkit.cli.main import main
+from ritualkit.pulls import ci, github
+from ritualkit.pulls.history import History
+from ritualkit.pulls.lease import Lease
+from ritualkit.pulls.remote import Remote
+from tests.pulls.examples import body
+from tests.pulls.standin import schemas, shortcut
+from tests.pulls.standin.hub import NUMBER, SLUG, URL, Hub
+from tests.pulls.standin.server import Server
+from tests.support import isolation, tools
+from tests.support.sandbox import Sandbox
+
+REMOTE = f"http://github.localhost/{SLUG}.git"
+POLICY = {"agentMerge": True}
+BODY = body(touches="[docs, logic, tests, deps]")
+TESTS = "def test_one():\n    assert True\n\n\ndef test_two():\n    assert True\n"
+AGREE = {"verdict": "agree", "risk": 1, "reason": "harmless"}
+
+
+def on_github(test, *, real_gh=False):
+    """Decorator: runs a test that takes `world` in a loopback-only namespace, with it served.
+
+    Steps that run in a process of their own always start the real gh.
+    """
+
+    @isolation.isolated
+    @functools.wraps(test)
+    def wrapper(world, **fixtures):
+        with world.served():
+            if shortcut.ALLOWED and not real_gh:
+                github.process = shortcut.Shortcut(world.server)
+            test(world, **fixtures)
+
+    return wrapper
+
+
+with_real_gh = functools.partial(on_github, real_gh=True)
+
+
+class World:
+    def __init__(self, project, folder):
+        schemas.openapi(), schemas.graph()  # once, and not in every namespace
+        self.project, self.folder = project, Path(folder)
+        self.programs = self.folder / "programs"
+        self.programs.mkdir()
+        (self.programs / "gh").symlink_to(tools.program("gh"))
+        self.judge("codex", json.dumps(AGREE))
+        project.commit("Policy", {".merge-risk.json": json.dumps(POLICY), "tests/test_a.py": TESTS})
+        project.git("init", "-q", "--bare", self.folder / "remote.git")
+        self.hub = Hub(self.folder / "remote.git", BODY)
+        project.git("remote", "add", "origin", REMOTE)
+        project.git("config", f"url.{self.hub.bare.root}.insteadOf", REMOTE)
+        project.git("checkout", "-q", "-b", "feature")
+        project.commit("Add a guide", {"docs/guide.md": "Guide\n"})
+        project.git("push", "-q", "-u", "origin", "main", "feature")
+
+    @contextlib.contextmanager
+    def served(self):
+        self.server = Server(self.hub)
+        self.env = {
+            "GH_HOST": "github.localhost",
+            "GH_TOKEN": "dummy",
+            "GH_TELEMETRY": "false",
+            "HTTP_PROXY": f"http://127.0.0.1:{self.server.server_port}",
+            "NO_PROXY": "127.0.0.1",
+        }
+        os.environ.update(self.env, PATH=f"{self.programs}:{os.environ['PATH']}")
+        os.environ.update(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID="one")
+        github.PAUSES, ci.FIRST_PAUSE = (0, 0), 0.1
+        try:
+            yield
+        finally:
+            assert not self.server.errors, self.server.errors[0]
+
+    def judge(self, client, answer="", script=""):
+        """A client that notes how it was called, in `programs/CLIENT.*`, and prints `answer`."""
+        path = self.programs / client
+        noted = (
+            f'cat >"$0.prompt"; echo "$@" >"$0.args"; ls -A >"$0.folder"; env >"$0.env"\n{script}'
+        )
+        path.write_text(f"#!/bin/sh\n{noted}\nprintf %s {shlex.quote(answer)}\n")
+        path.chmod(0o755)
+
+    def pr(self, *args, code=0, sandbox=None):
+        """The command's JSON, run in this process. With `code` None, any but a bug's will do."""
+        out, err = io.StringIO(), io.StringIO()
+        os.chdir((sandbox or self.project).root)
+        named = [] if "--pr" in args else ["--pr", URL]
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            status = main(["pr", *map(str, args), *named])
+        assert status in ((0, 1) if code is None else (code,)), out.getvalue() + err.getvalue()
+        return json.loads(out.getvalue()) if out.getvalue() else {"message": err.getvalue()}
+
+    def follow(self, command, **options):
+        """Runs a command that `next` named."""
+        return self.pr(*shlex.split(command.partition(" pr ")[2]), **options)
+
+    def ready(self):
+        """The lease held, and the judge in agreement."""
+        self.pr("lease", "acquire")
+        assert self.pr("judge")["verdict"] == "agree"
+
+    def babysit(self, **work):
+        """The skill's loop. `work` has a function for each action that needs an agent."""
+        self.actions = []
+        while len(self.actions) < 40:
+            step = self.pr("next", code=None)
+            self.actions.append(step.get("action"))
+            result = step if step["terminal"] else self.follow(step["command"], code=None)
+            if step.get("action") in work:
+                result = work[step["action"]](step, result) or self.follow(step["then"])
+            if result.get("terminal"):
+                return result
+        raise AssertionError(f"no end: {self.actions}")
+
+    @property
+    def record(self):
+        remote = Remote(History(self.project.repo), "origin")
+        return Lease(remote, NUMBER, "", self.hub.now).read()
+
+    def change(self, files):
+        """The author's next commit."""
+        self.project.commit("Change", files)
+        self.project.git("push", "-q", "origin", "feature")
+
+    def clone(self, name):
+        other = self.hub.bare.clone(self.folder / name, "--no-local", "-b", "feature")
+        other.git("remote", "set-url", "origin", REMOTE)
+        other.git("config", f"url.{self.hub.bare.root}.insteadOf", REMOTE)
+        return other
+
+    def push_elsewhere(self, branch, files):
+        """Someone else's commit, which this clone has not seen."""
+        other = Sandbox(self.folder / "elsewhere")
+        other = other if other.root.exists() else self.clone("elsewhere")
+        other.git("fetch", "-q")
+        other.git("checkout", "-q", "--detach", f"origin/{branch}")
+        other.commit("Elsewhere", files)
+        other.git("push", "-q", "origin", f"HEAD:{branch}")
+
+    def put_on_base(self, files):
+        """As if the base had had these before the branch began."""
+        self.push_elsewhere("main", files)
+        self.project.git("pull", "-q", "--rebase", "origin", "main")
+        self.project.git("push", "-q", "--force", "origin", "feature")
+
+    def set_policy(self, **policy):
+        self.put_on_base({".merge-risk.json": json.dumps(policy)})
+
+    def when(self, request, action, times=1):
+        """Calls `action` before requests that hold this text. It may give a fault."""
+        left = [times]
+
+        def intercept(seen, _):
+            if request in seen and left[0]:
+                left[0] -= 1
+                return action() if callable(action) else action
+            return None
+
+        self.server.intercept = intercept
+
+    def assert_handed_off(self, result, reason):
+        assert (result["status"], result["terminal"], result["reason"]) == ("handoff", True, reason)
+        assert self.hub.posted()[-1].startswith(f"## 🧑 Needs human: {reason}\n")
+        assert (self.hub.labels, self.record.session, self.hub.merges) == (["needs-human"], "", [])
+
+    def assert_merged(self, result):
+        assert (result["status"], result["terminal"]) == ("merged", True), result
+        assert [request["sha"] for request in self.hub.merges] == [self.hub.head]
+        assert len(self.hub.posted("## Merged")) == 1
+        assert (self.hub.labels, self.record.session) == ([], "")
