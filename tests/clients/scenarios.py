@@ -105,6 +105,7 @@ FIRST_SESSION = Scenario(
             "Hides user-only skills from the model",
             lambda result, _: listings(result, user_only=True) == {0},
             cannot={"hermes": "It has no way to hide one. Loading the skill opens no gate."},
+            notes={"opencode": "Unless `permission` or `permission.skill` is set to one word."},
         ),
         Claim(
             "Is not asked for the log after a read", lambda r, _: not r.turn(0).seen(ASKS_FOR_LOG)

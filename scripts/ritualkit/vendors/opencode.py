@@ -43,11 +43,14 @@ class Opencode(Vendor):
     session_variable = "RITUAL_OPENCODE_SESSION"
 
     def wiring(self, read: Reader) -> list[Wiring]:
+        """Permissions that a team has set with one word leave no room for our entries."""
+        import re
+
+        plugin = Wiring(self.hook_file, "vendors/opencode/plugin.js.j2")
         settings = "opencode.jsonc" if read("opencode.jsonc") else "opencode.json"
-        return [
-            Wiring(self.hook_file, "vendors/opencode/plugin.js.j2"),
-            Wiring(settings, "vendors/opencode/opencode.json.j2", "settings"),
-        ]
+        if re.search(r'"(permission|skill)"\s*:\s*"', read(settings) or ""):
+            return [plugin]
+        return [plugin, Wiring(settings, "vendors/opencode/opencode.json.j2", "settings")]
 
     def event(self, kind: str, payload: Payload) -> events.Event:
         event = super().event(kind, payload)
