@@ -37,6 +37,20 @@ def read_cases(name):
     return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
 
 
+def listed(shell):
+    expected = None
+    for line in (CASES / f"{shell}.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            expected = tuple(line[3:].partition(":")[0].split())
+        elif line and expected:
+            yield line.replace("⏎", "\n"), shell, expected
+
+
+def labelled():
+    for case in read_cases("commands.jsonl"):
+        yield case["command"], case["shell"], (case["strict"], case["safe"])
+
+
 def case_repository(root):
     """The repository that the cases assume."""
     sandbox = Sandbox.create(root)

@@ -2,21 +2,7 @@
 
 import pytest
 
-from tests.guard.asking import CASES, answers, git_calls, read_cases
-
-
-def listed(shell):
-    expected = None
-    for line in (CASES / f"{shell}.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("== "):
-            expected = tuple(line[3:].partition(":")[0].split())
-        elif line and expected:
-            yield line.replace("⏎", "\n"), shell, expected
-
-
-def labelled():
-    for case in read_cases("commands.jsonl"):
-        yield case["command"], case["shell"], (case["strict"], case["safe"])
+from tests.guard.asking import answers, git_calls, labelled, listed, read_cases
 
 
 @pytest.mark.parametrize(

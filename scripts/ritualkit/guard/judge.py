@@ -83,7 +83,10 @@ class _Judge(Observer):
             from ritualkit.guard.rules import kit, writers
 
             if kit.is_protected(writers.EDIT if append else writers.REPLACE, path, self._facts):
-                self.verdict.deny("switches-off", self.source or path)
+                name = os.path.basename(path)
+                self.verdict.deny(
+                    "switches-off", self.source if name in self.source else f"> {name}"
+                )
 
     def output(self, command: Command) -> str:
         """`cd "$(git rev-parse --show-toplevel)"` is followed, and so is the branch's name."""

@@ -31,7 +31,7 @@ TABLES = {
     "n,no-verify dry-run",
     "push": "f,force force-with-lease force-if-includes d,delete mirror prune n,dry-run no-verify "
     "all branches tags follow-tags repo= o,push-option= receive-pack= exec= recurse-submodules=",
-    "send-pack": "f,force force-with-lease mirror n,dry-run receive-pack= exec= remote=",
+    "send-pack": "f,force force-with-lease mirror n,dry-run receive-pack= exec= remote= push-option=",
     "fetch": f"{_FETCHING} j,jobs= m,multiple submodule-prefix= recurse-submodules "
     "recurse-submodules-default=",
     "pull": f"{_FETCHING} {_MERGING} r,rebase~ j,jobs~ cleanup=",
@@ -64,7 +64,8 @@ TABLES = {
     "checkout-index": "f,force prefix= stage= temp",
     "hash-object": "w t= path=",
     "merge-file": "p,stdout L= marker-size= object-id",
-    "interpret-trailers": "in-place trailer=",
+    "interpret-trailers": "in-place trailer= where= if-exists= if-missing=",
+    "format-patch": "stdout o,output-directory= output=",
     "fsck": "lost-found",
     "gc": "prune",
     "prune": "n,dry-run expire=",

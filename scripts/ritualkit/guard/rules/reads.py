@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from ritualkit.guard.rules.git_call import GitCall
 
 ALWAYS = names(
-    "annotate archive blame bugreport cat-file check-attr check-ignore check-mailmap "
-    "check-ref-format cherry column count-objects describe diagnose diff diff-files diff-index "
-    "diff-pairs diff-tree difftool fast-export fmt-merge-msg for-each-ref for-each-repo "
-    "format-patch get-tar-commit-id grep help last-modified log ls-files ls-remote ls-tree "
-    "merge-base merge-tree name-rev pack-redundant patch-id range-diff repo request-pull rev-list "
-    "rev-parse shortlog show show-branch show-index show-ref status stripspace upload-archive "
-    "upload-pack var verify-commit verify-pack verify-tag version whatchanged"
+    "annotate archive blame cat-file check-attr check-ignore check-mailmap check-ref-format "
+    "cherry column count-objects describe diff diff-files diff-index diff-pairs diff-tree "
+    "difftool fast-export fmt-merge-msg for-each-ref for-each-repo get-tar-commit-id grep help "
+    "last-modified log ls-files ls-remote ls-tree merge-base merge-tree name-rev pack-redundant "
+    "patch-id range-diff repo request-pull rev-list rev-parse shortlog show show-branch "
+    "show-index show-ref status stripspace upload-archive upload-pack var verify-commit "
+    "verify-pack verify-tag version whatchanged"
 )
 # Subcommands that only read after one of these words. "" is the subcommand on its own.
 VERBS = {
@@ -36,13 +36,13 @@ VERBS = {
 }
 # Every other subcommand that git has. An alias cannot take one of these names.
 CHANGING = names(
-    "add am apply backfill branch checkout checkout-index cherry-pick clean clone commit "
-    "commit-tree config fast-import fetch fetch-pack filter-branch filter-repo fsck gc "
-    "hash-object hook index-pack init init-db interpret-trailers maintenance merge merge-file "
-    "merge-index mergetool mktag mktree mv pack-objects pack-refs prune prune-packed pull push "
-    "read-tree rebase reflog repack replace replay reset restore revert rm send-pack stage stash "
-    "subtree switch symbolic-ref tag unpack-objects update-index update-ref update-server-info "
-    "write-tree"
+    "add am apply backfill branch bugreport checkout checkout-index cherry-pick clean clone "
+    "commit commit-tree config diagnose fast-import fetch fetch-pack filter-branch filter-repo "
+    "format-patch fsck gc hash-object hook index-pack init init-db interpret-trailers maintenance "
+    "merge merge-file merge-index mergetool mktag mktree mv pack-objects pack-refs prune "
+    "prune-packed pull push read-tree rebase reflog repack replace replay reset restore revert rm "
+    "send-pack stage stash subtree switch symbolic-ref tag unpack-objects update-index update-ref "
+    "update-server-info write-tree"
 ).union(VERBS)
 
 _FILTERS = (
@@ -171,6 +171,7 @@ FORMS: dict[str, Callable[[GitCall], bool]] = {
     "branch": _branch,
     "config": _config,
     "fetch": _fetch,
+    "format-patch": lambda call: call.options.has("stdout", "output-directory", "output"),
     "fsck": lambda call: not call.options.has("lost-found"),
     "hash-object": lambda call: not call.options.has("w"),
     "interpret-trailers": lambda call: not call.options.has("in-place"),

@@ -93,14 +93,16 @@ class Words(Cursor):
         """The sum in `((...))`. None if it is two subshells that start here."""
         if not self.sees("(("):
             return None
-        ahead, depth = Cursor(self.text), 1
+        ahead, depth = Words(self.text), 1
         ahead.at = self.at + 2
         while depth:
             ahead.span(_BRACKETS, inside=False)
             mark = ahead.take(*_BRACKETS)
             if not mark:
                 raise UnreadableError("a `)` is missing")
-            if mark in "'\"":
+            if mark == '"' or self.text.endswith("$'", 0, ahead.at):
+                ahead._escaped_until(mark)
+            elif mark == "'":
                 ahead.at = self.text.find(mark, ahead.at) + 1 or ahead.at
             ahead.at += mark == "\\"
             depth += (mark == "(") - (mark == ")")
