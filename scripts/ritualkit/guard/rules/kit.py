@@ -25,7 +25,13 @@ PROTECTED = (
     ".githooks/post-commit",
 )
 # Below a git directory.
-PROTECTED_STATE = ("ritual", "ritual-checkpoints.git", "hooks/pre-commit", "hooks/post-commit")
+PROTECTED_STATE = (
+    "ritual",
+    "ritual-checkpoints.git",
+    "ritual-hooks",
+    "hooks/pre-commit",
+    "hooks/post-commit",
+)
 # An edit of the settings that has none of these words leaves the guard alone.
 _GUARD_WORDS = frozenset(["guard", "profile", "strict", "safe", "off"])
 # What switches hooks off from any settings file or shell profile.

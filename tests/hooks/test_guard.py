@@ -1,0 +1,168 @@
+"""The guard as a client meets it: through the hook command that init wrote."""
+
+import json
+import sys
+import time
+
+import pytest
+
+from ritualkit import vendors
+from ritualkit.commits import checkpoints, gate
+from ritualkit.guard import tips
+from ritualkit.pulls import local
+from tests.vendors.captured import payload
+from tests.vendors.installed import Session, errors, fire
+
+STRICT = {"RITUAL_GUARD_PROFILE": "strict"}
+SLOW_IMPORTS = {"re", "json", "typing", "collections", "functools", "subprocess", "enum"}
+
+
+def ask(repo, command, session="s1", env=None, **fields):
+    """The denial, or None."""
+    return Session(repo, session).send(
+        "PreToolUse-shell", env, tool_input={"command": command}, **fields
+    )
+
+
+def held(repo):
+    return [saved.snapshot.paths for saved in checkpoints.listing(repo.repo)]
+
+
+def test_a_denial_names_the_part_the_reason_and_the_way_on(enabled):
+    denial = ask(enabled, "npm test && sudo git reset --hard HEAD~1; ls")
+    assert "`git reset --hard HEAD~1`" in denial
+    assert "throws away every uncommitted change" in denial
+    assert "git stash" in denial
+    assert "/toggle-allow-git" in denial
+    assert "npm" not in denial
+
+
+def test_strict_advises_nothing_that_it_would_block(enabled):
+    for command in ("git commit -m x", "git reset --hard"):
+        denial = ask(enabled, command, env=STRICT)
+        assert "`/commit`" in denial
+        assert "git stash" not in denial
+
+
+def test_what_passes_is_not_approved_and_saves_nothing(enabled):
+    enabled.write("README.md", "edited\n")
+    for command in ("ls", "git status", "git commit -am x"):
+        assert ask(enabled, command) is None
+    assert held(enabled) == errors(enabled) == []
+
+
+def test_every_client_gets_the_denial_in_its_own_spelling(project):
+    project.enable("--vendors", "all")
+    for name in vendors.NAMES:
+        vendor = vendors.get(name)
+        hook, probe = vendor.probe_payload(str(project.root))
+        data = json.dumps(probe).replace(json.dumps(vendors.events.PROBE), '"git clean -fd"')
+        done = fire(project, name, hook, data)
+        assert f"{vendor.command_prefix}toggle-allow-git" in done.stdout + done.stderr, name
+
+
+def test_powershell_is_read_as_powershell(enabled):
+    command = 'Write-Host "C:\\"; git clean -fd; Write-Host "D:\\"'
+    assert ask(enabled, command) is None
+    assert "git clean -fd" in ask(enabled, command, tool_name="PowerShell")
+
+
+def test_a_restored_file_can_be_had_back(enabled):
+    enabled.write("src/app.py", "precious\n")
+    assert ask(enabled, "git checkout -- app.py", env=STRICT, cwd=str(enabled / "src")) is None
+    enabled.git("checkout", "--", "src/app.py")
+    enabled.vendored("checkpoint", "restore", check=True)
+    assert enabled.read("src/app.py") == "precious\n"
+
+
+def test_the_checkpoint_is_made_in_the_work_tree_that_the_command_enters(enabled, tmp_path):
+    other = enabled.worktree(tmp_path / "other", "other")
+    other.write("src/app.py", "precious\n")
+    assert ask(enabled, "cd ../other && git -C src restore app.py") is None
+    assert [saved.worktree for saved in checkpoints.listing(enabled.repo)] == [str(other.root)]
+
+
+def test_a_restore_is_blocked_where_no_checkpoint_holds_the_file(enabled):
+    enabled.write("README.md", b"x" * (2 << 20))
+    small = {"RITUAL_CHECKPOINTS_MAX_FILE_MB": "1"}
+    assert "README.md: over 1 MB" in ask(enabled, "git restore README.md", env=small)
+
+    off = {"RITUAL_CHECKPOINTS_ENABLED": "false"}
+    assert "checkpoints are switched off" in ask(enabled, "git restore README.md", env=off)
+    assert ask(enabled, "git restore src/app.py", env=off) is None
+
+
+def test_a_failed_save_blocks_only_what_depends_on_it(enabled):
+    enabled.write("README.md", "edited\n")
+    enabled.write(".git/ritual-checkpoints.git", "not a folder")
+    assert "no checkpoint holds" in ask(enabled, "git restore README.md")
+    assert ask(enabled, "git merge --abort") is None
+    assert "ritual-checkpoints.git" in errors(enabled)[0]
+
+
+def test_lifting_is_for_one_session_and_still_saves(enabled):
+    enabled.write("new.txt", "precious\n")
+    assert ask(enabled, "git clean -fd")
+    assert held(enabled) == []
+
+    gate.toggle_guard(enabled.repo, "s1")
+    assert ask(enabled, "git push -f; git clean -fd") is None
+    assert held(enabled) == [["new.txt"]]
+    assert ask(enabled, "git clean -fd", session="s2")
+
+
+def test_with_the_guard_off_work_and_branches_are_still_saved(enabled):
+    enabled.write("new.txt", "precious\n")
+    enabled.git("branch", "topic")
+    off = {"RITUAL_GUARD_PROFILE": "off"}
+    assert ask(enabled, "git clean -fd; git branch -D topic", env=off) is None
+    assert held(enabled) == [["new.txt"]]
+    assert enabled.git("for-each-ref", tips.PREFIX).endswith("/topic")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git branch -D fix/a",
+        "git branch -vv | grep ': gone]' | awk '{print $1}' | xargs -r git branch -D",
+    ],
+)
+def test_a_branch_whose_upstream_is_gone_outlives_its_deletion(command, enabled):
+    tip = enabled.git("commit-tree", "HEAD^{tree}", "-m", "Squashed elsewhere")
+    enabled.git("branch", "fix/a", tip)
+    enabled.git("remote", "add", "origin", "../nowhere")
+    enabled.git("config", "branch.fix/a.remote", "origin")
+    enabled.git("config", "branch.fix/a.merge", "refs/heads/fix/a")
+    enabled.git("update-ref", f"{tips.PREFIX}2001-01-01-000000/expired", "HEAD")
+
+    assert ask(enabled, command) is None
+    enabled.run("sh", "-c", command, check=True)
+    enabled.git("gc", "-q", "--prune=now")
+
+    assert enabled.git("for-each-ref", "--format=%(objectname)", f"{tips.PREFIX}*/fix/a") == tip
+    assert "expired" not in enabled.git("for-each-ref")
+
+
+def test_the_babysitter_s_grant_is_for_its_own_session(enabled):
+    now = time.time()
+    local.grant(enabled.repo, "s1", "#7", now)
+    local.hold(enabled.repo, "o/r#7", "main", "holder", "s1", 600, now)
+    assert ask(enabled, "git commit -am fix", env=STRICT) is None
+    assert ask(enabled, "git push --force", env=STRICT)
+    assert ask(enabled, "git commit -am fix", session="s2", env=STRICT)
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"), [("npm test", "guard.judge"), ("git log | head", "guard.rules.losses")]
+)
+def test_an_everyday_command_imports_little(command, unused, enabled):
+    data = payload(
+        "claude/PreToolUse-shell", cwd=str(enabled.root), tool_input={"command": command}
+    )
+    main = enabled / ".ritual/scripts/ritualkit/__main__.py"
+    argv = [sys.executable, "-ISB", "-X", "importtime", main, "hook", "claude", "PreToolUse"]
+    ask(enabled, command)  # The first call caches the settings.
+    report = enabled.run(*argv, stdin=json.dumps(data), check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "ritualkit.guard.screen" in loaded
+    assert not loaded & {*SLOW_IMPORTS, f"ritualkit.{unused}"}
