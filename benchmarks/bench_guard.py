@@ -15,7 +15,7 @@ from tests.support.sandbox import Sandbox
 from tests.vendors.installed import reader
 
 PEER = DEV_CACHE / "peers/node_modules/cc-safety-net/dist/bin/cc-safety-net.js"
-GROWTH = 8
+SIZE, GROWTH = 6000, 8
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -48,24 +48,21 @@ def _payload(root: str, line: str) -> str:
 
 
 def _growth(root: str) -> Iterator[Figure]:
-    size = MAX_LENGTH - 200
-    times = {
-        f"{name} in {shell}": [
-            _seconds(hostile.text(name, n), shell, root) for n in (size // GROWTH, size)
-        ]
-        for name in hostile.SHAPES
-        for shell in ("bash", "powershell")
-    }
-    # Below a few milliseconds the ratio is noise.
-    growth = {name: large / max(small, 0.005) / GROWTH for name, (small, large) in times.items()}
-    steepest, slowest = max(growth, key=growth.get), max(times, key=lambda name: times[name][1])
-    yield Figure(
-        f"time per byte at {GROWTH}x the length ({steepest})", growth[steepest], 2, "times"
+    """Every shape is tried at a modest size, and the slowest one at the limit too."""
+    shapes = [(name, shell) for name in hostile.SHAPES for shell in ("bash", "powershell")]
+    small, large = (
+        {shape: _seconds(*shape, size, root) for shape in shapes} for size in (SIZE, SIZE * GROWTH)
     )
-    yield Figure(f"slowest text at the size limit ({slowest})", times[slowest][1], 5, "seconds")
+    # Below a few milliseconds the ratio is noise.
+    growth = {shape: large[shape] / max(small[shape], 0.005) / GROWTH for shape in shapes}
+    steepest, slowest = max(shapes, key=growth.get), max(shapes, key=large.get)
+    title = f"time per byte at {GROWTH}x the length ({', '.join(steepest)})"
+    yield Figure(title, growth[steepest], 2, "times")
+    seconds = _seconds(*slowest, MAX_LENGTH - 200, root)
+    yield Figure(f"slowest text at the size limit ({', '.join(slowest)})", seconds, 5, "seconds")
 
 
-def _seconds(text: str, shell: str, root: str) -> float:
-    start = time.process_time()
+def _seconds(name: str, shell: str, size: int, root: str) -> float:
+    text, start = hostile.text(name, size), time.process_time()
     judge(text, shell, "safe", facts_for(text, root))
     return time.process_time() - start

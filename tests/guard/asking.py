@@ -81,6 +81,6 @@ class Recorder(Observer):
 def git_calls(text, shell="bash"):
     """The calls of git that the parser sees in a text, sorted."""
     recorder = Recorder()
-    Walker(recorder, len(text)).script(Script(text, Scope("/repo"), shell))
+    Walker(recorder, len(text)).walk(Script(text, Scope("/repo"), shell))
     assert not recorder.problems, text
     return sorted(recorder.calls)

@@ -50,11 +50,12 @@ class Bash:
             return self.wrapped(depth - 1, wrappers - 1)
         shape = self.pick(
             "{ «; »; }", "{ «\n»\n}", "{ « && »; }", "{ ! « || »; }", "{ « | »; }", "( « )",
-            "{ « &&\n# note\n»; }", "{ « & wait; }", "if «; then »; fi", "if ! «; then :; else »; fi",
-            "until «; do break; done", "for i in 1; do «; done", "for ((i=0;i<1;i++)) { «; }",
-            "case a in b|a) «;; esac", "case a in (a) «;& b) »\nesac", ": $( « )", ': "$( «\n)"',
-            ': "${none:-$( « )}"', "v=$( « )", "cat <( « )", "[[ x != $( « ) ]]", "{ time «; }",
-            "{ cat <<END\nit's $( « ) \"\nEND\n}", "{ END() { «; }; END; }", "{ function END { «; }\nEND; }",
+            "{ « &&\n# note\n»; }", "{ « & wait; }", "if «; then »; fi",
+            "if ! «; then :; else »; fi", "until «; do break; done", "for i in 1; do «; done",
+            "for ((i=0;i<1;i++)) { «; }", "case a in b|a) «;; esac", "case a in (a) «;& b) »\nesac",
+            ": $( « )", ': "$( «\n)"', ': "${none:-$( « )}"', "v=$( « )", "cat <( « )",
+            "[[ x != $( « ) ]]", "{ time «; }", "{ cat <<END\nit's $( « ) \"\nEND\n}",
+            "{ END() { «; }; END; }", "{ function END { «; }\nEND; }",
             "{ cat <<'END' && «\ngit no\nEND\n}", ": $(( 1 + 0$( « >/dev/null ) ))",
         ).replace("END", self.name("n"))  # fmt: skip
         inner = [self.command(depth - 1, wrappers) for _ in range(2)]
@@ -89,10 +90,11 @@ SETUP = "g=git one=1 two=' p q' none=; list=(x 'y z'); "
 class PowerShell(Bash):
     def argument(self):
         return self.pick(
-            "plain", "--flag", "-f", "'a b'", '"c  d"', "'it''s'", '"it\'s"', '"a`$b"', "a#b", "';'",
-            "$one", '"$one x"', "$two", "$list", "@list", '"$list"', "src\\app.py", "HEAD~1", "e` f",
-            "--format='%h %s'", '--a="b c"', "('p' + 'q')", "@('r', 's t')", '"$(\'in\')"', "'$(git no)'",
-            "@'\nhere's; git no\n'@", '@"\nthe $one\n"@', "${one}", "a/$one", "HEAD^", "main..old",
+            "plain", "--flag", "-f", "'a b'", '"c  d"', "'it''s'", '"it\'s"', '"a`$b"', "a#b",
+            "';'", "$one", '"$one x"', "$two", "$list", "@list", '"$list"', "src\\app.py", "HEAD~1",
+            "e` f", "--format='%h %s'", '--a="b c"', "('p' + 'q')", "@('r', 's t')", '"$(\'in\')"',
+            "'$(git no)'", "@'\nhere's; git no\n'@", '@"\nthe $one\n"@', "${one}", "a/$one",
+            "HEAD^", "main..old",
         )  # fmt: skip
 
     def call(self):
@@ -104,7 +106,8 @@ class PowerShell(Bash):
     def decoy(self):
         return self.pick(
             "Write-Output git no", "'git no'", '"a; git no"', 'Write-Output "`$(git no)"',
-            "$h = @{ git = 'no' }", "$w = 'git', 'no'", "$t = @'\n$(git no)\n'@", "1 # it's; git no\n1",
+            "$h = @{ git = 'no' }", "$w = 'git', 'no'", "$t = @'\n$(git no)\n'@",
+            "1 # it's; git no\n1",
         )  # fmt: skip
 
     def command(self, depth, wrappers):
@@ -115,10 +118,12 @@ class PowerShell(Bash):
             quoted = "'" + inner[0].replace("'", "''") + "'"
             return self.pick(f"iex {quoted}", f"{quoted} | Invoke-Expression")
         shape = self.pick(
-            "«; »", "«\n»", "& { « } && & { » }", "if ($true) { « }", "if (!$( « ; 1)) { } else { » }",
-            "if ($false) { }\nelseif (1 -eq 1)\n{\n«\n}", "foreach ($i in 1) { « }", "$v = $( « )",
-            "1 | ForEach-Object { « }", "try { « } catch { } finally { » }", "do { « } until ($true)",
-            "function END { « }; END", "[void]@( « )", "switch (1) { 1 { « } }", "@(1).ForEach({ « })",
+            "«; »", "«\n»", "& { « } && & { » }", "if ($true) { « }",
+            "if (!$( « ; 1)) { } else { » }", "if ($false) { }\nelseif (1 -eq 1)\n{\n«\n}",
+            "foreach ($i in 1) { « }", "$v = $( « )", "1 | ForEach-Object { « }",
+            "try { « } catch { } finally { » }", "do { « } until ($true)",
+            "function END { « }; END", "[void]@( « )", "switch (1) { 1 { « } }",
+            "@(1).ForEach({ « })",
         ).replace("END", self.name("n"))  # fmt: skip
         before, _, after = shape.partition("«")
         return before + inner[0] + after.replace("»", inner[1])

@@ -20,6 +20,11 @@ def test_verdicts(cases, repository):
     assert not wrong, "\n".join(wrong)
 
 
+def test_windows_line_ends_change_no_verdict(repository):
+    assert answers("git status\r\ngit log\r\n", repository.root) == ("allow", "allow")
+    assert answers("git reset --hard\r\nls", repository.root) == ("block", "block")
+
+
 def test_hard_syntax_gives_the_calls_that_bash_makes():
     for case in read_cases("shell-syntax.jsonl"):
         assert git_calls(case["command"]) == sorted(case["bash_runs"]), case["command"]

@@ -24,8 +24,8 @@ FORMS = {
     ),
     "tag": "-l -n -n1 -v -i --contains --merged --points-at --sort --column --no-column -d -f "
     "-mx --create-reflog -- new v1 main refname",
-    "config": "--get --get-all -l --unset --add --bool --type --local -z --default --remove-section "
-    "--no-get -- a.b user.name bool branch.main",
+    "config": "--get --get-all -l --unset --add --bool --type --local -z --default "
+    "--remove-section --no-get -- a.b user.name bool branch.main",
     "fetch": "-p -P -q -f --no-prune --set-upstream --all origin main main:new +main:old",
     "remote": "-v show prune update remove --prune origin set-head -a",
     "stash": "list show -q -u -m -- drop",

@@ -22,7 +22,7 @@ def recording(tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git").write_text(RECORDER)
     (tmp_path / "bin/git").chmod(0o755)
-    return {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    return {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}", "TIMEFORMAT": ""}
 
 
 def recorded(folder):
@@ -36,7 +36,7 @@ def test_bash(tmp_path, recording):
         calls.mkdir()
         done = run("bash", "-c", text, cwd=tmp_path, env={**recording, "CALLS": str(calls)})
         # Bash itself stumbles over a few of these, such as some heredocs in substitutions.
-        if not done.stderr.replace("\n", "").strip("realusyms0123456789.,\t"):
+        if not done.stderr.strip():
             assert git_calls(text) == recorded(calls), f"seed {seed}:\n{text}"
             compared += 1
         shutil.rmtree(calls)

@@ -10,6 +10,7 @@ from ritualkit.hooks.guard import facts_for
 from tests.guard import hostile
 from tests.guard.asking import labelled, listed, rule
 
+ROUNDS = 8000
 PIECES = [
     *" \n\t\r;&|<>(){}[]'\"`\\$#=-*?!@%,.:/~+^0\0é²\ud800",
     *("$(", "${", "$((", "))", "<<", "<<<", "@'", "'@", "<#", "--", "-c", "git ", " do ", " in "),
@@ -33,11 +34,11 @@ def mutate(text, others, chance):
     return text
 
 
-def test_damaged_commands_get_a_verdict(tmp_path, monkeypatch, rounds=8000):
+def test_damaged_commands_get_a_verdict(tmp_path, monkeypatch):
     monkeypatch.setattr("ritualkit.guard.facts.Facts._ask", lambda *_: "")
     texts = [text for text, _, _ in (*labelled(), *listed("bash"), *listed("powershell"))]
-    chance, rules = random.Random(rounds), set()
-    for _ in range(rounds):
+    chance, rules = random.Random(1), set()
+    for _ in range(ROUNDS):
         text = mutate(chance.choice(texts), texts, chance)
         shell = chance.choice(("bash", "bash", "powershell"))
         denial = judge(text, shell, "strict", facts_for(text, str(tmp_path)), "main").denial

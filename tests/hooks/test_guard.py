@@ -111,6 +111,14 @@ def test_lifting_is_for_one_session_and_still_saves(enabled):
     assert ask(enabled, "git clean -fd", session="s2")
 
 
+def test_a_worktree_is_saved_before_it_is_forced_away(enabled, tmp_path):
+    enabled.worktree(tmp_path / "other", "other").write("new.txt", "precious\n")
+    gate.toggle_guard(enabled.repo, "s1")
+    assert ask(enabled, "git worktree remove --force ../other") is None
+    enabled.git("worktree", "remove", "--force", "../other")
+    assert held(enabled) == [["new.txt"]]
+
+
 def test_with_the_guard_off_work_and_branches_are_still_saved(enabled):
     enabled.write("new.txt", "precious\n")
     enabled.git("branch", "topic")

@@ -34,11 +34,12 @@ class Facts:
         hook_files: Callable[[], Sequence[str]],
     ) -> None:
         self.folder = os.path.realpath(folder)
-        self.lower_text = text.lower()
+        self._text = text.lower()
         self.hook_files = hook_files
         self.may_touch_kit = screen.may_touch_kit(text)
         self._is_stub = is_stub
         self._words: set[str] | None = None
+        self._mentions: dict[str, bool] = {}
         self._answers: dict[tuple[str, ...], str] = {}
         self._indexes: dict[str, dict[str, str]] = {}
         self._home = git.find(self.folder)
@@ -51,9 +52,14 @@ class Facts:
     def words(self) -> set[str]:
         """The words of the whole text, in lower case."""
         if self._words is None:
-            letters = (c if c.isalnum() else " " for c in screen.squeeze(self.lower_text))
+            letters = (c if c.isalnum() else " " for c in screen.squeeze(self._text))
             self._words = set("".join(letters).split())
         return self._words
+
+    def mentions(self, phrase: str) -> bool:
+        if phrase not in self._mentions:
+            self._mentions[phrase] = phrase in self._text
+        return self._mentions[phrase]
 
     def repo(self, folder: str) -> git.Repo | None:
         if folder == self.folder:

@@ -45,7 +45,7 @@ def judge(text: str, shell: str, profile: str, facts: Facts, granted: str | None
     scope = Scope(facts.folder)
     scope.assign("HOME", [os.path.expanduser("~")])
     try:
-        Walker(observer, len(text)).script(Script(text, scope, shell))
+        Walker(observer, len(text)).walk(Script(text, scope, shell))
     except TooDeepError:
         observer.verdict.deny("too-deep", observer.source)
     except UnreadableError as error:
@@ -107,7 +107,7 @@ class _Judge(Observer):
         name = command.name
         if name == "git" or (name.startswith("git-") and name[4:] in reads.CHANGING):
             return self._git(GitCall(command))
-        if name in _MISPLACED and last[-len(command.argv) - 1 :] == ["git", *command.argv]:
+        if name in _MISPLACED and last[1:] == ["-u", "git", *command.argv]:
             return self._git(GitCall(command.then(["git", *command.argv])))
         if self._facts.may_touch_kit:
             from ritualkit.guard.rules import kit
@@ -153,7 +153,7 @@ class _Judge(Observer):
 
         effect, part = losses.effect(call, self._facts), _spell(call)
         if effect.discards or effect.deletes:
-            self.verdict.steps.append(Step(part, call.folder, effect))
+            self.verdict.steps.append(Step(part, effect.folder or call.folder, effect))
         if call.subcommand == "config":
             key, value = hooks.setting(call)
             self._aliases[key] = value or ""

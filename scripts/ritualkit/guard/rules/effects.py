@@ -12,6 +12,7 @@ class Effect:
 
     - `objection` is a key of `OBJECTIONS`: every profile blocks the command.
     - `discards`: it may overwrite uncommitted work, so a checkpoint comes first.
+    - `folder`: where that work is, if not where the command runs.
     - `restores`: the files that it overwrites from the index. A checkpoint must hold each.
     - `deletes`: the branches whose tips are recorded first.
     - `everyday`: `strict` allows it too.
@@ -22,12 +23,14 @@ class Effect:
         objection: str = "",
         *,
         discards: bool = False,
+        folder: str = "",
         restores: Sequence[str] = (),
         deletes: Sequence[str] = (),
         everyday: bool = False,
     ) -> None:
         self.objection = objection
         self.discards = discards or bool(restores)
+        self.folder = folder
         self.restores = restores
         self.deletes = deletes
         self.everyday = everyday
@@ -41,7 +44,7 @@ _STASH = "Put the changes aside with `git stash`"
 OBJECTIONS = {
     "strict": (
         "It can change the repository, and under the `strict` profile git is read-only for agents",
-        "Leave the changes in the work tree; the user commits them with {commit}",
+        "Leave your changes in the work tree, and git to the user, who commits with {commit}",
     ),
     "hard-reset": (
         "It throws away every uncommitted change",

@@ -34,8 +34,13 @@ PROTECTED_STATE = (
 )
 # An edit of the settings that has none of these words leaves the guard alone.
 _GUARD_WORDS = frozenset(["guard", "profile", "strict", "safe", "off"])
-# What switches hooks off from any settings file or shell profile.
-_SWITCHES = ("disableallhooks", "ritual_guard_profile", "[ritual]", "hookspath")
+# Words that switch hooks off from other settings files, by how those files' names end.
+_SWITCHES = {
+    "disableallhooks": (".json",),
+    "ritual_guard_profile": (".json", "rc", "profile", "env"),
+    "[ritual]": ("git/config", ".gitconfig"),
+    "hookspath": ("git/config", ".gitconfig"),
+}
 _PROFILES = ("off", "safe", "strict")
 
 
@@ -57,6 +62,8 @@ def objection(command: Command, profile: str, facts: Facts) -> str:
 def is_disturbed_by(call: GitCall, facts: Facts) -> bool:
     if call.subcommand == "config":
         key, value = hooks.setting(call)
+        if any(name.endswith(SETTINGS) for name in call.options.given.get("file", [])):
+            return key.startswith("guard")
         return (
             key == "ritual.enabled" and value is not None and (is_false(value) or UNKNOWN in value)
         )
@@ -99,10 +106,9 @@ def is_protected(action: str, path: str, facts: Facts) -> bool:
     if path.startswith(UNKNOWN):
         # `$PROJECT/.ritual` is likely ours, and `$tmp/.git` likely not.
         path, action = facts.root + path.lstrip(UNKNOWN), action.replace(REMOVE, "")
-    if action != REMOVE and "/." in path and any(word in facts.lower_text for word in _SWITCHES):
-        name = os.path.basename(path)
-        if name.startswith(".") or name == "config" or name.endswith(".json"):
-            return True
+    switches = (word for word, endings in _SWITCHES.items() if path.endswith(endings))
+    if action != REMOVE and "/." in path and any(facts.mentions(word) for word in switches):
+        return True
     inside = _below(facts.root, path)
     if inside == [SETTINGS] and action == EDIT:
         return bool(_GUARD_WORDS & facts.words)

@@ -87,7 +87,8 @@ def _worktree(call: GitCall, facts: Facts) -> Effect:
     if options.verb != "remove" or not options.has("force"):
         return CHANGE
     spare = all(facts.is_spare_worktree(call.folder, name) for name in options.operands[1:])
-    return CHANGE if spare else Effect("worktree-remove")
+    folder = call.path(options.operands[-1])
+    return CHANGE if spare else Effect("worktree-remove", discards=True, folder=folder)
 
 
 def _submodule(call: GitCall, _: Facts) -> Effect:

@@ -31,7 +31,8 @@ TABLES = {
     "n,no-verify dry-run",
     "push": "f,force force-with-lease force-if-includes d,delete mirror prune n,dry-run no-verify "
     "all branches tags follow-tags repo= o,push-option= receive-pack= exec= recurse-submodules=",
-    "send-pack": "f,force force-with-lease mirror n,dry-run receive-pack= exec= remote= push-option=",
+    "send-pack": "f,force force-with-lease mirror n,dry-run receive-pack= exec= remote= "
+    "push-option=",
     "fetch": f"{_FETCHING} j,jobs= m,multiple submodule-prefix= recurse-submodules "
     "recurse-submodules-default=",
     "pull": f"{_FETCHING} {_MERGING} r,rebase~ j,jobs~ cleanup=",

@@ -21,10 +21,7 @@ def checkout(call: GitCall, facts: Facts) -> Effect:
         return CHANGE
     commit, paths = options.before, options.paths
     if paths is None:
-        # Without `--`, git takes the first word for a commit if it names one.
-        takes_paths = options.has("ours", "theirs")
-        first_is_path = bool(commit) and (takes_paths or _is_path(call, facts, commit[0]))
-        commit, paths = ([], commit) if first_is_path else (commit[:1], commit[1:])
+        commit, paths = _divide(call, facts, commit)
     if not (paths or options.has("patch", "pathspec-from-file")):
         return DISCARD if options.has("merge") else CHANGE
     if commit:
@@ -41,6 +38,15 @@ def restore(call: GitCall, facts: Facts) -> Effect:
     if not (options.operands or options.has("patch", "pathspec-from-file")):
         return CHANGE
     return _from_index(call, facts, options.operands, everyday=False)
+
+
+def _divide(call: GitCall, facts: Facts, words: list[str]) -> tuple[list[str], list[str]]:
+    """The commit and the paths. Without `--`, the first word is a commit if it names one."""
+    if words and (call.options.has("ours", "theirs") or _is_path(call, facts, words[0])):
+        return [], words
+    if len(words) == 2 and words[0] == UNKNOWN and not _is_path(call, facts, words[1]):
+        return words[1:], []  # `git checkout $flags main`
+    return words[:1], words[1:]
 
 
 def _is_path(call: GitCall, facts: Facts, word: str) -> bool:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     Writes: TypeAlias = list[tuple[str, str]]
 
 REMOVE, REPLACE, EDIT = "remove", "replace", "edit"
+_FIND_ALL = ("-delete", "-exec", "-type", "-depth", "-mindepth", "-print", "-f", "-r", "-rf")
 
 
 def _operands(args: list[str]) -> list[str]:
@@ -54,44 +55,68 @@ def _move(args: list[str]) -> Writes:
 
 
 def _in_place(args: list[str]) -> Writes:
-    bundles = [
-        arg for arg in args if arg.startswith("-") and not arg.startswith(("--", "-M", "-I"))
-    ]
-    in_place = any("i" in arg[:5] for arg in bundles) or any(a.startswith("--in") for a in args)
-    if not in_place:
+    if not any(arg.startswith("--in") or _has_in_place_flag(arg) for arg in args):
         return []
-    # Anything but a substitution may delete the line that matters without naming it.
-    substitutes = any(arg[:2] in ("s/", "s|", "s#", "s,", "s@") for arg in args)
-    return _each(EDIT if substitutes else REPLACE)(args)
+    # Only a substitution of some word is sure to leave alone the lines that it does not name.
+    scripts = [arg[2:].lstrip("^(") for arg in args if arg[:2] in ("s/", "s|", "s#", "s,", "s@")]
+    careful = bool(scripts) and all(script[:1].isalnum() for script in scripts)
+    return _each(EDIT if careful else REPLACE)(args)
+
+
+def _has_in_place_flag(arg: str) -> bool:
+    """`-i`, alone or after flags that take no value."""
+    return arg.startswith("-") and arg[1:].lstrip("Enprsuzlwa0").startswith("i")
 
 
 def _chmod(args: list[str]) -> Writes:
+    """Git passes over a hook that its owner may not execute."""
     mode = next((arg for arg in args if arg not in ("-R", "-v", "-f", "-c", "--")), "")
-    stops = (
-        mode[-3:-2] not in "57" if mode.isdigit() else "-" in mode and bool({"x", "r"} & set(mode))
-    )
-    return _each(REMOVE)(args) if stops else []
+    who, minus, taken = mode.partition("-")
+    symbolic = minus and "x" in taken and (not who or "u" in who or "a" in who)
+    stops = mode[-3:-2] not in "57" if mode.isdigit() else symbolic
+    names = [name for name in _operands(args) if not name.endswith((".json", ".toml"))]
+    return [(REMOVE, name) for name in names if stops]
 
 
 def _find(args: list[str]) -> Writes:
     if "-delete" not in args and "rm" not in args:
         return []
     end = next(at for at, arg in enumerate([*args, "-"]) if arg.startswith(("-", "(", "!")))
-    names = values_of(args, "-name", "-iname") or [""]
-    return [(REMOVE, f"{start}/{name}") for start in args[:end][:8] or ["."] for name in names]
+    starts, padded = args[:end][:8] or ["."], ["", *args, "", ""]
+    names = [
+        padded[at + 1]
+        for at, arg in enumerate(padded)
+        if arg in ("-name", "-iname")
+        and padded[at - 1] not in ("!", "-not")
+        and padded[at + 2] != "-prune"
+    ]
+    if names:
+        return [(REMOVE, f"{start}/{name}") for start in starts for name in names]
+    # With some other test it picks files out, which matters only inside what is protected.
+    picks = any(arg.startswith("-") and arg not in _FIND_ALL for arg in args)
+    return [(REPLACE if picks else REMOVE, start) for start in starts]
+
+
+def _remove_items(args: list[str]) -> Writes:
+    return [(REMOVE, name) for names in _operands(args) for name in names.split(",")]
+
+
+def _download(args: list[str]) -> Writes:
+    return [(REPLACE, name) for name in values_of(args, "-o", "--output", "-outfile")]
 
 
 WRITERS: dict[str, Callable[[list[str]], Writes]] = {
     **dict.fromkeys(
         ["rm", "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf"], _each(REMOVE)
     ),
-    **dict.fromkeys(["remove-item", "ri", "del", "erase", "rd"], _each(REMOVE)),
+    **dict.fromkeys(["remove-item", "ri", "del", "erase", "rd"], _remove_items),
     **dict.fromkeys(["mv", "move", "move-item", "mi", "rename-item", "ren", "rni"], _move),
     **dict.fromkeys(["cp", "install", "ln", "rsync", "copy", "copy-item", "cpi"], _copy),
     **dict.fromkeys(["truncate", "sponge", "ed", "ex", "clear-content", "clc"], _each(REPLACE)),
     **dict.fromkeys(["sed", "gsed", "perl", "ruby", "awk", "gawk", "yq"], _in_place),
     **dict.fromkeys(["set-content", "sc", "out-file", "new-item", "ni"], _first(REPLACE)),
     **dict.fromkeys(["add-content", "ac"], _first(EDIT)),
+    **dict.fromkeys(["curl", "wget", "invoke-webrequest", "iwr"], _download),
     "dd": lambda args: [(REPLACE, arg[3:]) for arg in args if arg.startswith("of=")],
     "chmod": _chmod,
     "find": _find,

@@ -24,7 +24,8 @@ _ENDS_CASE = (";;&", ";;", ";&")
 
 
 def parse(text: str) -> list[Node]:
-    return _Grammar(text).script()
+    # Bash would choke on Windows line ends, but a client may have cleaned them up by then.
+    return _Grammar(text.replace("\r\n", "\n")).script()
 
 
 class _Grammar(Commands):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ritualkit.guard.shell.tree import Word
 
 _BLANK = frozenset(" \t")
+_SUBSCRIPT = NAME | frozenset("$+-*")
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
 
 
@@ -92,7 +93,7 @@ class Commands(Words):
     def _assignment(self) -> Assignment | None:
         start = self.at
         name = self.span(NAME)
-        element = bool(name) and self.take("[") and self.span(NAME | {"$"}) and self.take("]")
+        element = bool(name) and self.take("[") and self.span(_SUBSCRIPT) and self.take("]")
         operator = self.take("=", "+=")
         if not (operator and name.isidentifier()):
             self.at = start

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Files: TypeAlias = dict[str, str]
 
 _MAX_ITEMS = 16
+_STDIN = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
 
 def started_by(command: Command, files: Files) -> Started:
@@ -104,7 +105,7 @@ def _wrapped_by(wrapper: Wrapper, command: Command, args: list[str]) -> Started:
         scope.export(unset, False)
     start = 0
     for name, assigned, value in (word.partition("=") for word in rest):
-        if not (assigned and name.isidentifier()):
+        if not (assigned and name and "/" not in name):
             break
         scope.assign(name, [value])
         scope.export(name)
@@ -150,7 +151,7 @@ def _shell(command: Command, files: Files) -> Started:
         return started
     if "s" in letters or not args:
         return _from_stdin(command, args)
-    if args[0] == "/dev/stdin":
+    if args[0] in _STDIN:
         return _from_stdin(command, args[1:])
     text = files.get(command.scope.path(args[0]))
     return [command.then(args)] if text is None else _script(command, text, args[1:])
@@ -164,7 +165,7 @@ def _from_stdin(command: Command, args: list[str]) -> Started:
 
 def _source(command: Command, files: Files) -> Started:
     name = command.args[0] if command.args else ""
-    if name == "/dev/stdin":
+    if name in _STDIN:
         return _from_stdin(command, command.args[1:])
     text = files.get(command.scope.path(name))
     return [Script(text, command.scope)] if text else ()

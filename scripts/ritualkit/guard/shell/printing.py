@@ -108,7 +108,7 @@ _PRINTERS: dict[str, Callable[[Command, Walker], str]] = {
     "mktemp": lambda *_: f"/tmp/{UNKNOWN}",
     **dict.fromkeys(["cat", "get-content"], _cat),
     **dict.fromkeys(["tee", "tee-object"], _tee),
-    **dict.fromkeys(["grep", "head", "tail", "sort", "uniq", "out-string"], _filter),
+    **dict.fromkeys(["grep", "head", "tail", "sort", "uniq", "tr", "out-string"], _filter),
     **dict.fromkeys(["sed", "awk"], _rewrite),
     **dict.fromkeys(["which", "command", "type", "whence", "get-command", "gcm"], _locate),
 }

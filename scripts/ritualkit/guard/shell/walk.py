@@ -25,8 +25,10 @@ if TYPE_CHECKING:
 
     from ritualkit.guard.shell.tree import Node, Redirect
 
+# The budget counts characters expanded, and `_STEP` for each step besides.
 _STEP = 16
 _ALLOWANCE = 400_000
+_PER_CHARACTER = 24
 _OVERWRITES = (">", ">|", "&>", ">&", "<>")
 
 
@@ -62,10 +64,18 @@ class Walker:
         # What the text itself writes to files, since it may run them next.
         self.files: dict[str, str] = {}
         self.maybe = False
-        self._budget = _ALLOWANCE + 2 * _STEP * size
+        self._budget = _ALLOWANCE + _PER_CHARACTER * size
         self._wrappers = 0
         self._captures = 0
         self._calling: set[str] = set()
+        self._uncalled: dict[Node, Scope] = {}
+
+    def walk(self, script: Script) -> None:
+        """A function that is never called is followed too: a shell may outlive the command."""
+        self.script(script)
+        while self._uncalled:
+            body, scope = self._uncalled.popitem()
+            self._node(body, scope.child(), UNKNOWN)
 
     def spend(self, cost: int) -> None:
         self.spent += cost + _STEP
@@ -113,6 +123,7 @@ class Walker:
             return self._block(node, scope, stdin)
         if isinstance(node, Function):
             scope.functions[node.name] = node.body
+            self._uncalled[node.body] = scope
             return ""
         return self._loop(node, scope, stdin)
 
@@ -183,6 +194,7 @@ class Walker:
         before = command.scope.choices("@")
         command.scope.assign("@", command.args)
         self._calling.add(name)
+        self._uncalled.pop(body, None)
         printed = self._node(body, command.scope, command.stdin)
         self._calling.remove(name)
         command.scope.assign("@", before[0] if before else [UNKNOWN])
