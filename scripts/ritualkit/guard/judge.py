@@ -47,7 +47,7 @@ def judge(text: str, shell: str, profile: str, facts: Facts, granted: str | None
     try:
         Walker(observer, len(text)).walk(Script(text, scope, shell))
     except TooDeepError:
-        observer.verdict.deny("too-deep", observer.source)
+        observer.give_up("too-deep", observer.source)
     except UnreadableError as error:
         observer.unreadable(text, str(error))
     except RecursionError:
@@ -72,11 +72,15 @@ class _Judge(Observer):
         return _GUESSES.get(variable.upper(), UNKNOWN)
 
     def unreadable(self, text: str, problem: str) -> None:
-        if self._profile != "off" and screen.may_run_git(text):
-            from ritualkit.guard.rules.effects import DISCARD
+        if screen.may_run_git(text):
+            self.give_up("unreadable", text, problem)
 
-            self.verdict.deny("unreadable", text, problem)
-            self.verdict.steps.append(Step(text, self._facts.folder, DISCARD))
+    def give_up(self, rule: str, text: str, problem: str = "") -> None:
+        """What cannot be checked may discard anything, should it be let through."""
+        from ritualkit.guard.rules.effects import DISCARD
+
+        self.verdict.deny(rule, text, problem)
+        self.verdict.steps.append(Step(text, self._facts.folder, DISCARD))
 
     def write(self, path: str, text: str, append: bool) -> None:
         if "/." in path or "ritual" in path.lower():

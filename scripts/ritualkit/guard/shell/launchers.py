@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     Started: TypeAlias = Sequence[Command | Script]
     Files: TypeAlias = dict[str, str]
 
-_MAX_ITEMS = 16
+# How much of its input `xargs` is followed on. The rest counts as unknown.
+_MAX_ITEMS, _MAX_TEXT = 16, 4096
 _STDIN = ("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
 
@@ -193,6 +194,7 @@ def _runuser(command: Command, files: Files) -> Started:
 
 
 def _items(text: str, by_line: bool) -> list[str]:
+    text = text if len(text) < _MAX_TEXT else text[:_MAX_TEXT] + UNKNOWN
     items = text.split("\n") if by_line else text.split()
     items = [item.strip().strip("'\"") for item in items if item.strip()]
     return items if len(items) <= _MAX_ITEMS else [*items[:_MAX_ITEMS], UNKNOWN]
@@ -213,7 +215,9 @@ def _xargs(command: Command, _: Files) -> Started:
 
 
 def _filled(argv: list[str], mark: str, item: str) -> list[str]:
-    return [arg.replace(mark, item if len(item) < 256 else UNKNOWN) for arg in argv]
+    return [
+        arg.replace(mark, item if len(item) * arg.count(mark) < 1024 else UNKNOWN) for arg in argv
+    ]
 
 
 def _parallel(command: Command, _: Files) -> Started:
