@@ -178,6 +178,7 @@ def test_nothing_runs_a_branchs_code_at_checkout_merge_or_commit(enabled, home):
     enabled.write("skills/new/SKILL.md", "---\nname: new\ndescription: New.\n---\n")
     enabled.write("memory/continuity.md", enabled.read("memory/continuity.md") + "\n- theirs\n")
     enabled.commit()
+    enabled.commit("Sync what the new skill changed")
     enabled.git("switch", "-q", "main")
     enabled.commit(
         files={"memory/continuity.md": "<!-- ours -->\n" + enabled.read("memory/continuity.md")}

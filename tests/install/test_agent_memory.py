@@ -24,6 +24,7 @@ def legacy(project):
         project.write(path, content, 0o755)
     for path, content in {
         ".github/workflows/agent-memory.yml": "on: push\n",
+        ".github/hooks/agent-memory-autosync.json": "{}\n",
         ".gitlab/agent-memory-ci.yml": "job: {script: [lint]}\n",
         ".gitlab-ci.yml": "include:\n  - local: .gitlab/agent-memory-ci.yml\n",
         ".gitignore": ".claude/skills/\n.github/skills/\n.agents/skills/\n",
@@ -49,6 +50,7 @@ def test_memory_and_skills_are_adopted_and_its_built_ins_shadow_nothing(legacy):
     assert "agent-skills/deploy" in legacy.git("show", ":.agents/skills/deploy/SKILL.md")
     assert not (legacy / ".github/skills").exists()
     assert not (legacy / ".github/workflows/agent-memory.yml").exists()
+    assert not (legacy / ".github/hooks/agent-memory-autosync.json").exists()
     assert "lint" not in legacy.read(".gitlab/agent-memory-ci.yml")
 
 

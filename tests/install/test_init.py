@@ -198,7 +198,7 @@ def test_a_symlink_cannot_make_us_write_outside(project, tmp_path, name):
     (tmp_path / "outside").mkdir()
     is_file = name.endswith((".md", ".toml"))
     (project / name).symlink_to(tmp_path / "outside" / ("file" if is_file else ""))
-    assert "outside the work tree" in project.ritual("init").stderr
+    assert project.ritual("init").stderr.count("outside the work tree") == 1
     assert os.listdir(tmp_path / "outside") == []
 
 

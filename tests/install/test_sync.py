@@ -18,6 +18,9 @@ DESCRIPTIONS = {
     "folded": (">\n  One line\n  and: another", "One line and: another"),
     "wrapped": ("Use when: one\n  or two", "Use when: one or two"),
     "bracket": ('[beta] \'Tis "odd"', '[beta] \'Tis "odd"'),
+    "hash": ("Closes issue #12 in C#", "Closes issue #12 in C#"),
+    "comment": ("Deploys # to do: more", "Deploys"),
+    "tag": ("!important rules", "!important rules"),
     "404": ("no", "no"),
 }
 
@@ -48,44 +51,44 @@ def test_every_adapter_is_valid_and_has_the_same_description(project):
 def test_any_way_of_saving_a_skill_gives_the_same_adapter(enabled, encoding):
     source = skill("mine", "Café — yes")
     enabled.write("skills/mine/SKILL.md", source)
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     enabled.write("skills/mine/SKILL.md", source.replace("\n", "\r\n").encode(encoding))
-    assert enabled.vendored("sync", "--check", check=True).stderr == ""
+    assert enabled.ritual("sync", "--check", check=True).stderr == ""
 
 
 def test_check_finds_drift_and_sync_rewrites_nothing_else(enabled):
     untouched = (enabled / ".claude/skills/enable/SKILL.md").stat()
     enabled.write("skills/mine/SKILL.md", skill("mine"))
     before = enabled.snapshot()
-    result = enabled.vendored("sync", "--check", "--format", "json")
+    result = enabled.ritual("sync", "--check", "--format", "json")
     assert result.returncode == 1
     assert {"path": ".claude/skills/mine/SKILL.md", "action": "add"} in json.loads(result.stdout)
     assert enabled.snapshot() == before
     enabled.run(".ritual/scripts/sync-adapters", check=True)
     assert (enabled / ".claude/skills/enable/SKILL.md").stat().st_ino == untouched.st_ino
     shutil.rmtree(enabled / "skills")
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     assert enabled.git("status", "--porcelain") == ""
 
 
 def test_a_hand_written_skill_is_never_overwritten_shadowed_or_pruned(enabled):
     enabled.write(".claude/skills/mine/SKILL.md", skill("mine", "By hand."))
     enabled.write("skills/mine/SKILL.md", skill("mine"))
-    assert "hand-written" in enabled.vendored("sync", check=True).stderr
+    assert "hand-written" in enabled.ritual("sync", check=True).stderr
     assert [places(enabled, v, "mine") for v in ("copilot", "codex")] == [
         [".claude/skills"],
         [".codex/skills"],
     ]
     shutil.rmtree(enabled / "skills")
-    enabled.vendored("sync", check=True)
-    enabled.vendored("uninstall", check=True)
+    enabled.ritual("sync", check=True)
+    enabled.ritual("uninstall", check=True)
     assert enabled.read(".claude/skills/mine/SKILL.md") == skill("mine", "By hand.")
 
 
 def test_the_users_skill_replaces_a_built_in_but_their_command_only_renames_ours(enabled):
     enabled.write("skills/enable/SKILL.md", skill("enable"))
     enabled.write(".claude/commands/commit.md", "Theirs.\n")
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     assert "`skills/enable/SKILL.md`" in enabled.read(".agents/skills/enable/SKILL.md")
     assert places(enabled, "copilot", "commit") == []
     assert ".ritual/skills/commit/" in enabled.read(".claude/skills/ritual-commit/SKILL.md")
@@ -94,7 +97,7 @@ def test_the_users_skill_replaces_a_built_in_but_their_command_only_renames_ours
 def test_a_user_only_skill_is_hidden_from_the_model(enabled):
     extra = "disable-model-invocation: true\nargument-hint: [env]\n"
     enabled.write("skills/ship/SKILL.md", skill("ship", extra=extra))
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     fields = front_matter(enabled / ".claude/skills/ship/SKILL.md")
     assert (fields["disable-model-invocation"], fields["argument-hint"]) == (True, "[env]")
     policy = yaml.safe_load(enabled.read(".agents/skills/ship/agents/openai.yaml"))
@@ -112,7 +115,7 @@ def test_every_skipped_skill_is_reported_and_the_rest_are_synced(enabled, tmp_pa
     for path, (content, _) in {**broken, "good/SKILL.md": (skill("good"), "")}.items():
         enabled.write(f"skills/{path}", content)
     enabled.write("skills/code/module.py", "")
-    lines = enabled.vendored("sync", check=True).stderr.splitlines()
+    lines = enabled.ritual("sync", check=True).stderr.splitlines()
     assert len(lines) == len(broken)
     for path, (_, reason) in broken.items():
         assert any(path in line and reason in line for line in lines)
@@ -150,10 +153,10 @@ def test_two_branches_that_add_skills_merge_in_sync(enabled):
     for name in ("aa", "ab"):
         enabled.git("switch", "-q", "-c", name, "main")
         enabled.write(f"skills/{name}/SKILL.md", skill(name))
-        enabled.vendored("sync", check=True)
+        enabled.ritual("sync", check=True)
         enabled.commit()
     enabled.git("merge", "-q", "--no-edit", "aa")
-    assert enabled.vendored("sync", "--check").returncode == 0
+    assert enabled.ritual("sync", "--check").returncode == 0
 
 
 @pytest.mark.parametrize("mode", faults.MODES)
@@ -172,11 +175,12 @@ def test_sync_broken_at_each_write_recovers(enabled, mode):
 def test_remembered_results_never_hide_a_change(enabled):
     adapter = ".claude/skills/mine/SKILL.md"
     enabled.write("skills/mine/SKILL.md", skill("mine", "One."))
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     enabled.write("skills/mine/SKILL.md", skill("mine", "Two."))
-    enabled.vendored("sync", check=True)
+    enabled.ritual("sync", check=True)
     assert "Two." in enabled.read(adapter)
     template = ".ritual/templates/adapters/SKILL.md.j2"
+    enabled.vendored("sync", check=True)
     enabled.write(template, enabled.read(template) + "More.\n")
     enabled.vendored("sync", check=True)
     assert enabled.read(adapter).endswith("More.\n")

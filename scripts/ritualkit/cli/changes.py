@@ -35,7 +35,10 @@ def mention_opt_out(repo: Repo) -> None:
 
 
 def print_commit_hint(plan: Plan, changed: dict[str, str], message: str) -> None:
-    """A command that stages our changes, and none of the user's other work."""
+    """A command that stages our changes, and none of the user's other work.
+
+    The message has a conventional type, since a project's commit-msg hook may insist on one.
+    """
     repo = plan.repo
     ignored = ignores.ignored(repo, changed)
     tracked = set(repo.names("ls-files", "-z"))
@@ -44,12 +47,12 @@ def print_commit_hint(plan: Plan, changed: dict[str, str], message: str) -> None
         others = {change.path for change in repo.changes()} - set(paths)
         where = [] if os.path.realpath(".") == repo.root else [f"cd {shlex.quote(repo.root)}"]
         add = f"git add {shlex.join(_shortened(paths, others))}" if others else "git add -A"
-        print("To commit:\n  " + " && ".join([*where, add, f'git commit -m "{message}"']))
+        print("To commit:\n  " + " && ".join([*where, add, f'git commit -m "chore: {message}"']))
     hidden = [p for p in ignored if changed[p] != "remove" and "/skills/" not in p]
     if hidden:
         plan.note(
-            f"Git ignores {', '.join(_shortened(hidden, tracked))}, so teammates will not get that "
-            "part. To share it, check it for anything private and use `git add -f`."
+            f"Git ignores {', '.join(_shortened(hidden, tracked))}, so a fresh clone starts "
+            "without it. To share it, check it for anything private and use `git add -f`."
         )
 
 

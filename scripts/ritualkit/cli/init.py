@@ -1,12 +1,14 @@
 """Enable a repository, or upgrade its kit. Asks nothing, and changes everything or nothing."""
 
 import argparse
+import os
 
 from ritualkit import __version__, vendors
 from ritualkit.cli import changes
 from ritualkit.core import config, git, kit
+from ritualkit.core.errors import RitualError
 from ritualkit.core.words import count
-from ritualkit.install import activation, agent_memory, apply, ci, enable, sync
+from ritualkit.install import agent_memory, apply, ci, enable, git_settings, sync
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    repo = git.require(args.path)
+    repo = _repository(args.path)
     chosen = _vendors(args.vendors)
     with apply.exclusive(repo, resume=not args.dry_run):
         planned = enable.plan_init(repo, chosen, args.guard)
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         changed = plan.changed_in_tree()
         activated = len(plan.changes()) > len(changed) or planned.git_settings
         if not args.dry_run:
-            apply.apply(plan, lambda: activation.configure(repo, planned.git_settings))
+            apply.apply(plan, lambda: git_settings.make(repo, planned.git_settings))
     if args.dry_run:
         changes.print_preview(changed)
     elif changed:
@@ -46,13 +48,26 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _repository(path: str) -> git.Repo:
+    """In a home folder kept in git, the clients' settings are the person's, for every project."""
+    repo, asked = git.require(path), os.path.realpath(path)
+    if repo.root == os.path.realpath(os.path.expanduser("~")) != asked and not repo.has_kit:
+        raise RitualError(
+            f"{asked} is in no git repository but your home folder's. Run `git init` there."
+        )
+    return repo
+
+
 def _vendors(flag: str | None) -> list[str] | None:
     if flag is None:
         return None
-    names = [name.strip().lower() for name in flag.split(",") if name.strip()]
-    return [
-        c.name for c in sync.clients(list(vendors.NAMES) if "all" in names else names, "--vendors")
-    ]
+    names = flag.lower().replace(",", " ").split()
+    if not names:
+        raise RitualError(
+            f"--vendors is empty. Give `all`, or some of: {', '.join(vendors.NAMES)}."
+        )
+    named = sync.clients([name for name in names if name != "all"], "--vendors")
+    return list(vendors.NAMES) if "all" in names else [client.name for client in named]
 
 
 def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
@@ -76,6 +91,6 @@ def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
                 print(f"  {client.title}: {step}")
     if changed.get(ci.AZURE) == "add":
         print(f"  Azure DevOps runs {ci.AZURE} once you add it as a pipeline.")
-    changes.print_commit_hint(plan, changed, "Update Ritual" if was else "Enable Ritual")
+    changes.print_commit_hint(plan, changed, "update Ritual" if was else "enable Ritual")
     if not was:
         print(f"`{kit.COMMAND} doctor` checks the set-up; `uninstall` undoes it.")

@@ -35,6 +35,6 @@ def run(args: argparse.Namespace) -> int:
         if args.check:
             print(f"Out of sync. Run `{kit.COMMAND} sync`, and commit the result.")
         elif not looking:
-            changes.print_commit_hint(plan, changed, "Sync Ritual")
+            changes.print_commit_hint(plan, changed, "sync Ritual")
     changes.print_notes(plan)
     return int(bool(args.check and changed))

@@ -4,7 +4,7 @@ import argparse
 
 from ritualkit.cli import changes
 from ritualkit.core import git
-from ritualkit.install import activation, apply, enable
+from ritualkit.install import apply, enable, git_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
             changes.print_preview(changed)
             changes.print_notes(plan)
             return 0
-        apply.apply(plan, lambda: activation.configure(repo, settings))
+        apply.apply(plan, lambda: git_settings.make(repo, settings))
         enable.remove_state(repo)
     if was or was_active:
         print(f"Removed Ritual from {repo.root}.")
@@ -29,6 +29,6 @@ def run(args: argparse.Namespace) -> int:
         print(f"Ritual is not enabled in {repo.root}. Nothing to remove.")
     uncommitted = {change.path for change in repo.changes()}
     to_commit = {path: action for path, action in changed.items() if path in uncommitted}
-    changes.print_commit_hint(plan, to_commit, "Remove Ritual")
+    changes.print_commit_hint(plan, to_commit, "remove Ritual")
     changes.print_notes(plan)
     return 0

@@ -6,19 +6,30 @@ uses the standard library alone, and no network.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from typing import TYPE_CHECKING
 
+from ritualkit.core import kit, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER
-from ritualkit.install import agent_memory, apply, hook_scripts, manifest, shims
+from ritualkit.install import (
+    agent_memory,
+    apply,
+    git_settings,
+    hook_scripts,
+    hooks_path,
+    ignores,
+    manifest,
+    settings_merge,
+)
 from ritualkit.install.plan import Entry, Plan
 
 if TYPE_CHECKING:
     from ritualkit.core.git import Repo
+    from ritualkit.install.git_settings import Settings
     from ritualkit.install.manifest import Manifest
-    from ritualkit.install.shims import Settings
 
 # Whatever goes wrong with ours, git's own merge takes over, and no side is dropped unseen.
 _DRIVER = (
@@ -39,8 +50,8 @@ def refresh(repo: Repo) -> list[str]:
     with apply.exclusive(repo):
         plan = Plan(repo)
         settings = prepare(plan, manifest.require(plan))
-        changed = [*plan.changes(), *settings]
-        apply.apply(plan, lambda: configure(repo, settings))
+        changed = [*plan.changes(), *(key for _, key in settings)]
+        apply.apply(plan, lambda: git_settings.make(repo, settings))
     return changed
 
 
@@ -53,17 +64,18 @@ def problems(repo: Repo) -> list[str]:
     _copy_kit(copy, stored)
     if copy.changes():
         found.append(f"The git hooks run an older or other copy of {KIT_FOLDER}/. {_REMEDY}")
-    if _differing(repo, shims.install(hooks, [])) or any(
-        after and not after.link for _, after in hooks.changes().values()
+    if git_settings.differing(repo, hooks_path.install(hooks, [])) or any(
+        after and not after.link and not path.endswith(".config")
+        for path, (_, after) in hooks.changes().items()
     ):
         found.append(f"Another tool has displaced the git hooks. {_REMEDY}")
-    if _differing(repo, {"merge.ritual.driver": _DRIVER}):
+    if git_settings.differing(repo, _merge_driver(repo)):
         found.append(f"The merge driver for memory is not set up. {_REMEDY}")
     return found
 
 
 def prepare(plan: Plan, stored: Manifest) -> Settings:
-    """Plan the files, and give the git settings that `configure` must make after them."""
+    """Plan the files, and give the git settings that must be made after them."""
     folder = copy_folder(plan.repo)
     _copy_kit(plan, stored)
     # For the launcher. A virtual environment comes and goes; the Python behind it stays.
@@ -71,49 +83,36 @@ def prepare(plan: Plan, stored: Manifest) -> Settings:
     plan.write(os.path.join(folder, "interpreter"), python + b"\n")
     agent_memory.retire_adapters(plan, stored, tracked_too=False)
     adopted = agent_memory.adopt_hooks(plan, stored, os.path.join(folder, "adopted"))
-    for path, record in stored.files.items():
-        # Adapters that the team keeps out of git.
-        if "text" in record and plan.entry(path) is None:
-            plan.write(path, str(record["text"]).encode())
-    wanted: Settings = {
-        **shims.install(plan, adopted),
-        "merge.ritual.name": "Ritual memory",
-        "merge.ritual.driver": _DRIVER,
-    }
-    return _differing(plan.repo, wanted)
+    _restore_ignored(plan, stored)
+    wanted = hooks_path.install(plan, adopted) | _merge_driver(plan.repo)
+    return git_settings.differing(plan.repo, wanted)
 
 
 def prepare_removal(plan: Plan) -> Settings:
-    wanted = {**shims.uninstall(plan), "merge.ritual.name": None, "merge.ritual.driver": None}
-    return _differing(plan.repo, wanted)
+    wanted = hooks_path.uninstall(plan) | dict.fromkeys(_merge_driver(plan.repo))
+    return git_settings.differing(plan.repo, wanted)
 
 
-def configure(repo: Repo, settings: Settings) -> None:
-    """Make all the settings, or none."""
-    before = _local_settings(repo) if settings else {}
-    done = []
-    try:
-        for key, value in settings.items():
-            _set(repo, key, value)
-            done.append(key)
-    except BaseException:
-        for key in reversed(done):
-            _set(repo, key, before.get(key))
-        raise
+def _merge_driver(repo: Repo) -> Settings:
+    file = git_settings.shared_file(repo)
+    return {(file, "merge.ritual.name"): "Ritual memory", (file, "merge.ritual.driver"): _DRIVER}
 
 
-def _set(repo: Repo, key: str, value: str | None) -> None:
-    name = key.replace("hookspath", "hooksPath")
-    repo.git("config", "--local", *(["--unset-all", name] if value is None else [name, value]))
-
-
-def _local_settings(repo: Repo) -> dict[str, str]:
-    return dict(line.partition("\n")[::2] for line in repo.names("config", "--local", "-z", "-l"))
-
-
-def _differing(repo: Repo, wanted: Settings) -> Settings:
-    present = _local_settings(repo)
-    return {key: value for key, value in wanted.items() if present.get(key) != value}
+def _restore_ignored(plan: Plan, stored: Manifest) -> None:
+    """Adapters and clients' settings that the team keeps out of git reach a clone only this way."""
+    lacking = {}
+    for path, record in stored.files.items():
+        # A person's unusable file must not keep the git hooks off. Doctor names it.
+        with contextlib.suppress(RitualError):
+            if "text" in record and plan.entry(path) is None:
+                lacking[path] = record["text"].encode()
+            elif record["kind"] == "settings":
+                source = plan.read(path) or text.Text("{}\n")
+                if kit.COMMAND not in source.raw:
+                    lacking[path] = source.encode(settings_merge.replay(path, source.raw, record))
+    real = {os.path.relpath(plan.real(path), plan.repo.root): path for path in lacking}
+    for path in ignores.ignored(plan.repo, real) if real else ():
+        plan.write(path, lacking[real[path]])
 
 
 def _copy_kit(plan: Plan, stored: Manifest) -> None:

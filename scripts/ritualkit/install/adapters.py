@@ -38,6 +38,10 @@ def choose_skills(plan: Plan, clients: list[Vendor], off: set[str]) -> list[Skil
             plan.note(f"Skipped {skill.path}: {chosen[skill.name].path} has its name. Rename one.")
         else:
             chosen[skill.name] = skill
+            if skill.is_wordy:
+                plan.note(f"{skill.path}: agents see only the description's start. Shorten it.")
+    for path in catalogue.misplaced(plan.repo.root):
+        plan.note(f"Skipped {path}: move it to {path.partition('/')[0]}/NAME/{FILE}.")
     for name, skill in ours.items():
         if skill.user_only and (name in chosen or _team_has_command(plan, clients, name)):
             skill = skill._replace(name=names.PREFIX + name)

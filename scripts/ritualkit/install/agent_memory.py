@@ -29,6 +29,9 @@ _ALWAYS_ITS_OWN = (
     ".github/workflows/agent-memory.yml",
     ".azuredevops/agent-memory-ci.yml",
     _GITLAB,
+    # The first runs its sync after every tool call, which would overwrite our adapters.
+    ".github/hooks/agent-memory-autosync.json",
+    ".github/hooks/agent-memory-session.json",
 )
 # Its script, if it names agent-memory and has this text. Before it used fragments, its hooks were
 # whole files.
@@ -117,9 +120,9 @@ def adopt_hooks(plan: Plan, manifest: Manifest, folder: str) -> list[str]:
 def _does_work(plan: Plan, hook: str, has_fragments: set[str]) -> bool:
     """False for our own thin hook, and for agent-memory's dispatcher with no fragment left."""
     script = ownership.users_text(plan, f"{FOLDER}/{hook}") or ""
-    if hook in HOOKS and "agent-memory" in script:
+    if hook in HOOKS and ("agent-memory" in script or "fragment dispatcher" in script):
         return hook in has_fragments
-    return hook_scripts.is_users(script)
+    return ownership.is_users(script)
 
 
 def _move_to_kit(plan: Plan, manifest: Manifest, path: str) -> None:

@@ -18,6 +18,13 @@ def wrap(path: str, body: str) -> str:
     return begin + body.strip("\n") + "\n" + form.format("ritual:end")
 
 
+def _says_the_same(path: str, present: str, wanted: str) -> bool:
+    """A markdown formatter may wrap and space our text as it likes."""
+    if path.endswith(".md"):
+        return present.split() == wanted.split()
+    return present.rstrip("\n") == wanted.rstrip("\n")
+
+
 def find(path: str, raw: str) -> tuple[int, int] | None:
     """Where the block starts and ends, markers included."""
     markers = list(_MARKER.finditer(raw))
@@ -41,7 +48,7 @@ def insert(path: str, source: Text, block: str, place: Place) -> tuple[str, int 
     lines = block.replace("\n", newline)
     if span := find(path, raw):
         start, end = span
-        unchanged = Text(raw[start:end]).plain.rstrip("\n") == block.rstrip("\n")
+        unchanged = _says_the_same(path, Text(raw[start:end]).plain, block)
         return (raw if unchanged else raw[:start] + lines + raw[end:]), None
     if place == "lead":
         return lines + (newline + raw if raw else ""), int(bool(raw))

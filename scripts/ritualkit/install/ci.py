@@ -53,9 +53,11 @@ def _gitlab_job(theirs: str | None) -> str:
     A merge-request rule on our job alone would start pipelines without their tests, and those
     would count as green.
     """
+    # An included file can define the stages too, and then `test` may not be among them.
+    keys = "stages" if "agent-memory-ci" in (theirs or "") else "stages|include"
     return render(
         "ci/gitlab.yml.j2",
-        own_stages=bool(re.search(r"^stages:", theirs or "", re.M)),
+        own_stages=bool(re.search(rf"^({keys}):", theirs or "", re.M)),
         on_merge_requests=theirs is None or "merge_request" in theirs,
     )
 

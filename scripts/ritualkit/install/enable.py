@@ -16,6 +16,7 @@ from ritualkit.install import (
     adapters,
     agent_memory,
     ci,
+    formatters,
     kit_copy,
     manifest,
     ownership,
@@ -27,7 +28,7 @@ from ritualkit.install.plan import Plan
 
 if TYPE_CHECKING:
     from ritualkit.core.git import Repo
-    from ritualkit.install.shims import Settings
+    from ritualkit.install.git_settings import Settings
 
 
 class Planned(NamedTuple):
@@ -41,7 +42,7 @@ class Planned(NamedTuple):
 
 def plan_init(repo: Repo, chosen_vendors: list[str] | None, guard: str | None) -> Planned:
     plan = Plan(repo)
-    stored = manifest.load(plan) or _first_manifest(plan)
+    stored = _stored(plan) or _first_manifest(plan)
     was = stored.version
     if chosen_vendors is None and plan.entry(config.FILE) is None:
         chosen_vendors = _vendors_in_use(plan)
@@ -53,13 +54,15 @@ def plan_init(repo: Repo, chosen_vendors: list[str] | None, guard: str | None) -
     agent_memory.retire(plan, stored)
     stored.ci = ci.detect(plan, stored.ci)
     sync.prepare(plan, stored)
+    if not was:
+        formatters.advise(plan)
     return Planned(plan, activation.prepare(plan, stored), stored, was)
 
 
 def plan_uninstall(repo: Repo) -> Planned:
     """Where a teammate has uninstalled already, only this clone's activation is left to remove."""
     plan = Plan(repo)
-    stored = manifest.load(plan) or Manifest({})
+    stored = _stored(plan) or Manifest({})
     if stored.version:
         for path in set(adapters.strays(plan)) - set(stored.files):
             plan.put(path, None)
@@ -67,6 +70,8 @@ def plan_uninstall(repo: Repo) -> Planned:
         agent_memory.restore(plan)
         seeds.remove(plan, stored)
         kit_copy.remove(plan, stored)
+    elif _has_block(plan):
+        plan.note(f"{manifest.PATH} is lost. To remove the rest, run `init` and then `uninstall`.")
     return Planned(plan, activation.prepare_removal(plan), stored, stored.version)
 
 
@@ -76,6 +81,15 @@ def remove_state(repo: Repo) -> None:
     others = [os.path.join(worktrees, name, "ritual") for name in files.listing(worktrees)]
     for folder in (repo.shared_dir, *others):
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _stored(plan: Plan) -> Manifest | None:
+    """Someone who deletes `.ritual/` by hand leaves the rest of ours behind."""
+    return manifest.load(plan) or (manifest.last_committed(plan.repo) if _has_block(plan) else None)
+
+
+def _has_block(plan: Plan) -> bool:
+    return any(ownership.has_block(plan, path) for path in ("AGENTS.md", ".gitattributes"))
 
 
 def _first_manifest(plan: Plan) -> Manifest:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ritualkit.core import kit, text
 from ritualkit.install import blocks
-from ritualkit.install.ownership import Wanted, users_text
+from ritualkit.install.ownership import Wanted, is_users, users_text
 
 if TYPE_CHECKING:
     from ritualkit.install.plan import Plan
@@ -27,11 +27,6 @@ def wanted(plan: Plan) -> list[Wanted]:
     if not _can_join(plan, INIT):
         plan.note(f"{INIT} is your own. Make it run `sh {kit.COMMAND} activate` too.")
     return [Wanted(path, "script", _body(path)) for path in paths if _can_join(plan, path)]
-
-
-def is_users(script: str | None) -> bool:
-    """Whether anything is left of a script without our block."""
-    return (script or "").strip() not in ("", "#!/bin/sh")
 
 
 def calls_us(hook: str, script: bytes) -> bool:

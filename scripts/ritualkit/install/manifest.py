@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from ritualkit.core.errors import RitualError
 
 if TYPE_CHECKING:
+    from ritualkit.core.git import Repo
     from ritualkit.install.plan import Plan
 
 PATH = ".ritual/manifest.json"
 FORMAT = 1
 
 Record = dict[str, Any]
+_FIELDS = {"kind": str, "text": str, "blank": str, "gap": int, "others": int, "entries": list}
 
 
 class Manifest:
@@ -59,10 +61,20 @@ class Manifest:
 
 def load(plan: Plan) -> Manifest | None:
     source = plan.read(PATH)
-    if source is None:
-        return None
+    return None if source is None else _parse(source.plain)
+
+
+def last_committed(repo: Repo) -> Manifest | None:
+    commit = repo.run("rev-list", "-1", "HEAD", "--", PATH).text
+    for revision in (commit, f"{commit}^") if commit else ():
+        if (shown := repo.run("cat-file", "blob", f"{revision}:{PATH}")).code == 0:
+            return _parse(shown.text)
+    return None
+
+
+def _parse(source: str) -> Manifest:
     try:
-        stored = json.loads(source.plain)
+        stored = json.loads(source)
     except json.JSONDecodeError as error:
         raise _damaged(f":{error.lineno}: {error.msg}") from None
     if not _is_well_formed(stored):
@@ -86,15 +98,31 @@ def digest(data: bytes) -> str:
 def _is_well_formed(stored: object) -> bool:
     match stored:
         case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records)}:
-            return all(map(_is_plain_path, [*kit, *records])) and all(
-                isinstance(record, dict) and "kind" in record for record in records.values()
-            )
+            paths = [*kit, *records]
+            return all(map(_is_plain_path, paths)) and all(map(_is_record, records.values()))
+    return False
+
+
+def _is_record(record: object) -> bool:
+    if not isinstance(record, dict) or "kind" not in record:
+        return False
+    return all(isinstance(record.get(key, kind()), kind) for key, kind in _FIELDS.items()) and all(
+        map(_is_entry, record.get("entries", []))
+    )
+
+
+def _is_entry(entry: object) -> bool:
+    match entry:
+        case {"at": [str(), *_], "item": _} | {"at": [str(), *_], "value": _}:
+            return True
     return False
 
 
 def _is_plain_path(path: object) -> bool:
     """The manifest comes with a branch, so it must not be able to point elsewhere."""
-    return isinstance(path, str) and not {"", ".", ".."} & set(path.replace("\\", "/").split("/"))
+    if not isinstance(path, str) or "\0" in path or path[1:2] == ":":
+        return False
+    return not {"", ".", ".."} & set(path.replace("\\", "/").split("/"))
 
 
 def _damaged(cause: str) -> RitualError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ritualkit.core.text import Text
@@ -53,10 +54,7 @@ def reconcile(plan: Plan, manifest: Manifest, wanted: list[Wanted]) -> None:
 
 def users_text(plan: Plan, path: str) -> str | None:
     """A file's text without our block; None if there is nothing else, or no such file."""
-    try:
-        source = plan.read(path)
-    except BlockedError:
-        return None
+    source = _readable(plan, path)
     if source is None:
         return None
     span = blocks.find(path, source.raw)
@@ -64,17 +62,31 @@ def users_text(plan: Plan, path: str) -> str | None:
     return None if span and not rest.strip() else rest
 
 
+def is_users(rest: str | None) -> bool:
+    """Whether anything is left of a file without our block."""
+    return (rest or "").strip() not in ("", _NEW_SCRIPT.strip())
+
+
+def has_block(plan: Plan, path: str) -> bool:
+    source = _readable(plan, path)
+    return bool(source and blocks.find(path, source.raw))
+
+
+def _readable(plan: Plan, path: str) -> Text | None:
+    try:
+        return plan.read(path)
+    except BlockedError:
+        return None
+
+
 def withdraw(plan: Plan, path: str, record: Record) -> None:
     """Take out what a record says we put in."""
-    try:
-        source = plan.read(path)
-    except BlockedError:
-        return
+    source = _readable(plan, path)
     if source is None:
         return
     kind = record["kind"]
     if kind in ("file", "editable"):
-        if _is_ours(source, record):
+        if _is_ours(path, source, record):
             plan.put(path, None)
         else:
             plan.note(f"Kept {path}, which you have changed. Delete it if you no longer want it.")
@@ -96,11 +108,15 @@ def _family(kind: str) -> str:
     return "block" if kind in ("lead", "script") else kind
 
 
-def _is_ours(source: Text, record: Record | None) -> bool:
-    """By its signature, or by the record where a format has no room for one."""
+def _is_ours(path: str, source: Text, record: Record | None) -> bool:
+    """By its signature, or by its record and its name where a format has no room for one.
+
+    A record alone is not enough: it comes with a branch, and could name anyone's file.
+    """
     if record and record["kind"] == "editable":
-        return bool(digest(source.plain.encode("utf-8", "replace")) == record["digest"])
-    return SIGNATURE in source.raw or bool(record and record.get("unsigned"))
+        return bool(digest(source.plain.encode("utf-8", "replace")) == record.get("digest"))
+    is_named = os.path.basename(path).startswith("ritual")
+    return SIGNATURE in source.raw or bool(is_named and record and record.get("unsigned"))
 
 
 def _place(plan: Plan, want: Wanted, record: Record | None) -> Record | None:
@@ -116,7 +132,11 @@ def _place(plan: Plan, want: Wanted, record: Record | None) -> Record | None:
     else:
         block = blocks.wrap(want.path, want.content)
         raw, gap = blocks.insert(want.path, source, block, want.kind)
-        kept |= {} if gap is None else {"kind": want.kind, "gap": gap}
+        if gap is not None:
+            kept |= {"kind": want.kind, "gap": gap}
+        elif record is None:  # The block is there, and its record is lost.
+            is_shared = is_users(users_text(plan, want.path))
+            kept |= {"gap": int(want.kind != "script")} if is_shared else {"created": True}
     if raw != source.raw:
         is_new_script = want.kind == "script" and kept.get("created", False)
         plan.write(want.path, source.encode(raw), executable=is_new_script)
@@ -144,7 +164,7 @@ def _place_file(
         new["unsigned"] = True
     if source and source.plain == want.content:
         return new
-    if source is None or _is_ours(source, record):
+    if source is None or _is_ours(want.path, source, record):
         plan.write(want.path, data.replace(b"\n", (source or Text()).newline.encode()))
         return new
     if record and want.kind == "editable":

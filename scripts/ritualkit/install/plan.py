@@ -54,11 +54,18 @@ class Plan:
         real = self._resolve(relative)
         inside = real.startswith(self.repo.root + os.sep)
         if not inside or ".git" in real[len(self.repo.root) :].lower().split(os.sep):
+            if parent := relative.rpartition("/")[0]:
+                self._refuse_link(parent)
             raise BlockedError(
                 f"{relative} leads to {real}, outside the work tree, where Ritual does not write. "
                 "Replace the symlink with a real file or folder."
             )
         return real
+
+    def _refuse_link(self, folder: str) -> None:
+        """Name the symlink once, and not each file behind it."""
+        if self._resolve(folder) != self.repo.root:
+            self.real(folder)
 
     def _resolve(self, relative: str) -> str:
         if relative not in self._resolved:

@@ -50,6 +50,14 @@ def unmerge(path: str, source: str, record: Record) -> str:
     return merge(path, source, head, record)[0]
 
 
+def replay(path: str, source: str, record: Record) -> str:
+    """The text with the entries that a record lists."""
+    merger, entries = _Merger(Document(path, source), {}), record.get("entries", [])
+    for entry in entries:
+        merger.put_in(entry, entries)
+    return merger.document.source
+
+
 def _flatten(fragment: dict[str, Any], keys: list[str]) -> Iterator[Item]:
     for key, value in fragment.items():
         at = [*keys, key]

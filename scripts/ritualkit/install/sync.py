@@ -11,7 +11,7 @@ from ritualkit.core import config, kit, memo
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import KIT_FOLDER
-from ritualkit.install import adapters, ci, hook_scripts, ignores, manifest, ownership
+from ritualkit.install import adapters, ci, formatters, hook_scripts, ignores, manifest, ownership
 from ritualkit.install.ownership import Wanted
 from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
@@ -52,7 +52,22 @@ def drift(plan: Plan) -> dict[str, str]:
     changes = plan.changed_in_tree()
     missing = [path for path, action in changes.items() if action == "add"]
     excused = ignores.ignored(plan.repo, missing) if missing else []
+    if excused and changes.keys() - excused == {manifest.PATH} and not _has_new_texts(plan):
+        return {}  # The manifest would only note that this clone made those files itself.
     return {path: action for path, action in changes.items() if path not in excused}
+
+
+def _has_new_texts(plan: Plan) -> bool:
+    """Whether the adapters that activation writes from the manifest would change."""
+    before, after = (
+        {
+            path: record["text"]
+            for path, record in manifest.require(p).files.items()
+            if "text" in record
+        }
+        for p in (Plan(plan.repo), plan)
+    )
+    return before != after
 
 
 def drift_findings(repo: Repo) -> list[Finding]:
@@ -100,6 +115,7 @@ def prepare(plan: Plan, stored: Manifest) -> None:
         *hook_scripts.wanted(plan),
         *ci.wanted(plan, stored.ci if provider == "auto" else provider),
     ]
+    wanted += formatters.wanted(plan, _generated(wanted, pointers, chosen))
     uncommitted = pointers if chosen.choice("adapters") == "ignored" else []
     wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted)]
     for path in set(adapters.strays(plan)) - set(stored.files):
@@ -123,13 +139,26 @@ def _instructions(plan: Plan, chosen: Config) -> Wanted:
 
 
 def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Wanted]:
-    read = functools.partial(ownership.users_text, plan)
+    @functools.cache
+    def read(path: str) -> str | None:
+        """A person's git-ignored instructions must not shape what the team commits."""
+        found = ownership.users_text(plan, path)
+        may_be_private = found and path.endswith(".md") and path != "AGENTS.md"
+        return None if may_be_private and ignores.ignored(plan.repo, [path]) else found
+
     values = {"vendors": [client.name for client in enabled], "skills": skills}
     return [
         Wanted(wiring.path, wiring.kind, render(wiring.template, vendor=client, **values))
         for client in enabled
         for wiring in client.wiring(read)
     ]
+
+
+def _generated(wanted: list[Wanted], pointers: list[Wanted], chosen: Config) -> list[str]:
+    """Adapters go by their folder, so that a new skill changes nothing here."""
+    paths = {w.path for w in wanted if w.kind in ("file", "editable")} - {p.path for p in pointers}
+    paths |= {ignores.parents(pointer.path)[1] for pointer in pointers}
+    return sorted(paths | ({"memory/"} if chosen.flag("memory.enabled") else set()))
 
 
 def _gitattributes(wanted: list[Wanted], chosen: Config) -> Wanted:

@@ -28,7 +28,13 @@ class Skill(NamedTuple):
 
     @property
     def description(self) -> str:
-        return str(self.parsed.fields["description"]).strip()
+        """Cut to the specification's limit, since a strict client would drop the skill."""
+        whole, limit = str(self.parsed.fields["description"]).strip(), spec.MAX_DESCRIPTION
+        return whole[: limit - 1] + "…" if self.is_wordy else whole
+
+    @property
+    def is_wordy(self) -> bool:
+        return len(str(self.parsed.fields["description"]).strip()) > spec.MAX_DESCRIPTION
 
     @property
     def options(self) -> dict[str, str]:
@@ -68,6 +74,18 @@ class Broken(NamedTuple):
 def users(root: str) -> Iterator[Skill | Broken]:
     for folder in USER_FOLDERS:
         yield from _in_folder(os.path.join(root, folder), folder)
+
+
+def misplaced(root: str) -> Iterator[str]:
+    """Skills one folder too deep or too shallow. Sync says so; they are no error for lint."""
+    for folder in USER_FOLDERS:
+        for name in sorted(files.listing(os.path.join(root, folder))):
+            inside = files.listing(os.path.join(root, folder, name))
+            if name == FILE:
+                yield f"{folder}/{FILE}"
+            elif FILE not in inside:
+                paths = (f"{folder}/{name}/{inner}/{FILE}" for inner in sorted(inside))
+                yield from (path for path in paths if os.path.isfile(os.path.join(root, path)))
 
 
 def built_in() -> list[Skill]:

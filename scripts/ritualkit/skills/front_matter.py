@@ -75,11 +75,17 @@ def _repair(front: str) -> tuple[str, list[str]]:
         if not match or match[1] not in ("description", "argument-hint", "compatibility"):
             continue
         value = entry[len(match[1]) + 1 :]
-        if not _is_text(entry, match[1]) and not _is_open_quote(value):
+        if (_loses_words(value) or not _is_text(entry, match[1])) and not _is_open_quote(value):
             quoted = json.dumps(" ".join(value.split()), ensure_ascii=False)
             entries[index] = f"{match[1]}: {quoted}" + "\n" * entry.count("\n")
             repaired.append(match[1])
     return "".join(entries), repaired
+
+
+def _loses_words(value: str) -> bool:
+    """YAML silently drops the rest after `issue #12`, and a leading `!word` or `&word`."""
+    value = re.sub(r"\s#(\s.*|$)|\n#.*", "", value).strip()
+    return value[:1] not in "'\"|>" and bool(re.search(r"^[!&](?!!)\S+\s+[^\s'\"|>]| #\w", value))
 
 
 def _is_text(entry: str, key: str) -> bool:

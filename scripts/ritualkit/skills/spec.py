@@ -19,7 +19,8 @@ OPTIONS = (
     "context",
     "agent",
 )
-_LIMITS = {"description": 1024, "compatibility": 500}
+MAX_DESCRIPTION = 1024
+_LIMITS = {"description": MAX_DESCRIPTION, "compatibility": 500}
 
 
 class Problem(NamedTuple):
