@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.install.helpers import fires_once, ran, recorder, skill
@@ -61,6 +63,13 @@ def test_the_teams_fragments_run_and_nothing_fires_twice_in_any_clone(legacy, ho
     for sandbox in (legacy, clone):
         assert fires_once(sandbox)
         assert ran(home) == ["mine"]
+
+
+def test_a_hook_that_takes_no_block_still_runs_once(legacy, home):
+    script = f"#!{sys.executable}\nimport os\nos.system('echo python >>$HOME/ran')\n"
+    legacy.write(".githooks/post-commit", script, 0o755)
+    assert fires_once(legacy.enable())
+    assert ran(home) == ["mine", "python"]
 
 
 def test_uninstall_brings_it_all_back(legacy):

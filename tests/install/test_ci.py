@@ -104,7 +104,7 @@ def test_the_remote_chooses_the_service_and_a_clone_of_it_sees_no_drift(
     clone = project.enable().clone(tmp_path / "clone")
     candidates = {WORKFLOW, ".gitlab-ci.yml", ".azuredevops/ritual.yml"}
     assert candidates & set(clone.snapshot()) == {expected}
-    clone.vendored("sync", "--check", check=True)
+    clone.ritual("sync", "--check", check=True)
 
 
 def test_the_gitlab_job_joins_their_pipeline_and_its_script_runs(project):
@@ -124,6 +124,13 @@ def test_the_gitlab_job_joins_their_pipeline_and_its_script_runs(project):
         for strict in "01"
     ]
     assert codes == [*job["allow_failure"]["exit_codes"], 1]
+
+
+def test_the_gitlab_job_names_no_stage_that_an_included_file_may_lack(enabled):
+    enabled.write("ritual.toml", 'ci.provider = "gitlab"\n')
+    enabled.write(".gitlab-ci.yml", "include: ci/all.yml\n")
+    enabled.ritual("sync", check=True)
+    assert yaml.safe_load(enabled.read(".gitlab-ci.yml"))["ritual"]["stage"] == ".post"
 
 
 def test_the_azure_script_runs(project):

@@ -48,6 +48,12 @@ def test_a_tool_that_wraps_our_shim_keeps_the_hook_behind_it(enabled, home):
     assert not (enabled / ".git/hooks-before-ritual").exists()
 
 
+def test_a_shim_keeps_the_mode_that_a_shared_repository_gives_it(enabled):
+    activate(enabled)
+    (enabled / ".git/hooks/pre-commit").chmod(0o775)
+    assert activation.refresh(enabled.repo) == []
+
+
 def test_uninstall_names_a_displaced_hook_whose_place_is_taken(enabled):
     enabled.write(".git/hooks/pre-commit", recorder("old"), 0o755)
     activate(enabled)

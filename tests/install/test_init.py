@@ -23,13 +23,20 @@ OWN_FILES = {
 }
 
 
-def test_init_says_in_a_few_lines_what_it_did_and_its_commit_line_works(project, tmp_path):
+@pytest.mark.parametrize("case", ["plain", "staged", "no file modes"])
+def test_init_says_in_a_few_lines_what_it_did_and_its_commit_line_works(project, case):
     project.write("src/app.py", "unfinished\n")
+    project.write(".git/hooks/commit-msg", '#!/bin/sh\ngrep -q "^[a-z]*: [a-z]" "$1"\n', 0o755)
+    if case == "staged":
+        project.git("add", "src")
+    project.git("config", "core.fileMode", str(case != "no file modes"))
+    before = project.git("status", "--porcelain")
     result = project.ritual("init", project.root, cwd="..", check=True)
     assert len(result.stdout.splitlines()) <= 10
     commit = next(line for line in result.stdout.splitlines() if "git commit" in line)
     project.run("sh", "-c", commit, cwd="..", check=True)
-    assert project.git("status", "--porcelain") == " M src/app.py"
+    assert project.git("status", "--porcelain") == before
+    assert project.git("ls-tree", "HEAD", ".ritual/scripts/ritual").startswith("100755")
 
 
 def test_a_second_run_changes_no_byte(project):
@@ -249,6 +256,7 @@ def test_init_broken_at_a_write_loses_nothing_and_the_next_run_recovers(project,
     project.commit(files={path: OWN_FILES[path] for path in ("AGENTS.md", ".claude/settings.json")})
     project.write(".git/hooks/post-commit", "#!/bin/sh\necho mine\n", mode=0o755)
     before = project.snapshot(), project.snapshot(".git/hooks")
+    git_before = project.snapshot(".git")
     # The kit's hundreds of files are all written alike, so one stands for the rest.
     skip = r"(\.ritual|ritual/kit)/(scripts|templates|skills|\.githooks)|\.claude/skills|^/tmp/tmp"
     for copy, result in faults.each(
@@ -256,6 +264,8 @@ def test_init_broken_at_a_write_loses_nothing_and_the_next_run_recovers(project,
     ):
         if mode == "fail" and result.returncode:
             assert (copy.snapshot(), copy.snapshot(".git/hooks")) == before, result.stderr
+        if (copy.snapshot(), copy.snapshot(".git")) == (before[0], git_before):
+            continue  # There is nothing to recover from.
         copy.ritual("init", "--vendors", "claude", check=True)
         copy.ritual("uninstall", check=True)
         assert (copy.snapshot(), copy.snapshot(".git/hooks")) == before, result.stderr

@@ -21,6 +21,7 @@ DESCRIPTIONS = {
     "hash": ("Closes issue #12 in C#", "Closes issue #12 in C#"),
     "comment": ("Deploys # to do: more", "Deploys"),
     "tag": ("!important rules", "!important rules"),
+    "pasted": ("Kept whole\nlicense:\xa0MIT", "Kept whole"),
     "404": ("no", "no"),
 }
 
@@ -47,13 +48,13 @@ def test_every_adapter_is_valid_and_has_the_same_description(project):
     assert len(places(project, "codex", "colon")) == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_any_way_of_saving_a_skill_gives_the_same_adapter(enabled, encoding):
+def test_any_way_of_saving_a_skill_gives_the_same_adapter(enabled):
     source = skill("mine", "Café — yes")
     enabled.write("skills/mine/SKILL.md", source)
     enabled.ritual("sync", check=True)
-    enabled.write("skills/mine/SKILL.md", source.replace("\n", "\r\n").encode(encoding))
-    assert enabled.ritual("sync", "--check", check=True).stderr == ""
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        enabled.write("skills/mine/SKILL.md", source.replace("\n", "\r\n").encode(encoding))
+        assert enabled.ritual("sync", "--check", check=True).stderr == "", encoding
 
 
 def test_check_finds_drift_and_sync_rewrites_nothing_else(enabled):

@@ -44,16 +44,26 @@ def print_commit_hint(plan: Plan, changed: dict[str, str], message: str) -> None
     tracked = set(repo.names("ls-files", "-z"))
     paths = [p for p in changed if p not in ignored and (changed[p] != "remove" or p in tracked)]
     if paths:
-        others = {change.path for change in repo.changes()} - set(paths)
         where = [] if os.path.realpath(".") == repo.root else [f"cd {shlex.quote(repo.root)}"]
-        add = f"git add {shlex.join(_shortened(paths, others))}" if others else "git add -A"
-        print("To commit:\n  " + " && ".join([*where, add, f'git commit -m "chore: {message}"']))
+        print("To commit:\n  " + " && ".join([*where, *_commands(plan, paths, message)]))
     hidden = [p for p in ignored if changed[p] != "remove" and "/skills/" not in p]
     if hidden:
         plan.note(
             f"Git ignores {', '.join(_shortened(hidden, tracked))}, so a fresh clone starts "
             "without it. To share it, check it for anything private and use `git add -f`."
         )
+
+
+def _commands(plan: Plan, paths: list[str], message: str) -> list[str]:
+    others = [change for change in plan.repo.changes() if change.path not in paths]
+    ours = shlex.join(_shortened(paths, {change.path for change in others}))
+    steps = [f"git add {ours}" if others else "git add -A"]
+    scripts = [p for p in paths if (entry := plan.entry(p)) and entry.data.startswith(b"#!")]
+    if scripts and plan.repo.ask("config", "--type=bool", "core.fileMode") == "false":
+        # As on Windows: git would not notice that teammates must be able to run these.
+        steps.append(f"git add --chmod=+x {shlex.join(scripts)}")
+    has_staged = any(change.index not in " ?" for change in others)
+    return [*steps, f'git commit -m "chore: {message}"' + (f" -- {ours}" if has_staged else "")]
 
 
 def _shortened(paths: list[str], others: set[str]) -> list[str]:

@@ -46,8 +46,9 @@ def place(plan: Plan, path: str) -> None:
     """Lines that a person or a tool has added to a shim stay."""
     shim = (files.read(kit.path("templates", "hooks", "shim")) or b"").replace(b"\r\n", b"\n")
     if is_shim(plan, path):
-        shim = with_block(plan, path, shim.decode().partition("\n")[2])
-    plan.put(path, Entry(shim, 0o755))
+        plan.write(path, with_block(plan, path, shim.decode().partition("\n")[2]), executable=True)
+    else:
+        plan.put(path, Entry(shim, 0o755))
 
 
 def with_block(plan: Plan, path: str, block: str) -> bytes:

@@ -45,7 +45,8 @@ def _read(source: str) -> list[Any]:
         front, body = handler.split(trimmed)
     except ValueError:
         raise InvalidError(1, "its front matter never ends. Close it with a `---` line") from None
-    front, repaired = _repair(front)
+    # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+    front, repaired = _repair(re.sub(r"(?m)^( *[\w-]+:)\xa0", r"\1 ", front))
     fields = _load(front)
     if not isinstance(fields, dict):
         raise InvalidError(2, "its front matter is not `key: value` lines. Rewrite it so")
