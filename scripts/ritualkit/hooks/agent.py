@@ -133,10 +133,6 @@ def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
         reply = rule(call)
         if reply and reply.kind not in events.REPLIES[call.event.kind]:
             raise ValueError(f"a {reply.kind} reply cannot follow this event")
-    except ModuleNotFoundError as error:
-        if error.name != f"ritualkit.hooks.{module}":
-            records.failure(name, error)
-        return None
     except Exception as error:
         records.failure(name, error)
         return None
