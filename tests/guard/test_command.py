@@ -48,6 +48,15 @@ def test_the_command_may_come_as_words_or_on_standard_input(project):
     assert project.ritual("guard").returncode == 2
 
 
+def test_it_foresees_a_restore_that_no_checkpoint_would_cover(project):
+    project.write("ritual.toml", "[checkpoints]\nenabled = false\n")
+    assert project.ritual("guard", "git restore README.md").stdout == "allowed (safe)\n"
+    project.write("README.md", "edited\n")
+    done = project.ritual("guard", "git restore README.md")
+    assert done.returncode == 1
+    assert "checkpoints are switched off" in done.stdout
+
+
 def test_it_changes_nothing(enabled):
     enabled.write("README.md", "edited\n")
     before = enabled.snapshot(), Sandbox(enabled / ".git").snapshot()

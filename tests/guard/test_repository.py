@@ -75,6 +75,15 @@ def test_a_damaged_repository_earns_no_exception(repository):
     assert rule("git worktree remove -f .", repository.root) == "worktree-remove"
 
 
+def test_the_settings_of_a_client_without_our_hooks_are_the_user_s(repository):
+    command = "echo {} > .gemini/settings.json"
+    assert rule(command, repository.root) is None
+    repository.write(".windsurf/hooks.json", '{"command": ".ritual/scripts/ritual hook windsurf"}')
+    assert rule("rm .windsurf/hooks.json", repository.root) == "switches-off"
+    repository.write("ritual.toml", 'vendors = ["gemini"]\n')
+    assert rule(command, repository.root) == "switches-off"
+
+
 def test_a_lower_profile_cannot_be_installed(repository):
     assert answers("ritual init --guard safe", repository.root) == ("block", "allow")
 

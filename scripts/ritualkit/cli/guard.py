@@ -20,6 +20,7 @@ from ritualkit.core.settings import SETTINGS
 from ritualkit.guard import screen
 from ritualkit.guard.judge import judge
 from ritualkit.guard.verdict import Verdict
+from ritualkit.hooks import safeguards
 from ritualkit.hooks.guard import facts_for
 
 _USER_COMMANDS = ("/commit", "/toggle-allow-git")
@@ -45,14 +46,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     text = _text(args.command)
-    profile = args.profile or _configured_profile()
+    repo = git.find()
+    settings = config.load(repo.root) if repo else config.Config({}, os.environ)
+    profile = args.profile or settings.valid().choice("guard.profile")
     verdict = Verdict()
     if screen.may_matter(text):
-        verdict = judge(text, args.shell, profile, facts_for(text, os.getcwd()))
+        facts = facts_for(text, os.getcwd())
+        verdict = judge(text, args.shell, profile, facts)
+        if verdict.steps and not verdict.denial and profile != "off":
+            verdict.denial = safeguards.foresee(verdict.steps, facts, settings)
+    saves = _saves(verdict, settings)
     if args.format == "json":
-        output.print_json(_as_json(verdict, profile))
+        output.print_json(_as_json(verdict, profile, saves))
     else:
-        print(_as_text(verdict, profile))
+        print(_as_text(verdict, profile, saves))
     return 1 if verdict.denial else 0
 
 
@@ -64,20 +71,15 @@ def _text(words: list[str]) -> str:
     return sys.stdin.buffer.read().decode("utf-8", "replace")
 
 
-def _configured_profile() -> str:
-    repo = git.find()
-    settings = config.load(repo.root) if repo else config.Config({}, os.environ)
-    return settings.valid().choice("guard.profile")
-
-
-def _saves(verdict: Verdict) -> list[str]:
+def _saves(verdict: Verdict, settings: config.Config) -> list[str]:
     """What the hook would do before it let the command run."""
     effects = [] if verdict.denial else [step.effect for step in verdict.steps]
-    saves = ["checkpoint"] * any(effect.discards for effect in effects)
+    discards = settings.flag("checkpoints.enabled") and any(effect.discards for effect in effects)
+    saves = ["checkpoint"] * discards
     return saves + ["branch-tips"] * any(effect.deletes for effect in effects)
 
 
-def _as_json(verdict: Verdict, profile: str) -> dict[str, object]:
+def _as_json(verdict: Verdict, profile: str, saves: list[str]) -> dict[str, object]:
     denial = verdict.denial
     return {
         "verdict": "block" if denial else "allow",
@@ -86,14 +88,14 @@ def _as_json(verdict: Verdict, profile: str) -> dict[str, object]:
         "part": denial and denial.part,
         "reason": denial and denial.reason,
         "instead": denial and denial.instead(profile, *_USER_COMMANDS),
-        "saves": _saves(verdict),
+        "saves": saves,
     }
 
 
-def _as_text(verdict: Verdict, profile: str) -> str:
+def _as_text(verdict: Verdict, profile: str, saves: list[str]) -> str:
     if denial := verdict.denial:
         heading = f"{output.paint('blocked', 'red')} ({profile}): {denial.part}"
         return f"{heading}\n{denial.reason}\n{denial.instead(profile, *_USER_COMMANDS)}"
     wording = {"checkpoint": "saving a checkpoint", "branch-tips": "recording the branch's tip"}
-    first = " and ".join(wording[save] for save in _saves(verdict))
+    first = " and ".join(wording[save] for save in saves)
     return f"{output.paint('allowed', 'green')} ({profile})" + (f", after {first}" if first else "")

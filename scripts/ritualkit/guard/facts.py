@@ -23,7 +23,7 @@ _BRANCHES = ("for-each-ref", "--format=%(refname) %(upstream:track)")
 class Facts:
     """About the repository in which `text` is to run, and those that it moves to.
 
-    `is_stub` takes a root and a path below it. `hook_files` gives the clients' hook files.
+    `is_stub` takes a root and a path below it. `hook_files` gives a root's client hook files.
     """
 
     def __init__(
@@ -31,11 +31,12 @@ class Facts:
         text: str,
         folder: str,
         is_stub: Callable[[str, str], bool],
-        hook_files: Callable[[], Sequence[str]],
+        hook_files: Callable[[str], Sequence[str]],
     ) -> None:
         self.folder = os.path.realpath(folder)
         self._text = text.lower()
-        self.hook_files = hook_files
+        self._find_hook_files = hook_files
+        self._hook_files: Sequence[str] | None = None
         self.may_touch_kit = screen.may_touch_kit(text)
         self._is_stub = is_stub
         self._words: set[str] | None = None
@@ -55,6 +56,11 @@ class Facts:
             letters = (c if c.isalnum() else " " for c in screen.squeeze(self._text))
             self._words = set("".join(letters).split())
         return self._words
+
+    def hook_files(self) -> Sequence[str]:
+        if self._hook_files is None:
+            self._hook_files = self._find_hook_files(self.root)
+        return self._hook_files
 
     def mentions(self, phrase: str) -> bool:
         if phrase not in self._mentions:

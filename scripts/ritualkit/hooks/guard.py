@@ -51,10 +51,24 @@ def _is_stub(root: str, relative: str) -> bool:
     return stubs.is_stub_file(root, relative)
 
 
-def _hook_files() -> list[str]:
-    from ritualkit import vendors
+def _hook_files(root: str) -> list[str]:
+    """Those of the chosen clients, and any other that holds our hooks. The rest are the user's."""
+    import os
 
-    return [vendors.get(name).hook_file for name in vendors.NAMES]
+    from ritualkit import vendors
+    from ritualkit.core import config, files
+
+    def read(relative: str) -> str | None:
+        path = os.path.join(root, relative)
+        readable = os.path.isfile(path) and os.access(path, os.R_OK)
+        return (files.read(path) or b"").decode("utf-8", "replace") if readable else None
+
+    chosen = config.load(root).strings("vendors")
+    found = [vendors.get(name).hook_file for name in vendors.NAMES if name in chosen]
+    for name in vendors.NAMES:
+        paths = (wiring.path for wiring in vendors.get(name).wiring(read))
+        found += [path for path in paths if f"ritual hook {name}" in (read(path) or "")]
+    return found
 
 
 def _reply(denial: Denial, profile: str, call: Call) -> events.Reply:

@@ -12,6 +12,8 @@ from ritualkit.guard.verdict import Denial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ritualkit.core.config import Config
     from ritualkit.core.git import Repo
     from ritualkit.guard.facts import Facts
@@ -36,6 +38,28 @@ def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:
     return denials[0] if denials else None
 
 
+def foresee(steps: list[Step], facts: Facts, config: Config) -> Denial | None:
+    """The denial that `take` would give, as far as that can be told without saving anything."""
+    for step in steps:
+        repo = facts.repo(step.folder)
+        if repo and (problem := _obstacle(repo, step.effect.restores, config)):
+            return Denial("no-checkpoint", step.part, problem)
+    return None
+
+
+def _obstacle(repo: Repo, paths: Sequence[str], config: Config) -> str:
+    """The setting that keeps a checkpoint from holding the changes to one of these files."""
+    enabled, limit = config.flag("checkpoints.enabled"), config.number("checkpoints.max_file_mb")
+    for path in paths:
+        name = os.path.relpath(path, repo.root)
+        if not os.path.isfile(path) or name.split(os.sep)[0] == "..":
+            continue
+        unheld = not enabled or os.path.getsize(path) > limit << 20
+        if unheld and repo.changes(f":(literal){name}"):
+            return f"{name}: over {limit} MB" if enabled else "checkpoints are switched off"
+    return ""
+
+
 def _by_repository(steps: list[Step], facts: Facts, home: Repo) -> list[tuple[Repo, list[Step]]]:
     """A step whose folder is not known most likely works at home."""
     groups: dict[str, tuple[Repo, list[Step]]] = {}
@@ -49,11 +73,8 @@ def _checkpoint(repo: Repo, steps: list[Step], config: Config) -> str:
     """Gives what stands in the way of restoring files, if anything does."""
     discarding = [step for step in steps if step.effect.discards]
     paths = sorted({path for step in steps for path in step.effect.restores})
-    if not config.flag("checkpoints.enabled"):
-        changed = paths and repo.changes(*(f":(literal){path}" for path in paths))
-        return "checkpoints are switched off" if changed else ""
-    if not discarding:
-        return ""
+    if not discarding or not config.flag("checkpoints.enabled"):
+        return _obstacle(repo, paths, config)
     saved = checkpoints.save(repo, config, f"before {discarding[0].part}")
     for path in paths:
         if not saved.holds(path):

@@ -93,6 +93,9 @@ class Options:
         self._left = args[::-1]
         while self._left:
             self._read(self._left.pop())
+            # `config` takes no option after the key: `git config user.name --get` sets a name.
+            if subcommand == "config" and "." in "".join(self.before[-1:]):
+                self.before, self._left = self.before + self._left[::-1], []
         self.operands = self.before + (self.paths or [])
 
     def has(self, *names: str) -> bool:
