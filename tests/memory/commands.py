@@ -6,7 +6,9 @@ import json
 import time
 
 from ritualkit.cli.main import main
-from ritualkit.memory import draft, stems, store
+from ritualkit.memory import stems
+from ritualkit.memory.reading import store
+from ritualkit.memory.writing import draft
 from tests.support.paths import PROJECT
 
 INLINE = """# Continuity

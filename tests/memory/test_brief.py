@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from ritualkit.memory import brief, stems, stubs, waiting
+from ritualkit.memory import brief, stems, stubs
+from ritualkit.memory.brief import waiting
 from tests.support.generated_memory import generate
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from ritualkit.memory import cadence, policy, stems, stubs
+from ritualkit.memory import policy, stems, stubs
+from ritualkit.memory.upkeep import cadence
 
 STEM = "2021-03-04-091500"
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit.core.text import UnreadableError
-from ritualkit.memory import archive_index, documents, footers, store
+from ritualkit.memory.reading import archive_index, documents, footers, store
 from tests.lint.texts import SAVED_AS, fact, footer
 
 CONTINUITY = f"""# Continuity — café

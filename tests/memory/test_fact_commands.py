@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ritualkit.memory import store
+from ritualkit.memory.reading import store
 from tests.memory.commands import (
     INLINE,
     add_logs,

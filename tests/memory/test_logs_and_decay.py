@@ -1,8 +1,9 @@
 import pytest
 
-from ritualkit.memory import decay, documents, logs, store
 from ritualkit.memory.policy import Policy
-from ritualkit.memory.usage import Usage
+from ritualkit.memory.reading import documents, logs, store
+from ritualkit.memory.upkeep import decay
+from ritualkit.memory.upkeep.usage import Usage
 from tests.lint.texts import SAVED_AS, STUB, fact, log, stem
 from tests.support.generated_memory import generate
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ritualkit.memory import documents, store
-from ritualkit.memory.merging import Merge
+from ritualkit.memory.merging.merge import Merge
+from ritualkit.memory.reading import documents, store
 from tests.memory.commands import INLINE, add_logs, call, findings, inline_memory, report, texts
 
 BATCH = INLINE[INLINE.index("- Batches") : INLINE.index("\n## Conventions")]

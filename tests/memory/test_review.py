@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ritualkit.memory import stems, store, stubs
+from ritualkit.memory import stems, stubs
+from ritualkit.memory.reading import store
 from tests.memory.commands import (
     INLINE,
     add_logs,

@@ -9,8 +9,9 @@ from __future__ import annotations
 import argparse
 
 from ritualkit.cli import arguments, output
-from ritualkit.memory import brief, store
-from ritualkit.memory.overview import Overview
+from ritualkit.memory.brief import page
+from ritualkit.memory.brief.overview import Overview
+from ritualkit.memory.reading import store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     view = Overview(store.require_root())
-    text = brief.fit(view)
+    text = page.fit(view)
     if args.format == "text":
         print(text, end="")
         return 0

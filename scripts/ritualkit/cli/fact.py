@@ -11,7 +11,8 @@ import argparse
 
 from ritualkit.cli import arguments, free_text, output, writing
 from ritualkit.core.errors import RitualError
-from ritualkit.memory import draft, editing, moving, store
+from ritualkit.memory.reading import store
+from ritualkit.memory.writing import draft, editing, moving
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

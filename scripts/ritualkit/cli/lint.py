@@ -18,9 +18,11 @@ from ritualkit.cli import arguments, lint_report
 from ritualkit.core import clock, config, files, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
-from ritualkit.memory import changed_secrets, secret_files, store
+from ritualkit.memory import secret_files
 from ritualkit.memory.lint import change, checks, history, settings
 from ritualkit.memory.lint.subject import Subject
+from ritualkit.memory.reading import store
+from ritualkit.memory.secrets import whole_files
 from ritualkit.skills import lint as skills
 
 
@@ -122,5 +124,5 @@ def _scan_files(paths: list[str]) -> lint_report.Report:
             continue
         if data is not None:
             whole = data if len(data) <= secret_files.MAX_BYTES else None
-            findings += changed_secrets.in_file(path, whole, personal=False)
+            findings += whole_files.in_file(path, whole, personal=False)
     return lint_report.Report(findings, None, strict=True)

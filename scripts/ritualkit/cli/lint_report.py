@@ -7,7 +7,7 @@ import os
 from ritualkit.cli import output
 from ritualkit.core.findings import Finding
 from ritualkit.core.words import count
-from ritualkit.memory import reporting
+from ritualkit.memory.lint import reporting
 
 _COUNTS = ("sessions", "stubs", "facts", "archived", "sessions_since_review")
 _LABELS = {"warning": ("WARN ", "yellow"), "error": ("ERROR", "red")}

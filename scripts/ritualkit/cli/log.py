@@ -21,12 +21,14 @@ from ritualkit.cli import arguments, free_text, output, writing
 from ritualkit.core import clock, config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory import draft, logbook, logs, sessions, stems, store, undeclared
-from ritualkit.memory.log_text import Entry
+from ritualkit.memory import stems
+from ritualkit.memory.reading import logs, store
+from ritualkit.memory.writing import draft, logbook, sessions, undeclared
+from ritualkit.memory.writing.log_text import Entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ritualkit.memory.facts import Fact
+    from ritualkit.memory.reading.facts import Fact
 
 _WORKING_DAY_MINUTES = 12 * 60
 _DECLARED = (

@@ -10,8 +10,8 @@ import argparse
 
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
-from ritualkit.memory import documents
-from ritualkit.memory.merging import Merge
+from ritualkit.memory.merging.merge import Merge
+from ritualkit.memory.reading import documents
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ import os
 from ritualkit.cli import arguments, free_text, output
 from ritualkit.core import files
 from ritualkit.core.errors import RitualError
-from ritualkit.memory import store
+from ritualkit.memory.reading import store
 
 _MAX_LIMIT = 100_000
 
@@ -40,15 +40,15 @@ def run(args: argparse.Namespace) -> int:
     if not 1 <= args.limit <= _MAX_LIMIT:
         raise RitualError(f"--limit is {args.limit}. Give a number from 1 to {_MAX_LIMIT}.")
     try:
-        from ritualkit.memory import recall, search_index
+        from ritualkit.memory.search import index, ranking
     except ImportError:
         raise RitualError(
             "recall needs the sqlite3 module, which this Python lacks. Set RITUAL_PYTHON to "
             "another Python, or use `git grep -i WORD memory/`."
         ) from None
-    index = search_index.Index(root)
-    hits = index.ask(lambda database: recall.search(database, " ".join(words), args.limit))
-    for problem in index.unreadable:
+    cache = index.Index(root)
+    hits = cache.ask(lambda database: ranking.search(database, " ".join(words), args.limit))
+    for problem in cache.unreadable:
         output.say(f"not searched: {problem}")
     if args.format == "json":
         keys = ("kind", "status", "id", "date", "path", "line", "snippet")

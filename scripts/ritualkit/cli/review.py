@@ -14,10 +14,13 @@ from ritualkit.core import clock
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import cadence, judgment, logs, placing, policy, sessions, store
-from ritualkit.memory.draft import Draft, refuse_conflict
-from ritualkit.memory.review import Review, stamp_for
-from ritualkit.memory.usage import Usage
+from ritualkit.memory import policy
+from ritualkit.memory.reading import logs, store
+from ritualkit.memory.upkeep import cadence, judgment
+from ritualkit.memory.upkeep.review import Review, stamp_for
+from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.writing import placing, sessions
+from ritualkit.memory.writing.draft import Draft, refuse_conflict
 
 _STAMPS = {"invariants": cadence.INVARIANTS, "harvest": cadence.HARVEST}
 _MOST_NAMED = 25

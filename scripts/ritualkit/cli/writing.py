@@ -8,15 +8,17 @@ import sys
 from ritualkit.cli import output
 from ritualkit.core import clock, config, text
 from ritualkit.core.errors import RefusalError, RitualError
-from ritualkit.memory import secrets, sessions, store
-from ritualkit.memory.draft import Draft
-from ritualkit.memory.editing import Editor
+from ritualkit.memory import secrets
+from ritualkit.memory.reading import store
+from ritualkit.memory.writing import sessions
+from ritualkit.memory.writing.draft import Draft
+from ritualkit.memory.writing.editing import Editor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ritualkit.memory.facts import Fact
+    from ritualkit.memory.reading.facts import Fact
 
 MAX_INPUT = 1 << 20
 

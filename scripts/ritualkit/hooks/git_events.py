@@ -10,7 +10,8 @@ from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
 from ritualkit.hooks.stub_capture import Capture
-from ritualkit.memory import cadence, policy
+from ritualkit.memory import policy
+from ritualkit.memory.upkeep import cadence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -44,13 +44,13 @@ def _scan(repo: Repo) -> list[Finding]:
         # What the other branch brings is in history already. Only resolutions are new.
         resolved = {file.path for file in changes.staged(repo, "MERGE_HEAD")}
         staged = [file for file in staged if file.path in resolved]
-    from ritualkit.memory import changed_secrets
+    from ritualkit.memory.secrets import whole_files
 
-    return changed_secrets.in_changes(repo, staged, repo.root)
+    return whole_files.in_changes(repo, staged, repo.root)
 
 
 def _report(findings: list[Finding]) -> str:
-    from ritualkit.memory.reporting import text_line
+    from ritualkit.memory.lint.reporting import text_line
 
     lines = [f"  {text_line(finding)}" for finding in findings[:_MAX_SHOWN]]
     if len(findings) > _MAX_SHOWN:

@@ -7,7 +7,8 @@ import os
 from ritualkit.core import clock, files, state, text
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import git_facts
-from ritualkit.memory import owed, sessions, stems, stub_text, stubs
+from ritualkit.memory import owed, stems, stubs
+from ritualkit.memory.writing import sessions, stub_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import text
-from ritualkit.memory import fences, stems
+from ritualkit.memory import stems
+from ritualkit.memory.reading import fences
 
 AGENT_LINE = "**Agent:** (auto-stub — replace with your agent name and enrich)"
 

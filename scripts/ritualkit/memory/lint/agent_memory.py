@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 
-from ritualkit.memory import logs, stems
+from ritualkit.memory import stems
+from ritualkit.memory.reading import logs
 
 _HEADING = r"(?m)^## +Memory References[ \t]*$"
 _ID = r"[a-z][a-z0-9]*+(?:-[a-z0-9]+)*"

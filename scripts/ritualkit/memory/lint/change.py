@@ -10,9 +10,10 @@ from ritualkit.core import text
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.memory import changes, documents, logs, owed, stems, store
+from ritualkit.memory import changes, owed, stems
 from ritualkit.memory.changes import ChangedFile
-from ritualkit.memory.facts import Fact
+from ritualkit.memory.reading import documents, logs, store
+from ritualkit.memory.reading.facts import Fact
 
 _MANIFEST = f"{KIT_FOLDER}/manifest.json"
 

@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from ritualkit.memory import facts, policy, secrets, stems, store
-from ritualkit.memory.documents import Document
+from ritualkit.memory import policy, secrets, stems
 from ritualkit.memory.lint.subject import Problem, Subject
+from ritualkit.memory.reading import facts, store
+from ritualkit.memory.reading.documents import Document
 
 _MANIFEST = ".agent/version.md"
 _VERSION = r"(?i)\s*([-*+]\s+)?\**version\**:\**\s*`?v?\d+\.\d+\.\d+"

@@ -9,11 +9,13 @@ from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import changed_secrets, facts, owed, store
-from ritualkit.memory.facts import Fact
+from ritualkit.memory import owed
 from ritualkit.memory.lint.change import Change, UnreachableBaseError, resolve
 from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
+from ritualkit.memory.reading import facts, store
+from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.secrets import whole_files
 
 
 class Evidence:
@@ -104,7 +106,7 @@ def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config
         for code, level, check in CHECKS
         for problem in check(evidence)
     ]
-    return found + changed_secrets.in_changes(change.repo, change.files, change.root)
+    return found + whole_files.in_changes(change.repo, change.files, change.root)
 
 
 def _alteration(old: Fact | None, new: Fact) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory import logs, stems
+from ritualkit.memory import stems
 from ritualkit.memory.lint.subject import Problem, Subject
+from ritualkit.memory.reading import logs
 
 _CLOCK_SKEW_SECONDS = 600
 _RENAME = "Rename it to YYYY-MM-DD-HHMMSS.md, with the UTC time at which it was written."

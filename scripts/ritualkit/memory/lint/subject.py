@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ritualkit.core.findings import Finding
-from ritualkit.memory import cadence, logs, policy, secrets, store
-from ritualkit.memory.facts import Fact
-from ritualkit.memory.usage import Usage
+from ritualkit.memory import policy, secrets
+from ritualkit.memory.reading import logs, store
+from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.upkeep import cadence
+from ritualkit.memory.upkeep.usage import Usage
 
 
 class Problem(NamedTuple):

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import cadence, decay, facts, policy, store
-from ritualkit.memory.documents import Document
+from ritualkit.memory import policy
 from ritualkit.memory.lint import agent_memory
 from ritualkit.memory.lint.subject import Problem, Subject
+from ritualkit.memory.reading import facts, store
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.upkeep import cadence, decay
 
 _REVIEW = f"Run `{COMMAND} review`"
 

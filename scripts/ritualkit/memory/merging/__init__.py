@@ -1,0 +1,1 @@
+"""The merge driver's three-way merge, fact by fact."""

@@ -1,0 +1,1 @@
+"""Parses a memory: its facts, threads, logs and archive. Nothing here writes."""

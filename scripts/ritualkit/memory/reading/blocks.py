@@ -1,0 +1,122 @@
+"""The line scanner: cuts a document into headings and top-level blocks."""
+
+from __future__ import annotations
+
+from ritualkit.memory.reading import facts, fences, footers, headings
+from ritualkit.memory.reading.headings import Heading
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Block:
+    """A top-level bullet with all that hangs from it, or a paragraph: `lines[start:end]`."""
+
+    def __init__(self, start: int, margin: int, is_bullet: bool) -> None:
+        self.start = start
+        self.end = start + 1
+        self.margin = margin
+        self.is_bullet = is_bullet
+        self.bullets: list[int] = []
+        self.footers: list[tuple[int, dict[str, str]]] = []
+
+
+class Scan:
+    """`parts` come in the order of the document. The other two hold indexes of damaged lines."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.parts: list[Heading | Block] = []
+        self.bad_footers: list[int] = []
+        self._lines = lines
+        self._block: Block | None = None
+        code, self.unclosed_fences = fences.scan(lines)
+        ends = dict(code)
+        index = 0
+        while index < len(lines):
+            if lines[index].strip():
+                self._take(index, ends.get(index))
+            index = ends.get(index, index + 1)
+
+    def _take(self, index: int, fence_end: int | None) -> None:
+        line = self._lines[index]
+        margin = fences.indent(line)
+        block = self._block
+        nested = block is not None and block.is_bullet and margin >= block.margin + 2
+        if not nested and not fence_end and self._take_heading_or_rule(index, line):
+            return
+        is_bullet = fences.marker_width(line.lstrip()) > 0
+        if block is None or not (nested or self._continues(block, index, is_bullet, fence_end)):
+            block = self._block = Block(index, margin, is_bullet)
+            self.parts.append(block)
+        block.end = fence_end or index + 1
+        if is_bullet:
+            block.bullets.append(index)
+        if not fence_end and (span := footers.span(line)):
+            if fields := footers.fields(line[span[0] : span[1]]):
+                block.footers.append((index, fields))
+            else:
+                self.bad_footers.append(index)
+
+    def _take_heading_or_rule(self, index: int, line: str) -> bool:
+        block = self._block
+        if heading := headings.at(index, line):
+            self.parts.append(heading)
+        elif level := headings.underline_level(line):
+            if block and block.start == index - 1 and not (block.is_bullet or block.footers):
+                self.parts[-1] = Heading(index - 1, level, self._lines[index - 1].strip())
+        elif line.replace(" ", "").rstrip() not in ("***", "---", "___"):
+            return False
+        self._block = None
+        return True
+
+    def _continues(self, block: Block, index: int, is_bullet: bool, fence_end: int | None) -> bool:
+        """Whether a line that is not indented still belongs to the block before it."""
+        if is_bullet:
+            return False
+        body = self._lines[index].lstrip()
+        if block.footers:
+            return block.end == index and body.startswith("<!--")
+        return block.end == index or bool(fence_end) or body.startswith("<!--")
+
+
+def facts_in(block: Block, lines: list[str], path: str) -> list[facts.Fact]:
+    """Where a block has several footers, each closes the text since the one before."""
+    found = []
+    start = block.start
+    bullets = iter(block.bullets)
+    bullet = next(bullets, None)
+    for number, (footer, fields) in enumerate(block.footers):
+        own = []
+        while bullet is not None and bullet <= footer:
+            own.append(bullet)
+            bullet = next(bullets, None)
+        if number == 0 and _is_group(block, lines, own):
+            start, own = own[1], own[1:]
+        end = block.end if number == len(block.footers) - 1 else footer + 1
+        while not lines[start].strip():
+            start += 1
+        fact = facts.Fact(path, fields, lines[start:end], start, footer)
+        fact.pinned = fact.pinned or _ends_open([lines[index] for index in own])
+        found.append(fact)
+        start = end
+    return found
+
+
+def _is_group(block: Block, lines: list[str], bullets: list[int]) -> bool:
+    """Whether the top bullet only gathers sub-bullets, which are the facts."""
+    if len(block.footers) < 2 or len(bullets) < 2:
+        return False
+    margin = fences.indent(lines[bullets[1]])
+    return all(fences.indent(lines[index]) > margin for index, _ in block.footers)
+
+
+def _ends_open(bullets: list[str]) -> bool:
+    """Whether the last checkbox is open, with no plain bullet beside or above it since."""
+    open_at = -1
+    for line in bullets:
+        if box := facts.checkbox(line):
+            open_at = fences.indent(line) if box == facts.OPEN else -1
+        elif fences.indent(line) <= open_at:
+            open_at = -1
+    return open_at >= 0

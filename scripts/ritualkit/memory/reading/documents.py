@@ -1,0 +1,157 @@
+"""A memory file, parsed: its headings, Project State entries and facts, with their lines.
+
+    document = documents.read(root, "memory/continuity.md")
+    fact = document.facts[0]
+    line = footers.updated(document.lines[fact.footer], {"uses": "4"})
+    files.write(path, document.replaced([(fact.footer, fact.footer + 1, [line])]).data)
+
+Indexes count from 0, and `start:end` is a slice of `lines`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from ritualkit.core import text
+from ritualkit.memory.reading import blocks, facts
+from ritualkit.memory.reading.headings import Heading, name_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+STATE, INVARIANTS, THREADS = "project state", "architectural invariants", "open threads"
+# At whatever level one of these stands, it starts a section and is no part of the one before.
+_USUAL = (
+    STATE,
+    INVARIANTS,
+    THREADS,
+    "stack tools",
+    "key decisions",
+    "conventions",
+    "user preferences",
+    "team members",
+)
+_ENTRY = r"(\*\*|__)([^*:]{1,80}?)(?::\1|\1 ?:)(.*)|()([a-z_]{1,40}):(?!\S)(.*)"
+
+
+class Entry:
+    """A `- **key:** value` bullet of Project State. `key` is in lower case, `value` on one line."""
+
+    def __init__(self, key: str, value: str, start: int, end: int) -> None:
+        self.key = key
+        self.value = value
+        self.start = start
+        self.end = end
+
+
+class Section:
+    """A main heading and what stands under it, subheadings included: `lines[start:end]`."""
+
+    def __init__(self, heading: Heading, end: int) -> None:
+        self.heading = heading
+        self.start = heading.index
+        self.end = end
+
+
+class Document:
+    """`lines` have no line endings. `data` gives back the very bytes that were read."""
+
+    def __init__(self, path: str, source: text.Text) -> None:
+        self.path = path
+        self.source = source
+        self.lines = source.plain.split("\n")
+        if not self.lines[-1]:
+            self.lines.pop()
+        scan = blocks.Scan(self.lines)
+        self.bad_footers = scan.bad_footers
+        self.unclosed_fences = scan.unclosed_fences
+        self.headings = [part for part in scan.parts if isinstance(part, Heading)]
+        self.blocks = [part for part in scan.parts if isinstance(part, blocks.Block)]
+        self.sections = _sections(self.headings, len(self.lines))
+        self.entries: list[Entry] = []
+        self.facts: list[facts.Fact] = []
+        self._gather(scan.parts)
+
+    @property
+    def data(self) -> bytes:
+        return self.source.encode(self.source.raw)
+
+    def section(self, title: str) -> Section | None:
+        name = name_of(title)
+        return next((found for found in self.sections if found.heading.name == name), None)
+
+    def entry(self, key: str) -> Entry | None:
+        return next((entry for entry in self.entries if entry.key == key), None)
+
+    def replaced(self, edits: Iterable[tuple[int, int, Sequence[str]]]) -> Document:
+        """The document with each `(start, end, lines)` put in place. Edits must not overlap.
+
+        New lines get the file's own line ending, and all other lines keep their bytes.
+        """
+        old = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self.source.raw)
+        newline = self.source.newline
+        is_open_ended = bool(old) and old[-1][-1] not in "\r\n"
+        if is_open_ended:
+            old[-1] += newline
+        new: list[str] = []
+        kept_from = 0
+        for start, end, lines in sorted(edits, key=lambda edit: edit[:2]):
+            if start < kept_from:
+                raise ValueError(f"edits of {self.path} overlap at line {start + 1}")
+            new += old[kept_from:start] + [line + newline for line in lines]
+            kept_from = end
+        raw = "".join(new + old[kept_from:])
+        raw = raw.removesuffix(newline) if is_open_ended else raw
+        return Document(self.path, text.Text(raw, self.source.encoding, self.source.bom))
+
+    def _gather(self, parts: list[Heading | blocks.Block]) -> None:
+        main = {section.start for section in self.sections}
+        section = Heading(0, 0, "")
+        in_state = in_invariants = False
+        for part in parts:
+            if isinstance(part, Heading):
+                section = part if part.index in main else section
+                in_state = part.name == STATE
+                in_invariants = section.name.startswith(INVARIANTS)
+                continue
+            if in_state and (entry := self._entry(part)):
+                self.entries.append(entry)
+            for fact in blocks.facts_in(part, self.lines, self.path):
+                fact.section, fact.under_invariants = section.title, in_invariants
+                self.facts.append(fact)
+
+    def _entry(self, block: blocks.Block) -> Entry | None:
+        match = re.match(_ENTRY, facts.after_marker(self.lines[block.start]))
+        if not block.is_bullet or not match:
+            return None
+        key, value = match.group(2, 3) if match[1] else match.group(5, 6)
+        words = " ".join([value, *self.lines[block.start + 1 : block.end]]).split()
+        return Entry(key.strip().lower(), " ".join(words), block.start, block.end)
+
+
+def parse(path: str, content: str | bytes) -> Document:
+    return Document(path, text.Text(content) if isinstance(content, str) else text.decode(content))
+
+
+def read(root: str, path: str) -> Document | None:
+    """None if the file is missing. Raises `text.UnreadableError`."""
+    source = text.read(os.path.join(root, path), path)
+    return None if source is None else Document(path, source)
+
+
+def _sections(headings: list[Heading], length: int) -> list[Section]:
+    sections: list[Section] = []
+    level = 6
+    for number, heading in enumerate(headings):
+        is_usual = heading.name in _USUAL
+        is_title = number == 0 and heading.level == 1 and not is_usual
+        if is_title or not (is_usual or heading.level <= level):
+            continue
+        # One `#` section among `##` sections does not swallow those that follow it.
+        level = 2 if heading.level == 1 and level == 2 else heading.level
+        if sections:
+            sections[-1].end = heading.index
+        sections.append(Section(heading, length))
+    return sections

@@ -1,0 +1,85 @@
+"""A fact: a bullet with a footer. A thread is a fact whose bullet has a checkbox."""
+
+from __future__ import annotations
+
+from ritualkit.memory.reading import fences, footers
+
+OPEN, CLOSED = "open", "closed"
+_BOXES = {"[ ]": OPEN, "[x]": CLOSED, "[X]": CLOSED}
+
+
+class Fact:
+    """`lines` are its document's `lines[start:end]`, and `footer` indexes the document too.
+
+    `section` is the title of the section that it stands in. `thread` is `OPEN`, `CLOSED` or None.
+    `pinned` holds for an open thread, and for a fact whose last sub-task is open.
+    """
+
+    def __init__(
+        self, path: str, fields: dict[str, str], lines: list[str], start: int, footer: int
+    ) -> None:
+        self.path = path
+        self.fields = fields
+        self.id = fields["id"]
+        self.lines = lines
+        self.start = start
+        self.end = start + len(lines)
+        self.footer = footer
+        self.section = ""
+        self.under_invariants = False
+        self.thread = checkbox(lines[0])
+        self.pinned = self.thread == OPEN
+
+    @property
+    def line(self) -> int:
+        """The footer's line as an editor counts it."""
+        return self.footer + 1
+
+    @property
+    def tier(self) -> str:
+        return self.fields.get("tier", "").lower()
+
+    @property
+    def created(self) -> str:
+        return self.fields.get("created", "")
+
+    @property
+    def superseded(self) -> bool:
+        return self.tier == "superseded" or bool(self.links("superseded-by"))
+
+    @property
+    def invariant(self) -> bool:
+        """Whether it is core, by its tier or by its section."""
+        return not self.superseded and (self.tier == "core" or self.under_invariants)
+
+    def links(self, field: str) -> list[str]:
+        """The ids that `supersedes` or `superseded-by` names, without any remark in brackets."""
+        words = self.fields.get(field, "").partition("(")[0].replace(",", " ").split()
+        ids = [word.strip("`[]") for word in words]
+        return [name for name in ids if name.strip("-—") and name.lower() not in ("none", "n/a")]
+
+    @property
+    def text(self) -> str:
+        """What it says, on one line: no bullet, checkbox or footer, and single spaces."""
+        lines = list(self.lines)
+        at = self.footer - self.start
+        start, end = footers.span(lines[at]) or (0, 0)
+        lines[at] = lines[at][:start] + lines[at][end:]
+        if lines[0].lstrip().startswith(">"):
+            lines = [line.lstrip("> ") for line in lines]
+        lines[at + 1 :] = [line for line in lines[at + 1 :] if not line.lstrip().startswith("<!--")]
+        lines[0] = after_marker(lines[0])[3 if self.thread else 0 :]
+        return " ".join(" ".join(lines).split())
+
+
+def after_marker(line: str) -> str:
+    body = line.lstrip()
+    return body[fences.marker_width(body) :].lstrip()
+
+
+def checkbox(line: str) -> str | None:
+    """`OPEN` or `CLOSED` if the line is a bullet with a checkbox."""
+    if "[" not in line or not fences.marker_width(line.lstrip()):
+        return None
+    rest = after_marker(line)
+    return None if rest[3:4] == "(" and rest[1] != " " else _BOXES.get(rest[:3])

@@ -1,0 +1,94 @@
+"""Session logs: whether one is a stub, and which facts it references.
+
+`each(root)` reads one log at a time, so keep what you need of it and let the rest go.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from ritualkit.core import text
+from ritualkit.memory import stems, stubs
+from ritualkit.memory.reading import fences, headings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_REFERENCES = "memory reference"
+_WORD = r"[^\W_]+(?:[-._][^\W_]+)*"
+
+
+class Log:
+    """`text` has LF line endings. It is empty if the file is unreadable, and `problem` says why."""
+
+    def __init__(self, stem: str, content: str, problem: text.UnreadableError | None = None):
+        self.stem = stem
+        self.path = stems.path(stem)
+        self.text = content
+        self.problem = problem
+        self.is_stub = stubs.is_stub(content)
+
+    @property
+    def references(self) -> set[str]:
+        """Every word of its references that could be an id. Intersect them with the known ids."""
+        has_fences = "```" in self.text or "~~~" in self.text
+        # Most of a log comes before its references, and matters only if it may open a fence.
+        skipped = 0 if has_fences else self.text.lower().partition("reference")[0].count("\n")
+        lines = self.text.split("\n")[skipped:]
+        spans = reference_spans(lines, has_fences)
+        return ids_in("\n".join(line for start, end in spans for line in lines[start + 1 : end]))
+
+
+def read(root: str, stem: str) -> Log:
+    path = stems.path(stem)
+    try:
+        source = text.read(os.path.join(root, path), path)
+    except text.UnreadableError as error:
+        return Log(stem, "", error)
+    if source is None:
+        return Log(stem, "", text.UnreadableError(path, "leads to no file. Restore or remove it."))
+    return Log(stem, source.plain)
+
+
+def each(root: str, only: Iterable[str] | None = None) -> Iterator[Log]:
+    """All logs, oldest first, or those with the given stems."""
+    return (read(root, stem) for stem in (stems.listed(root) if only is None else only))
+
+
+def reference_spans(lines: list[str], has_fences: bool = True) -> list[tuple[int, int]]:
+    """Each Memory References section as a slice of `lines`, its heading included."""
+    spans: list[tuple[int, int]] = []
+    level = 0
+    for heading in _headings(lines, has_fences):
+        name = heading.name if "memory" in heading.title.lower() else ""
+        is_references = name.startswith(_REFERENCES)
+        if level and (is_references or heading.level <= level or name == "memory review"):
+            spans[-1] = (spans[-1][0], heading.index)
+            level = 0
+        if is_references:
+            spans.append((heading.index, len(lines)))
+            level = max(heading.level, 2)
+    return spans
+
+
+def ids_in(content: str) -> set[str]:
+    """The hyphenated words. `a-b.md` also gives `a-b`, while `release-2.1-notes` stays whole."""
+    words = {word for word in re.findall(_WORD, content) if "-" in word}
+    parts = [part for word in words if "." in word for part in re.split(r"\.(?=\D)", word)]
+    return words.union(part for part in parts if "-" in part)
+
+
+def _headings(lines: list[str], has_fences: bool) -> Iterator[headings.Heading]:
+    numbered = fences.outside(lines) if has_fences else enumerate(lines)
+    for index, line in numbered:
+        if "#" not in line and "---" not in line and "===" not in line:
+            continue
+        if heading := headings.at(index, line):
+            yield heading
+        elif index and (level := headings.underline_level(line)):
+            title = lines[index - 1]
+            # Without this care, a rule under the last reference would make a heading of it.
+            if title.lower().startswith("memory re"):
+                yield headings.Heading(index - 1, level, title)

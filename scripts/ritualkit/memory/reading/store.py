@@ -1,0 +1,129 @@
+"""A `memory/` folder's facts, in either layout. Each file is read once, when first needed.
+
+    memory = store.Memory(store.require_root())
+    for fact in memory.live: ...
+    memory.document(fact.path)
+
+A file that cannot be read raises `text.UnreadableError`, so that no writer acts on half a memory.
+A reader that would rather carry on passes `tolerant=True`, and then looks at `unreadable`.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import files, kit, text
+from ritualkit.core.errors import RitualError
+from ritualkit.memory.reading import documents
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ritualkit.memory.reading.documents import Document
+    from ritualkit.memory.reading.facts import Fact
+
+FOLDER = "memory"
+CONTINUITY = "memory/continuity.md"
+VISION = "memory/vision.md"
+THREADS = "memory/open-threads"
+ARCHIVE = "memory/archive"
+INDEX = "memory/archive/INDEX.md"
+
+
+class Memory:
+    def __init__(self, root: str, *, tolerant: bool = False) -> None:
+        self.root = root
+        self.unreadable: dict[str, text.UnreadableError] = {}
+        self._tolerant = tolerant
+        self._documents: dict[str, Document | None] = {}
+
+    def document(self, path: str) -> Document | None:
+        """Any markdown file below the root; None if it is missing."""
+        if path not in self._documents:
+            try:
+                self._documents[path] = documents.read(self.root, path)
+            except text.UnreadableError as error:
+                if not self._tolerant:
+                    raise
+                self.unreadable[path] = error
+                self._documents[path] = None
+        return self._documents[path]
+
+    @property
+    def continuity(self) -> Document:
+        """Empty if the file is missing."""
+        return self.document(CONTINUITY) or documents.parse(CONTINUITY, "")
+
+    @property
+    def vision(self) -> Document | None:
+        return self.document(VISION)
+
+    @property
+    def top_level(self) -> list[Document]:
+        return self._all(markdown_in(self.root, FOLDER))
+
+    @property
+    def thread_files(self) -> list[Document]:
+        return self._all(filter(is_thread_path, markdown_in(self.root, THREADS)))
+
+    @property
+    def archives(self) -> list[Document]:
+        return self._all(filter(is_archive_path, markdown_in(self.root, ARCHIVE)))
+
+    @property
+    def live(self) -> list[Fact]:
+        """The facts and threads of continuity.md and open-threads/. A repeated id comes twice."""
+        return [fact for found in (self.continuity, *self.thread_files) for fact in found.facts]
+
+    @property
+    def archived(self) -> list[Fact]:
+        return [fact for archive in self.archives for fact in archive.facts]
+
+    def _all(self, paths: Iterable[str]) -> list[Document]:
+        return [document for path in paths if (document := self.document(path))]
+
+
+def find_root(start: str = ".") -> str | None:
+    """The nearest folder from `start` upwards that has a memory, within the same repository."""
+    folder = os.path.realpath(start)
+    while not os.path.lexists(os.path.join(folder, CONTINUITY)):
+        parent = os.path.dirname(folder)
+        if parent == folder or os.path.lexists(os.path.join(folder, ".git")):
+            return None
+        folder = parent
+    return folder
+
+
+def require_root(start: str = ".") -> str:
+    if root := find_root(start):
+        return root
+    raise RitualError(
+        f"there is no {CONTINUITY} in {os.path.abspath(start)} or above it. "
+        f"Run this in a repository that has one, or create it with `{kit.COMMAND} init`."
+    )
+
+
+def thread_path(fact_id: str) -> str:
+    return f"{THREADS}/thread-{fact_id}.md"
+
+
+def is_thread_path(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return (
+        folder == THREADS and _is_markdown(name) and name.upper() not in ("README.MD", "INDEX.MD")
+    )
+
+
+def is_archive_path(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return folder == ARCHIVE and _is_markdown(name) and not name.upper().startswith("INDEX")
+
+
+def markdown_in(root: str, folder: str) -> list[str]:
+    names = files.listing(os.path.join(root, folder))
+    return [f"{folder}/{name}" for name in sorted(names) if _is_markdown(name)]
+
+
+def _is_markdown(name: str) -> bool:
+    return name.endswith(".md") and not name.startswith(".")

@@ -1,0 +1,1 @@
+"""`ritual recall`: what can be found, the index, and the ranking."""

@@ -1,0 +1,110 @@
+"""Finds values that are given to a credential's name, as in `password = ...`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ritualkit.memory.secrets import placeholders
+
+CATEGORY = "credential-assignment"
+
+_CLUES = (b"secret", b"passw", b"credential", b"key", b"token", b"authorization")
+_KEYWORD = (
+    rb"secret|passw(?:or)?d|credential|api[ _.-]?key|(?:access|auth|bearer)[ _.-]?token"
+    rb"|authorization"
+)
+_QUOTE = r"""(?:\\?["'`])?"""
+# Postman and Kubernetes give the name and the value in two fields.
+_VALUE_FIELD = rf"""\s{{0,80}},?\s{{0,80}}(?:"type":\s?"\w+",\s{{0,80}})?{_QUOTE}value{_QUOTE}"""
+_AFTER_KEYWORD = (
+    rf"(?P<rest>[\w.-]{{0,64}}+){_QUOTE}(?:\]|\*\*|{_VALUE_FIELD})?[ \t]{{0,80}}"
+    r"(?P<sign>:=|=>|:-|=(?!=)|:(?![:?+]))(?:\*\*(?= ))?(?P<gap>[ \t]{0,80})"
+    rf"(?:[|>][+-]?\r?\n[ \t]{{1,80}})?(?P<quote>{_QUOTE})"
+    r"(?P<scheme>(?i:bearer|basic|token|digest|negotiate|apikey) +)?"
+)
+_BARE_VALUE = rf"""(?:{placeholders.TEMPLATE}|(?![;&,]\w{{1,40}}=|\\n|</)[^\s"'`])*"""
+_JUDGED_LENGTH = 256
+
+# A key holds the credential itself if the keyword ends it, or only these follow.
+_HOLDING_END = r"(?i)([_.-]?(access|key|token|value|base|string|prod|production|live|\d))*"
+_NAMING_START = r"(?i)(existing|tls|pull|cert|certificate|from|(?<![a-z])(has|use|is|show))[_.-]?$"
+# Whatever their value looks like, these keys only describe a credential.
+_DESCRIBING_END = r"(?i)s[_-]?id|.*(regexp?|pattern|lifetime|ttl|timeout|expiry|arn|version|chars)"
+# `secretary`, `passwordless` and `secretlint` are other words.
+_OTHER_WORD = r"(?!s(?![a-z])|key|access|token|value|hash)[a-z]"
+
+
+def find(text: str, folded: bytes) -> Iterator[tuple[int, int, str]]:
+    """Each value's start, end and category. `folded` is the text in lower-case ASCII."""
+    resume = 0
+    for start, end in _keywords(folded):
+        match = re.compile(_AFTER_KEYWORD).match(text, end) if start >= resume else None
+        if not match or re.match(_OTHER_WORD, match["rest"]):
+            continue
+        is_header = folded[start:end] == b"authorization"
+        value = _value(text, match, match.end() + _JUDGED_LENGTH)
+        if len(value) >= 8 and _is_credential(text, start, match, value, is_header):
+            resume = match.end() + len(_value(text, match, len(text)))
+            yield match.end(), resume, "authorization-header" if is_header else CATEGORY
+
+
+def is_url_password(value: str) -> bool:
+    """Compose files are full of `postgres://app:app_password@db`, so words pass here."""
+    return not placeholders.is_name(value) and not placeholders.is_placeholder(value)
+
+
+def _keywords(folded: bytes) -> list[tuple[int, int]]:
+    spans = set()
+    for clue in _CLUES:
+        at = folded.find(clue)
+        while at >= 0:
+            start = max(0, at - 7) if clue in (b"key", b"token") else at
+            if keyword := re.compile(_KEYWORD).search(folded, start, at + max(len(clue), 8)):
+                spans.add(keyword.span())
+            at = folded.find(clue, at + 1)
+    return sorted(spans)
+
+
+def _value(text: str, match: re.Match[str], limit: int) -> str:
+    quote = match["quote"]
+    pattern = rf"(?:(?!{re.escape(quote)})(?:\\.|[^\r\n]))*" if quote else _BARE_VALUE
+    found = re.compile(pattern).match(text, match.end(), limit)
+    value = found[0] if found else ""
+    return value if quote else placeholders.without_punctuation(value)
+
+
+def _is_credential(
+    text: str, start: int, match: re.Match[str], value: str, is_header: bool
+) -> bool:
+    if placeholders.is_placeholder(value):
+        return False
+    before = text[max(0, start - 16) : start]
+    if re.fullmatch(_DESCRIBING_END, match["rest"]) or before.endswith("hashed_"):
+        return False
+    if before[-1:] + match["sign"] + match["gap"] == "::":
+        return False  # A part of an ARN.
+    if is_header:
+        is_dotted_name = re.fullmatch(r"[a-z][a-z\d_-]*(\.[a-z][a-z\d_-]*)+", value)
+        if match["rest"].lower().strip("_-") not in ("", "header", "token") or is_dotted_name:
+            return False
+    if " " in value:
+        return placeholders.is_passphrase(value) and _holds(before, match)
+    if not placeholders.is_name(value):
+        return True
+    if is_header and not match["scheme"]:
+        return False
+    return _holds(before, match) and not _is_prose(text, match, value)
+
+
+def _holds(before: str, match: re.Match[str]) -> bool:
+    """Whether the key would hold the credential, and not its name, type or place."""
+    return bool(re.fullmatch(_HOLDING_END, match["rest"])) and not re.search(_NAMING_START, before)
+
+
+def _is_prose(text: str, match: re.Match[str], value: str) -> bool:
+    """As in "the password: whatever they chose", or the script name `secret:generate`."""
+    if match["sign"] != ":" or match["quote"] or re.search(r"\d", value):
+        return False
+    following = text[match.end() + len(value) :][:3]
+    return not match["gap"] or bool(re.match(r"[,;]? [\w(—`]|\.(\s|$)", following))

@@ -1,0 +1,186 @@
+"""Finds credentials and personal data in text. Nothing here ever gives out a value.
+
+    for finding in secrets.findings("memory/sessions/2031-03-04-091500.md", log): ...
+    if hits := secrets.scan(text):
+        raise RefusalError(f"line {hits[0].line} holds {hits[0].category}. {secrets.REMEDY}")
+    comment = secrets.mask(output)
+
+Time is linear: a pattern runs only on the lines that hold one of its cheap literal clues.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ritualkit.core.findings import Finding
+from ritualkit.core.words import count
+from ritualkit.memory import secret_files
+from ritualkit.memory.secrets import assignments
+
+CODE = "secret-material"
+WAIVER = "lint:allow-secret-material"
+MASK = "(REDACTED)"
+REMEDY = f"Replace it with {MASK}, or add `{WAIVER}` to the line if it is harmless."
+
+# Folds case and makes every digit a zero, so that clues can be looked for with `in`.
+_FOLD = bytes.maketrans(
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZ123456789", b"abcdefghijklmnopqrstuvwxyz" + b"0" * 9
+)
+_PUBLIC_ADDRESS = (
+    r"(?i)no[-_.]?reply|do[-_.]?not[-_.]?reply|^git@|[@.]example\.[a-z.]+$"
+    r"|\.(example|test|invalid|localhost|local|internal|png|jpe?g|svg|gif|webp|js|service)$"
+)
+_SHARED_HOMES = r"(?i).*[/\\](runner|user|username|vsts_azpcontainer|linuxbrew|node|shared|public)"
+_CARD_BRANDS = r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}"
+_KEY_BLOCK = (
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+    r"(?:[^-]*+(?:-(?!----)[^-]*+)*-----END [A-Z0-9 ]{0,50}-----|(?:\s++[\w+/=]{16,}+)*)"
+)
+
+
+class Hit(NamedTuple):
+    """`line` counts from 1, and `start:end` is the value's slice of the text."""
+
+    category: str
+    line: int
+    start: int
+    end: int
+
+
+class _Shape(NamedTuple):
+    category: str
+    clues: tuple[bytes, ...]
+    pattern: str
+    confirm: Callable[[str], object] = bool
+
+
+def _is_card(number: str) -> bool:
+    digits = number.replace(" ", "").replace("-", "")
+    weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
+    passes_luhn = sum(sum(divmod(product, 10)) for product in weighted) % 10 == 0
+    return passes_luhn and bool(re.fullmatch(_CARD_BRANDS, digits))
+
+
+_CREDENTIALS = (
+    _Shape("aws-access-key-id", (b"akia", b"asia"), r"(?<![A-Z\d])A[KS]IA[A-Z\d]{16}(?![A-Z\d])"),
+    _Shape(
+        "github-token",
+        (b"_",),
+        r"gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{20,}",
+    ),
+    _Shape("gitlab-token", (b"glpat-",), r"glpat-[\w-]{20,}"),
+    _Shape("slack-token", (b"xox",), r"xox[abeprs]-[A-Za-z\d-]{10,}"),
+    _Shape("google-api-key", (b"aiza",), r"(?<![A-Za-z\d+])AIza[\w-]{35,}"),
+    _Shape("jwt", (b"eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{4,}"),
+    _Shape(
+        "credential-assignment",
+        (b"@",),
+        r"://[^\s:/@]{0,64}+:(?P<value>[^\s/@]{8,256}+)@",
+        assignments.is_url_password,
+    ),
+)
+_PERSONAL = (
+    _Shape(
+        "email",
+        (b"@",),
+        r"(?<![\w.+/-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-Za-z]{2,24}(?![\w-])",
+        lambda address: not re.search(_PUBLIC_ADDRESS, address),
+    ),
+    _Shape("ssn", (b"000-00-0000",), r"(?<![\w-])(?!000)\d{3}-\d\d-\d{4}(?![\w-])"),
+    _Shape("phone-e164", (b"+0000000000",), r"(?<![\w+])\+[1-9]\d{9,14}(?!\w)"),
+    _Shape(
+        "payment-card",
+        (b"0" * 13, b"0000 0000", b"0000-0000"),
+        r"(?<![\w./#-])(?:\d{13,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w-])",
+        _is_card,
+    ),
+    _Shape(
+        "home-path",
+        (b"/home/", b"users"),
+        r"(?:(?<![\w.~}])/(?:home|Users)/|(?:\b[A-Za-z]:|/c)[\\/]{1,2}Users[\\/]{1,2})\w[\w.-]*",
+        lambda path: not re.fullmatch(_SHARED_HOMES, path.rstrip(".")),
+    ),
+)
+PERSONAL = tuple(shape.category for shape in _PERSONAL)
+
+
+def scan(text: str, *, personal: bool = True) -> list[Hit]:
+    """What the text holds, in order, but for waived lines. `personal=False`: credentials only."""
+    hits = _hits(text, personal)
+    if not hits or WAIVER not in text:
+        return hits
+    waived = {number for number, line in enumerate(text.split("\n"), 1) if WAIVER in line}
+    return [hit for hit in hits if hit.line not in waived]
+
+
+def mask(text: str, *, personal: bool = False) -> str:
+    """The text with each credential replaced. Meant for publishing, so no waiver holds."""
+    pieces, kept_from = [], 0
+    for hit in _hits(text, personal):
+        if hit.start >= kept_from:
+            pieces += [text[kept_from : hit.start], MASK]
+        kept_from = max(kept_from, hit.end)
+    return "".join(pieces) + text[kept_from:]
+
+
+def findings(path: str, text: str, *, personal: bool = True) -> list[Finding]:
+    """One per category. Personal data counts in memory files only."""
+    in_memory = secret_files.is_memory(path)
+    by_category: dict[str, list[Hit]] = {}
+    for hit in scan(text, personal=personal and in_memory):
+        is_label = secret_files.is_translation(path) and not re.search(
+            r"\d", text[hit.start : hit.end]
+        )
+        if not (is_label and hit.category == assignments.CATEGORY):
+            by_category.setdefault(hit.category, []).append(hit)
+    return [
+        Finding(CODE, "warning", path, hits[0].line, _message(hits, in_memory))
+        for hits in by_category.values()
+    ]
+
+
+def _message(hits: list[Hit], in_memory: bool) -> str:
+    category = hits[0].category
+    message = f"{category}: {count(len(hits), 'hit')}, first on line {hits[0].line}. "
+    if category not in PERSONAL:
+        message += "Rotate it if it was ever pushed. "
+    if in_memory:
+        return message + REMEDY
+    return (
+        f"{message}Use a reference such as ${{NAME}}. If it is harmless, add `{WAIVER}` "
+        f"to the line, or list the file in {secret_files.IGNORE_FILE}."
+    )
+
+
+def _hits(text: str, personal: bool) -> list[Hit]:
+    folded = text.encode("ascii", "replace").translate(_FOLD)
+    spans = set(assignments.find(text, folded))
+    if b"-----begin" in folded:
+        spans.update((*m.span(), "private-key-block") for m in re.finditer(_KEY_BLOCK, text))
+    for shape in _CREDENTIALS + _PERSONAL if personal else _CREDENTIALS:
+        for clue in shape.clues:
+            if clue in folded:
+                spans.update(_matches(shape, clue, text, folded))
+    hits, line, counted = [], 1, 0
+    for start, end, category in sorted(spans):
+        line += text.count("\n", counted, start)
+        counted = start
+        hits.append(Hit(category, line, start, end))
+    return hits
+
+
+def _matches(
+    shape: _Shape, clue: bytes, text: str, folded: bytes
+) -> Iterator[tuple[int, int, str]]:
+    pattern = re.compile(shape.pattern)
+    group = pattern.groupindex.get("value", 0)
+    at = folded.find(clue)
+    while at >= 0:
+        end = folded.find(b"\n", at)
+        end = len(text) if end < 0 else end
+        for match in pattern.finditer(text, folded.rfind(b"\n", 0, at) + 1, end):
+            if shape.confirm(match[group]):
+                yield *match.span(group), shape.category
+        at = folded.find(clue, end)

@@ -1,0 +1,30 @@
+"""The secret check over whole files: those that a change touches, or those that a user names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ritualkit.core.findings import Finding
+from ritualkit.core.git import Repo
+from ritualkit.memory import changes, secret_files
+from ritualkit.memory.changes import ChangedFile
+from ritualkit.memory.secrets import scanner
+
+
+def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Finding]:
+    blobs = {file.path: file.new for file in changed if file.new}
+    paths = secret_files.to_scan(root, blobs)
+    contents = changes.contents(repo, [blobs[path] for path in paths], secret_files.MAX_BYTES)
+    pairs = zip(paths, contents, strict=True)
+    return [finding for path, data in pairs for finding in in_file(path, data)]
+
+
+def in_file(path: str, data: bytes | None, *, personal: bool = True) -> list[Finding]:
+    """`data` is None for a file that is too large to scan."""
+    if data is not None:
+        return scanner.findings(path, secret_files.readable(data), personal=personal)
+    message = (
+        f"Not scanned for secrets, since it is over {secret_files.MAX_BYTES >> 20} MB. "
+        f"Split it, or check it yourself and list it in {secret_files.IGNORE_FILE}."
+    )
+    return [Finding("not-scanned", "warning", path, 1, message)]

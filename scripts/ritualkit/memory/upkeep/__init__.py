@@ -1,0 +1,1 @@
+"""How facts fade, when a review is due, and the review itself."""

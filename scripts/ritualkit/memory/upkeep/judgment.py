@@ -1,0 +1,52 @@
+"""What a review leaves to an agent or a human."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ritualkit.memory.reading import facts
+from ritualkit.memory.upkeep import cadence, decay
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.memory.policy import Policy
+    from ritualkit.memory.reading.facts import Fact
+    from ritualkit.memory.reading.store import Memory
+    from ritualkit.memory.upkeep.usage import Usage
+
+CLOSED_THREAD_LINES = 6
+
+
+def needed(memory: Memory, usage: Usage, policy: Policy) -> dict[str, list[str]]:
+    """Stems of stubs, and ids."""
+    live = memory.live
+    copies = Counter(fact.id for fact in live + memory.archived)
+    return {
+        "stubs": usage.stubs,
+        "long_closed_threads": [fact.id for fact in live if _is_long_closed(fact)],
+        "stale_threads": [fact.id for fact in live if decay.is_stale_thread(fact, usage, policy)],
+        "invariants_due": _invariants_due(memory, usage, policy),
+        "core_candidates": [fact.id for fact in live if _may_be_core(fact, usage, policy)],
+        "differing_copies": [fact_id for fact_id, number in copies.items() if number > 1],
+    }
+
+
+def _is_long_closed(fact: Fact) -> bool:
+    written = sum(1 for line in fact.lines if line.strip()) - 1  # Less the footer.
+    return fact.thread == facts.CLOSED and written > CLOSED_THREAD_LINES
+
+
+def _invariants_due(memory: Memory, usage: Usage, policy: Policy) -> list[str]:
+    stamp = cadence.find_stamp(memory.continuity.source.plain, cadence.INVARIANTS)
+    since = cadence.sessions_since(stamp, usage.sessions)
+    if not cadence.is_due(since, policy.verify_invariants_every):
+        return []
+    vision = memory.vision.facts if memory.vision else []
+    return [fact.id for fact in memory.live + vision if fact.invariant]
+
+
+def _may_be_core(fact: Fact, usage: Usage, policy: Policy) -> bool:
+    """Reviews are not counted anywhere, so the sessions that they stand for are."""
+    is_old = usage.age(fact.created) >= policy.core_min_reviews * policy.review_every
+    is_used = usage.uses(fact.id) >= policy.core_min_uses
+    return policy.enabled and decay.can_fade(fact) and not fact.thread and is_old and is_used

@@ -1,0 +1,1 @@
+"""Changes facts, threads and logs, and leaves every other byte alone."""

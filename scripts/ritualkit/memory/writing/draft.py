@@ -1,0 +1,108 @@
+"""Changes to a memory, worked out in full before the first byte is written."""
+
+from __future__ import annotations
+
+import os
+
+from ritualkit.core import files
+from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.memory.reading import documents, store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ritualkit.memory.reading.documents import Document
+    from ritualkit.memory.reading.facts import Fact
+
+
+class Draft(store.Memory):
+    """Reads like the memory as it will be. The caller holds `sessions.lock`.
+
+    Files are written in the order of their changes. A fact that moves is put in its new place
+    first, so that a kill leaves it twice and never not at all.
+    """
+
+    def __init__(self, root: str) -> None:
+        super().__init__(root)
+        self._writes: list[tuple[str, bytes | None]] = []
+
+    @property
+    def changed_paths(self) -> list[str]:
+        return list(dict.fromkeys(path for path, _ in self._writes))
+
+    @property
+    def thread_files(self) -> list[Document]:
+        return self._all(filter(store.is_thread_path, self._with_new(store.THREADS)))
+
+    @property
+    def archives(self) -> list[Document]:
+        return self._all(filter(store.is_archive_path, self._with_new(store.ARCHIVE)))
+
+    def home(self, fact: Fact) -> Document:
+        return self.document(fact.path) or documents.parse(fact.path, "")
+
+    def put(self, document: Document) -> None:
+        old = self.document(document.path)
+        if old is None or old.data != document.data:
+            refuse_conflict(old)
+            self._documents[document.path] = document
+            self.put_bytes(document.path, document.data)
+
+    def delete(self, path: str) -> None:
+        refuse_conflict(self.document(path))
+        self._documents[path] = None
+        self.put_bytes(path, None)
+
+    def put_bytes(self, path: str, data: bytes | None) -> None:
+        if self._writes and self._writes[-1][0] == path:
+            self._writes.pop()
+        self._writes.append((path, data))
+
+    def save(self) -> None:
+        targets = [files.confine(self.root, path) for path, _ in self._writes]
+        for target, (path, data) in zip(targets, self._writes, strict=True):
+            if data is None:
+                files.remove(os.path.join(self.root, path))
+            else:
+                files.write(target, data)
+
+    def _with_new(self, folder: str) -> Iterable[str]:
+        return sorted({*store.markdown_in(self.root, folder), *self._documents})
+
+
+def find(memory: store.Memory, fact_id: str) -> Fact:
+    """A live fact, else an archived one, else one in another file, such as the vision."""
+    for fact in memory.live:
+        if fact.id == fact_id:
+            return fact
+    known = every_fact(memory)
+    if found := next((fact for fact in known if fact.id == fact_id), None):
+        return found
+    raise unknown_id(fact_id, (fact.id for fact in known))
+
+
+def every_fact(memory: store.Memory) -> list[Fact]:
+    vision = memory.vision
+    return [*memory.live, *memory.archived, *(vision.facts if vision else [])]
+
+
+def unknown_id(fact_id: str, known: Iterable[str]) -> RitualError:
+    import difflib
+
+    close = difflib.get_close_matches(fact_id, list(known), n=1, cutoff=0.75)
+    hint = f"Did you mean `{close[0]}`?" if close else "Find its id with `recall`, or add it first."
+    return RitualError(f"memory/ has no fact or thread `{fact_id}`. {hint}")
+
+
+def conflict_line(document: Document) -> int | None:
+    markers = (n for n, line in enumerate(document.lines, 1) if line.startswith("<<<<<<< "))
+    return next(markers, None)
+
+
+def refuse_conflict(document: Document | None) -> None:
+    if document and (line := conflict_line(document)):
+        raise RefusalError(
+            f"{document.path}:{line} holds an unresolved merge conflict. Resolve it, then run "
+            "this again."
+        )

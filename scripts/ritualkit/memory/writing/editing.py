@@ -1,0 +1,169 @@
+"""What the `fact` and `thread` commands do to a draft."""
+
+from __future__ import annotations
+
+import re
+
+from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.core.kit import COMMAND
+from ritualkit.memory.reading import documents, facts, footers, store
+from ritualkit.memory.writing import moving, phrasing, placing
+from ritualkit.memory.writing.draft import every_fact, find
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ritualkit.memory.reading.facts import Fact
+    from ritualkit.memory.writing.draft import Draft
+
+INVARIANTS = "Architectural Invariants"
+
+
+class Editor:
+    """Each method gives the fact as it then stands."""
+
+    def __init__(self, draft: Draft, today: str) -> None:
+        self._draft = draft
+        self._today = today
+
+    def add(self, content: str, fact_id: str | None, section: str, *, core: bool = False) -> Fact:
+        heading = placing.heading_for(self._draft.continuity, section)
+        name = heading.name if heading else ""
+        if name in (documents.STATE, documents.THREADS):
+            raise RitualError(
+                f"`{section}` holds no facts. Choose another section, or use `thread open`."
+            )
+        tier = "core" if core or name.startswith(documents.INVARIANTS) else "working"
+        return self._create(phrasing.bullet(content), fact_id, section, tier)
+
+    def open_thread(self, content: str, fact_id: str | None) -> Fact:
+        return self._create(phrasing.bullet(content, "[ ] "), fact_id, moving.THREADS, "working")
+
+    def close_thread(self, fact_id: str, outcome: str = "") -> Fact:
+        thread = self._live(fact_id)
+        if thread.thread == facts.CLOSED:
+            raise RefusalError(f"`{fact_id}` is closed already.")
+        if thread.thread is None:
+            raise RefusalError(f"`{fact_id}` is a fact, not a thread. Use `fact supersede`.")
+        body, footer, rest = _parts(thread, {"last_used": self._today})
+        body[0] = body[0].replace("[ ]", "[x]", 1)
+        note = phrasing.paragraph(f"Closed {self._today}: {outcome}") if outcome.strip() else []
+        return self._replace(thread, [*body, *_under(thread, note), footer, *rest])
+
+    def edit(self, fact_id: str, content: str) -> Fact:
+        fact = self._live(fact_id)
+        box = {facts.OPEN: "[ ] ", facts.CLOSED: "[x] ", None: ""}[fact.thread]
+        _, footer, rest = _parts(fact, {})
+        comments = [line for line in rest if line.lstrip().startswith("<!--")]
+        return self._replace(
+            fact, [*_under(fact, phrasing.bullet(content, box)), footer, *comments]
+        )
+
+    def supersede(self, old_id: str, new_id: str | None, content: str | None) -> Fact:
+        """By a new fact if there is `content`, else by the fact `new_id`, else by nothing."""
+        old = self._editable(old_id)
+        if old.superseded:
+            raise RefusalError(f"`{old_id}` is {moving.reason(old)} already.")
+        if new_id == old_id:
+            raise RitualError("a fact cannot supersede itself. Give the new one another id.")
+        if content is not None:
+            new_id = self._successor(old, new_id, content).id
+        elif new_id:
+            self._link(self._live(new_id), old_id)
+        fields = {"tier": "superseded", "last_used": self._today}
+        self._set(find(self._draft, old_id), fields | ({"superseded-by": new_id} if new_id else {}))
+        return find(self._draft, old_id)
+
+    def reactivate(self, fact_id: str) -> Fact:
+        fact = find(self._draft, fact_id)
+        copies = [copy for copy in self._draft.archived if copy.id == fact_id]
+        if not copies:
+            raise RefusalError(f"`{fact_id}` is live already, in {fact.path}.")
+        if fact.superseded:
+            raise RefusalError(f"`{fact_id}` is {moving.reason(fact)}. Add what holds now instead.")
+        if store.is_archive_path(fact.path):
+            fields = {"tier": "core" if fact.tier == "core" else "active", "last_used": self._today}
+            moving.bring_back(self._draft, [fact], lambda _: fields)
+        # Left by a union merge, or by an earlier run that was killed half way.
+        moving.unindex(self._draft, {fact_id})
+        twins = [f for f in self._draft.archived if f.id == fact_id and f.text in fact.text]
+        moving.remove(self._draft, twins)
+        return find(self._draft, fact_id)
+
+    def _create(
+        self, body: list[str], fact_id: str | None, section: str, tier: str, supersedes: str = ""
+    ) -> Fact:
+        known = {fact.id: fact for fact in every_fact(self._draft)}
+        if fact_id in known:
+            raise RefusalError(
+                f"the id `{fact_id}` is taken, in {known[fact_id].path}. Choose another, or "
+                f"replace that fact with `{COMMAND} fact supersede {fact_id} TEXT`."
+            )
+        said = _text_of(body)
+        if fact_id is None:
+            if twin := next((f for f in self._draft.live if _is_twin(f, body, said)), None):
+                raise RefusalError(f"`{twin.id}` says this already.")
+            fact_id = phrasing.id_for(said, known)
+        footer = phrasing.footer(phrasing.checked_id(fact_id), self._today, tier, supersedes)
+        moving.place(self._draft, fact_id, [*body, footer], section)
+        return find(self._draft, fact_id)
+
+    def _successor(self, old: Fact, new_id: str | None, content: str) -> Fact:
+        body = phrasing.bullet(content, "[ ] " if old.thread == facts.OPEN else "")
+        for fact in self._draft.live:
+            if old.id in fact.links("supersedes") and _is_twin(fact, body, _text_of(body)):
+                return fact  # An earlier run was killed between its two files.
+        is_placed = old.path == store.CONTINUITY and old.section and not old.thread
+        section = old.section if is_placed else moving.DECISIONS
+        section = moving.THREADS if old.thread == facts.OPEN else section
+        return self._create(body, new_id, section, "core" if old.invariant else "working", old.id)
+
+    def _link(self, new: Fact, old_id: str) -> None:
+        if new.superseded:
+            raise RefusalError(f"`{new.id}` is {moving.reason(new)} itself. Name what holds now.")
+        if not new.links("supersedes"):  # The field holds one id. The old fact's link suffices.
+            self._set(new, {"supersedes": old_id})
+
+    def _live(self, fact_id: str) -> Fact:
+        fact = self._editable(fact_id)
+        if store.is_archive_path(fact.path):
+            raise RefusalError(
+                f"`{fact_id}` is archived. Run `{COMMAND} fact reactivate {fact_id}` first."
+            )
+        return fact
+
+    def _editable(self, fact_id: str) -> Fact:
+        fact = find(self._draft, fact_id)
+        if fact.path == store.VISION:
+            raise RefusalError(f"`{fact_id}` is the vision, which a human edits in {fact.path}.")
+        return fact
+
+    def _set(self, fact: Fact, fields: dict[str, str]) -> None:
+        self._draft.put(placing.set_fields(self._draft.home(fact), [(fact, fields)]))
+
+    def _replace(self, fact: Fact, lines: list[str]) -> Fact:
+        self._draft.put(placing.replace(self._draft.home(fact), fact, lines))
+        return find(self._draft, fact.id)
+
+
+def _parts(fact: Fact, fields: dict[str, str]) -> tuple[list[str], str, list[str]]:
+    """The lines before the footer, the footer on a line of its own, and the lines after it."""
+    at = fact.footer - fact.start
+    line = footers.updated(fact.lines[at], fields)
+    start, _ = footers.span(line) or (0, 0)
+    if not line[:start].strip():
+        return fact.lines[:at], line, fact.lines[at + 1 :]
+    [footer] = _under(fact, [f"  {line[start:]}"])
+    return [*fact.lines[:at], line[:start].rstrip()], footer, fact.lines[at + 1 :]
+
+
+def _under(fact: Fact, lines: list[str]) -> list[str]:
+    margin = re.split(r"\S", fact.lines[0], maxsplit=1)[0]
+    return [margin + line if line else line for line in lines]
+
+
+def _text_of(body: list[str]) -> str:
+    return facts.Fact("", {"id": ""}, [*body, ""], 0, len(body)).text
+
+
+def _is_twin(fact: Fact, body: list[str], said: str) -> bool:
+    return not fact.superseded and fact.thread == facts.checkbox(body[0]) and fact.text == said

@@ -1,0 +1,108 @@
+"""The text of a session log, light or full."""
+
+from __future__ import annotations
+
+import re
+
+from ritualkit.memory.reading import gists, headings, logs
+from ritualkit.memory.writing import phrasing, sessions, stub_text
+
+_REFERENCES = "## Memory References"
+_NONE = r"(?i)\s*(?:[-*+] +)?(?:\**\w+:\** *)?\(?none\b.*"
+_HEAD = ("**agent:**", "**user:**", "**lightweight:**")
+
+
+class Entry:
+    """What a session has to say. `content` is markdown, and may be a whole log of its own."""
+
+    def __init__(self, content: str, agent: str = "", user: str = "") -> None:
+        content = phrasing.cleaned(content)
+        self.agent = _one_line(agent or gists.label(_head(content), "agent")).lstrip("(")
+        self.user = _one_line(user or gists.label(_head(content), "user"))
+        self.body, self.references = _split(_without_head(content))
+        self.is_full = False
+
+    def listed_ids(self) -> list[str]:
+        """The ids that its own references section lists. Remarks around them are prose."""
+        found = []
+        for line in self.references:
+            line = re.sub(r"\([^)]*\)|[`*\[\]]", "", line).lstrip(" -+")
+            line = re.sub(r"^[A-Za-z/+ ]+:", "", line).partition(" — ")[0]
+            items = [item.strip(" .") for item in re.split(r"[,;→]|->", line)]
+            found += [item for item in items if re.fullmatch(phrasing.ID, item)]
+        return found
+
+    def declare(self, label: str, items: list[str]) -> None:
+        if items:
+            self.references.append(f"- {label}: {', '.join(dict.fromkeys(items))}")
+
+
+def render(entry: Entry, title: str, stub: str = "") -> str:
+    """The commits that a stub lists are kept, and so is anything typed into it."""
+    head = [f"**Agent:** {entry.agent}", *([f"**User:** {entry.user}"] if entry.user else [])]
+    notes, own_references = _split(stub_text.notes(stub))
+    commits = "".join(stub_text.entries(stub).values()).strip()
+    references = [*own_references, *entry.references]
+    if entry.is_full or references or "\n" in entry.body:
+        has_heading = headings.at(0, entry.body.partition("\n")[0]) and "\n" in entry.body
+        parts = [entry.body if has_heading else f"## Summary\n{entry.body}", notes]
+        parts.append(commits and f"## Commits\n\n{commits}")
+    else:
+        head.append(f"**Lightweight:** {entry.body}")
+        parts = [notes, commits]
+    end = "\n".join([_REFERENCES, *(references or ["(none)"])])
+    return "\n\n".join(filter(None, [title, "\n".join(head), *parts, end])) + "\n"
+
+
+def title_of(stub: str, now: float) -> str:
+    first = stub.partition("\n")[0]
+    return first if first.startswith("# ") else sessions.title(now)
+
+
+def additions(lines: list[str], entry: Entry) -> list[tuple[int, int, list[str]]]:
+    """The edits that add an entry to a log's lines."""
+    body = [*entry.body.split("\n"), ""] if entry.body else []
+    spans = logs.reference_spans(lines)
+    if not spans:
+        return [
+            (len(lines), len(lines), ["", *body, _REFERENCES, *(entry.references or ["(none)"])])
+        ]
+    start, end = spans[0]
+    gap = [""] * bool(body and lines[start - 1].strip())
+    edits = [(start, start, gap + body)]
+    while not lines[end - 1].strip():
+        end -= 1
+    if new := [line for line in entry.references if line not in lines[start:end]]:
+        is_empty = all(re.fullmatch(_NONE, line) or not line for line in lines[start + 1 : end])
+        edits.append((start + 1 if is_empty else end, end, new))
+    return edits
+
+
+def _split(content: str) -> tuple[str, list[str]]:
+    """The text without its references sections, and their lines."""
+    lines = content.split("\n")
+    references: list[str] = []
+    for start, end in reversed(logs.reference_spans(lines)):
+        own = lines[start + 1 : end]
+        references[:0] = [line for line in own if line.strip() and not re.fullmatch(_NONE, line)]
+        del lines[start:end]
+    return "\n".join(lines).strip(), references
+
+
+def _head(content: str) -> str:
+    """The title and the labelled lines at the top, if someone has written a whole log."""
+    lines = content.split("\n")
+    is_title = lines[0].lower().startswith("# session") and len(lines) > 1
+    end = int(is_title)
+    while end < len(lines) and (not lines[end] or lines[end].lower().startswith(_HEAD)):
+        end += 1
+    return "\n".join(lines[:end])
+
+
+def _without_head(content: str) -> str:
+    head = _head(content)
+    return f"{gists.label(head, 'lightweight')}\n\n{content[len(head) :].strip()}".strip()
+
+
+def _one_line(value: str) -> str:
+    return " ".join(phrasing.cleaned(value).split())

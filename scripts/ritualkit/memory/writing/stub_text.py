@@ -1,0 +1,103 @@
+"""The text of a stub: a head, one entry per commit, and an empty references section."""
+
+from __future__ import annotations
+
+from ritualkit.memory import stubs
+from ritualkit.memory.reading import fences
+from ritualkit.memory.writing import sessions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# The key of an entry written before its commit had a hash, or whose hash an amend has ended.
+PENDING = "pending"
+_PENDING_LINE = "Commit — the one that adds this log"
+_SUMMARY = "**Lightweight:** auto-captured"
+_REFERENCES = "## Memory References"
+_NO_REFERENCES = "(none — auto-stub;"
+_MAX_SUBJECT = 200
+_CLUES = ("@", "home/", "users", "secret", "passw", "credential", "key", "token", "authoriz", "xox")
+
+
+def entry(short_hash: str, subject: str, diffstat: str) -> str:
+    subject = " ".join(subject.split())[:_MAX_SUBJECT].replace("<!--", "&lt;!--")
+    return _entry(f"Commit `{short_hash}` — {_masked(subject)}".rstrip(" —"), diffstat)
+
+
+def pending_entry(diffstat: str) -> str:
+    return _entry(_PENDING_LINE, diffstat)
+
+
+def render(moment: float, first_entry: str) -> str:
+    return (
+        f"{sessions.title(moment)}\n\n{stubs.AGENT_LINE}\n"
+        f"{_SUMMARY} at a commit that had no log; the summary is still owed.\n\n"
+        f"{first_entry}{_REFERENCES}\n{_NO_REFERENCES} enrich it with `ritual log`)\n"
+    )
+
+
+def entries(stub: str) -> dict[str, str]:
+    """Each entry's text, by its short hash or `PENDING`. Notes between entries are no part."""
+    lines = stub.split("\n")
+    prose = [(index, line) for index, line in fences.outside(lines) if line.strip()]
+    ends = [index for index, _ in prose[1:]] + [len(lines)]
+    return {
+        key: "\n".join(lines[start:end]) + "\n" * (end < len(lines))
+        for (start, line), end in zip(prose, ends, strict=False)
+        if (key := _key(line))
+    }
+
+
+def find(stub: str, commit: str) -> str | None:
+    """The entry for a full hash, or for `PENDING`."""
+    return next((text for key, text in entries(stub).items() if commit.startswith(key)), None)
+
+
+def add(stub: str, new_entry: str) -> str:
+    lines = stub.split("\n")
+    at = next((i for i, line in fences.outside(lines) if line.startswith(_REFERENCES)), None)
+    if at is None:
+        return f"{stub.rstrip()}\n\n{new_entry}"
+    return "\n".join([*lines[:at], new_entry + lines[at], *lines[at + 1 :]])
+
+
+def without_hash(old_entry: str) -> str:
+    return _PENDING_LINE + "\n" + old_entry.partition("\n")[2]
+
+
+def notes(stub: str) -> str:
+    """Whatever someone has typed into a stub."""
+    for old_entry in entries(stub).values():
+        stub = stub.replace(old_entry, "")
+    ours = ("# Session", "**Agent:** (auto-stub", _SUMMARY, _REFERENCES, _NO_REFERENCES)
+    return _without(stub.split("\n"), ours).strip()
+
+
+def _without(lines: Iterable[str], starts: tuple[str, ...]) -> str:
+    return "\n".join(line for line in lines if not line.startswith(starts))
+
+
+def _entry(first_line: str, diffstat: str) -> str:
+    stat = _masked(diffstat.rstrip()) if "@" in diffstat else diffstat.rstrip()
+    fence = fences.around(stat)
+    return f"{first_line}\n\n{fence}\n{stat}\n{fence}\n\n"
+
+
+def _masked(content: str) -> str:
+    """Our own stub must not trip the secret check. The scanner is loaded only on a suspicion."""
+    lower = content.lower()
+    is_code = any(len(w) > 19 or (len(w) > 10 and any(map(str.isdigit, w))) for w in lower.split())
+    if not (is_code or any(clue in lower for clue in _CLUES) or sum(map(str.isdigit, lower)) > 12):
+        return content
+    from ritualkit.memory import secrets
+
+    return secrets.mask(content, personal=True)
+
+
+def _key(line: str) -> str:
+    if line.rstrip() == _PENDING_LINE:
+        return PENDING
+    short_hash = line.removeprefix("Commit `").partition("`")[0]
+    is_hash = len(short_hash) >= 4 and not short_hash.strip("0123456789abcdef")
+    return short_hash if line.startswith("Commit `") and is_hash else ""
