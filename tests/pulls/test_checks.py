@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from ritualkit.pulls import checks
+from ritualkit.pulls import checks, local
 from ritualkit.pulls.pull import Required
 from tests.pulls.standin.hub import job, status, workflow
 from tests.pulls.standin.server import BAD_GATEWAY, FORBIDDEN
@@ -138,6 +138,15 @@ def test_a_failed_request_is_never_green(world):
         assert world.pr("checks", code=1)["status"] == "error"
     world.when("/rules/", (403, {}, {"message": "Upgrade to GitHub Pro to enable this feature."}))
     assert world.pr("checks")["status"] == "green"
+
+
+@on_github
+def test_a_long_wait_renews_the_lease(world):
+    world.pr("lease", "acquire")
+    before, world.hub.skew = world.record.expires, 3000
+    local.hold(world.project.repo, "acme/shop#7", "feature", "one", "one", 2400, time.time())
+    world.pr("checks")
+    assert world.record.expires > before + 2900
 
 
 @on_github

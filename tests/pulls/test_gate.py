@@ -132,6 +132,14 @@ def test_what_the_manifest_lists_is_the_kits(project):
     assert decide(project).reasons == ["changes the kit: tools/adapter.md"]
 
 
+@pytest.mark.parametrize(("edit", "verdict"), [("Theirs", "auto"), ("Ours", "human")])
+def test_of_a_shared_file_only_the_kits_block_is_guarded(project, edit, verdict):
+    shared = "Theirs\n<!-- ritual:begin -->\nOurs\n<!-- ritual:end -->\n"
+    before = {".ritual/manifest.json": '{"files": {"AGENTS.md": {}}}', "AGENTS.md": shared}
+    propose(project, SWITCH, {"AGENTS.md": shared.replace(edit, "Changed")}, before)
+    assert decide(project, touches="[logic]").verdict == verdict
+
+
 def test_the_command_from_a_subfolder(project, tmp_path):
     propose(project, SCORE, DOC | {'docs/é "odd"\n.md': "x"})
     (tmp_path / "body.md").write_text(body())

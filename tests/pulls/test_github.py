@@ -60,6 +60,7 @@ def test_the_users_terminal_settings_and_broken_replies_corrupt_nothing(world):
     os.environ.update(CLICOLOR_FORCE="1", GH_FORCE_TTY="80", GH_DEBUG="api")
     world.when(ROUTE, (200, {"Content-Length": 999}, '{"full_na'))
     assert GitHub().get(ROUTE)["full_name"] == "acme/shop"
+    assert "no pull request acme/shop#99" in world.pr("next", "--pr", 99, code=1)["message"]
     world.when("graphql", (200, {}, {"data": None, "errors": [{"message": "Went wrong"}]}))
     assert "Went wrong" in world.pr("owner-comments", code=1)["message"]
 

@@ -67,6 +67,13 @@ def test_one_that_cannot_be_posted_is_still_terminal_and_can_be_posted_later(wor
 
 
 @on_github
+def test_a_stranger_who_copies_the_tag_does_not_suppress_it(world):
+    world.pr("lease", "acquire")
+    world.hub.say(f"<!-- ritual handoff {world.record.term} {world.hub.head[:12]} -->", "stranger")
+    world.assert_handed_off(world.pr("handoff", "--reason", "stuck"), "stuck")
+
+
+@on_github
 def test_labels_are_repaired_after_a_takeover_in_mid_hand_off(world):
     world.pr("lease", "acquire")
     remote = Remote(History(world.clone("other").repo), "origin")

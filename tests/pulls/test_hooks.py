@@ -5,7 +5,7 @@ import pytest
 
 from ritualkit import vendors
 from ritualkit.core import clock, config
-from ritualkit.hooks import babysitting, pulls
+from ritualkit.hooks import babysitting, guard, pulls
 from ritualkit.hooks.call import Call
 from ritualkit.pulls import local
 from ritualkit.vendors import events
@@ -143,3 +143,20 @@ def test_the_hot_path_imports_nothing_heavy(project):
     code = f"import sys; sys.path.append(sys.argv[1]); import {modules}; print(*sys.modules)"
     loaded = project.run(sys.executable, "-I", "-S", "-c", code, PROJECT / "scripts", check=True)
     assert not {"re", "json", "typing", "functools", "subprocess"} & set(loaded.stdout.split())
+
+
+def test_the_grant_covers_what_the_skill_asks_for_under_the_strict_guard(gated, tmp_path):
+    gated.commit("Strict", {"ritual.toml": '[guard]\nprofile = "strict"\n'})
+    gated.git("checkout", "-q", "-b", "feature")
+    base = gated.repo.head()
+    commands = [
+        f"git rebase {base}",
+        f"git merge -m 'Merge the base into feature' {base}",
+        "git add src/app.py && GIT_EDITOR=true git rebase --continue",
+        f"git worktree add --detach {tmp_path / 'base'} {base}",
+        "git commit -m 'fix(ci): test a typo'",
+    ]
+    assert all(hear(gated, guard.before_shell, command=command) for command in commands)
+    hear(gated, pulls.on_command, name="babysit-pr", arguments=URL)
+    local.hold(gated.repo, "acme/shop#7", "feature", "one", "one", 60, clock.now())
+    assert not any(hear(gated, guard.before_shell, command=command) for command in commands)

@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from ritualkit.core.errors import RefusalError
+from ritualkit.core.process import Result
 from ritualkit.hooks import babysitting
 from ritualkit.pulls import rounds
 from ritualkit.pulls.history import History
@@ -71,6 +73,26 @@ def test_acquiring_again_keeps_a_concurrent_round(world):
         lease(world.project, "a"), lambda: mine.update(lambda r: rounds.start(r, "op", "head"))
     )
     assert len(again.acquire("here").rounds) == 1
+
+
+def test_a_write_whose_answer_is_lost_counts_once(world):
+    mine = lease(world.project, "a")
+    mine.acquire("here")
+    run = mine._remote.run
+
+    def unanswered(*args):
+        result = run(*args)
+        return Result(1, b"", b"the remote end hung up") if args[0] == "push" else result
+
+    mine._remote.run = unanswered
+    mine.update(lambda record: record.handled.append(1))
+    assert world.record.handled == [1]
+
+
+def test_a_remote_that_refuses_the_ref_is_named(world):
+    world.hub.bare.write("hooks/pre-receive", "#!/bin/sh\necho read-only; exit 1\n", 0o755)
+    with pytest.raises(RefusalError, match="needs permission to push: remote: read-only"):
+        lease(world.project, "a").acquire("here")
 
 
 def test_a_damaged_record_is_taken_over_and_no_hook_or_ref_of_the_users_is_touched(world):

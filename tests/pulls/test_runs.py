@@ -68,6 +68,17 @@ def test_a_base_that_is_not_main_has_moved(world):
 
 
 @on_github
+def test_a_base_that_never_rests_is_not_chased_for_ever(world):
+    def work(step, plan):
+        rebase(world)(step, plan)
+        world.push_elsewhere("main", {"src/other.py": plan["base"]})
+
+    world.push_elsewhere("main", {"src/other.py": "1\n"})
+    world.assert_merged(world.babysit(update=work))
+    assert world.actions.count("update") == 3
+
+
+@on_github
 def test_a_conflict_in_docs_still_merges(world):
     world.push_elsewhere("main", {"docs/guide.md": "Theirs\n"})
     world.assert_merged(world.babysit(update=rebase(world, {"docs/guide.md": "Both\n"})))

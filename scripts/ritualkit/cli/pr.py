@@ -59,8 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
         if name in _VERBS:
             steps[name].add_argument("verb", choices=_VERBS[name])
-        else:
-            steps[name].add_argument("url", nargs="?", help="the same as --pr")
+        steps[name].add_argument("url", nargs="?", help="the same as --pr")
         _add_common(steps[name])
     _add_work(steps)
     _add_judge(steps["judge"])

@@ -24,10 +24,9 @@ class Context:
         self.settings = config.load(self.repo.root).valid()
         if not self.settings.flag("pulls.enabled"):
             raise RefusalError("babysitting is off. Set `pulls.enabled = true` in ritual.toml.")
-        url = getattr(args, "url", None)
-        if url and args.pr:
+        if args.url and args.pr:
             raise RitualError("the pull request is named twice. Give the URL or --pr.")
-        self.known = locate.given(url or args.pr, args.repo)
+        self.known = locate.given(args.url or args.pr, args.repo)
         client = vendors.shell_session(os.environ)
         self.vendor = client[0] if client else None
         own = client[1] if client else ""

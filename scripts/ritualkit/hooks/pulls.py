@@ -23,8 +23,8 @@ def _is_on(call: Call) -> bool:
 
 def _may_open_one(call: Call) -> bool:
     text = call.event.command
-    mentioned = "gh" in text and "pr" in text and any(w in text for w in ("create", "new", "ready"))
-    return mentioned and _is_on(call)
+    mentioned = "gh" in text and any(word in text for word in ("create", "new", "ready"))
+    return mentioned and any(word.strip("\"'") == "pr" for word in text.split()) and _is_on(call)
 
 
 def on_command(call: Call) -> None:

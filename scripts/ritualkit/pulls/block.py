@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls import markdown
-from ritualkit.pulls.policy import CATEGORY_RISK
+from ritualkit.pulls.policy import CATEGORY_RISK, without_repeats
 
 EXAMPLE = """\
 ```merge-risk v1
@@ -75,12 +75,10 @@ def _find(body: str) -> list[str]:
 def _values(lines: list[str]) -> dict[str, Any]:
     source = "\n".join(lines).strip()
     pairs = _json_pairs(source) if source.startswith("{") else _yaml_pairs(lines)
-    values: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in values:
-            raise BlockError(f"`{key}` is given twice; keep one.")
-        values[key] = value
-    return values
+    try:
+        return without_repeats(pairs)
+    except ValueError as error:
+        raise BlockError(f"{error}; keep one.") from None
 
 
 def _json_pairs(source: str) -> list[tuple[str, Any]]:

@@ -34,13 +34,15 @@ class Report(NamedTuple):
 
 def read(sitter: Sitter, minutes: float) -> Report:
     pull, github = sitter.pull, sitter.github
+    # First, so that a workflow is never seen to have failed before the job with its log is.
+    workflows = _workflows(sitter)
     runs = github.pages(sitter.route(f"commits/{pull.head}/check-runs"), "check_runs")
     statuses = github.pages(sitter.route(f"commits/{pull.head}/statuses"))
     if pull.mergeable and pull.merge_commit:
         # Some services report on GitHub's trial merge, and then that is what counts.
         statuses = github.pages(sitter.route(f"commits/{pull.merge_commit}/statuses")) + statuses
     required = sitter.base.required + sitter.rules.required
-    found = checks.gather(runs, _workflows(sitter), statuses, required)
+    found = checks.gather(runs, workflows, statuses, required)
     limit = min(minutes * 60, float("inf") if found else checks.NO_CHECKS_GRACE)
     waited = _watch(sitter, [c.timer for c in found if c.state == PENDING] if found else ["none"])
     return Report(checks.summarise(found, waited, limit), found, limit - waited)

@@ -87,7 +87,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 def parse(data: bytes, name: str = POLICY_FILE) -> Policy:
     try:
-        values = json.loads(text.decode(data).raw, object_pairs_hook=_without_repeats)
+        values = json.loads(text.decode(data).raw, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         raise PolicyError(f"{name} is not valid JSON: {error}. Correct it.") from None
     if not isinstance(values, dict):
@@ -110,7 +110,7 @@ def parse(data: bytes, name: str = POLICY_FILE) -> Policy:
     )
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         if key in values:

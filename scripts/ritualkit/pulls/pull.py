@@ -49,7 +49,13 @@ class Rules(NamedTuple):
 
 
 def read(github: GitHub, slug: str, number: int) -> Pull:
-    found = github.get(f"repos/{slug}/pulls/{number}")
+    try:
+        found = github.get(f"repos/{slug}/pulls/{number}")
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        remedy = "Check the number, and that the account in `gh auth status` can see it."
+        raise GitHubError(f"GitHub shows no pull request {slug}#{number}. {remedy}", 404) from None
     home, source = found["base"]["repo"], found["head"]["repo"]
     return Pull(
         number=number,
