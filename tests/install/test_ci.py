@@ -97,14 +97,15 @@ def test_an_unreachable_base_is_a_finding(enabled):
         ("https://tfs.example.com/shop/_git/shop", ".azuredevops/ritual.yml"),
     ],
 )
-def test_the_remote_chooses_the_service_and_a_clone_of_it_sees_no_drift(
-    project, tmp_path, url, expected
-):
+def test_the_remote_chooses_the_service(project, url, expected):
     project.git("remote", "add", "origin", url)
-    clone = project.enable().clone(tmp_path / "clone")
-    candidates = {WORKFLOW, ".gitlab-ci.yml", ".azuredevops/ritual.yml"}
-    assert candidates & set(clone.snapshot()) == {expected}
-    clone.ritual("sync", "--check", check=True)
+    planned = project.ritual("init", "--dry-run", check=True).stdout.split()
+    assert {WORKFLOW, ".gitlab-ci.yml", ".azuredevops/ritual.yml"} & set(planned) == {expected}
+
+
+def test_a_clone_with_another_remote_sees_no_drift(project, tmp_path):
+    project.git("remote", "add", "origin", "git@gitlab.example.com:shop/shop.git")
+    project.enable().clone(tmp_path / "clone").ritual("sync", "--check", check=True)
 
 
 def test_the_gitlab_job_joins_their_pipeline_and_its_script_runs(project):

@@ -16,6 +16,7 @@ def test_ignored_settings_reach_each_clone_and_raise_no_alarm_in_ci(project, tmp
     project.commit(files={".gitignore": ".claude/\n.codex/\nCLAUDE.md\n"})
     project.write(".claude/settings.json", '{"model": "private"}')
     project.write("CLAUDE.md", "My notes.\n")
+    project.write(".claude/commands/commit.md", "My own command.\n")
     clone = project.enable().clone(tmp_path / "clone")
     clone.ritual("sync", "--check", check=True)
     clone.write(".claude/settings.json", '{"model": "theirs"}')

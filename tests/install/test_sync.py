@@ -93,6 +93,9 @@ def test_the_users_skill_replaces_a_built_in_but_their_command_only_renames_ours
     assert "`skills/enable/SKILL.md`" in enabled.read(".agents/skills/enable/SKILL.md")
     assert places(enabled, "copilot", "commit") == []
     assert ".ritual/skills/commit/" in enabled.read(".claude/skills/ritual-commit/SKILL.md")
+    (enabled / ".claude/commands/commit.md").unlink()
+    enabled.ritual("sync", check=True)
+    assert places(enabled, "claude", "ritual-commit") == []
 
 
 def test_a_user_only_skill_is_hidden_from_the_model(enabled):

@@ -23,6 +23,7 @@ from ritualkit.install import (
     ignores,
     manifest,
     settings_merge,
+    shims,
 )
 from ritualkit.install.plan import Entry, Plan
 
@@ -64,9 +65,9 @@ def problems(repo: Repo) -> list[str]:
     _copy_kit(copy, stored)
     if copy.changes():
         found.append(f"The git hooks run an older or other copy of {KIT_FOLDER}/. {_REMEDY}")
-    if git_settings.differing(repo, hooks_path.install(hooks, [])) or any(
-        after and not after.link and not path.endswith(".config")
-        for path, (_, after) in hooks.changes().items()
+    settings = git_settings.differing(repo, hooks_path.install(hooks, []))
+    if settings or any(
+        shims.is_shim(hooks, path) or path.endswith(hooks_path.TARGET) for path in hooks.changes()
     ):
         found.append(f"Another tool has displaced the git hooks. {_REMEDY}")
     if git_settings.differing(repo, _merge_driver(repo)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ritualkit import vendors
 from ritualkit.core import files, kit
+from ritualkit.install import ignores
 from ritualkit.install.ownership import SIGNATURE, Wanted
 from ritualkit.install.plan import BlockedError
 from ritualkit.install.rendering import render
@@ -14,6 +15,8 @@ from ritualkit.skills import catalogue, names
 from ritualkit.skills.catalogue import FILE, Broken, Skill
 
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from ritualkit.install.plan import Plan
     from ritualkit.vendors.base import Vendor
 
@@ -24,8 +27,13 @@ def all_folders() -> list[str]:
     return sorted({f for name in vendors.NAMES for f in vendors.get(name).skill_folders})
 
 
-def choose_skills(plan: Plan, clients: list[Vendor], off: set[str]) -> list[Skill]:
-    """The user's skills and ours, one per name. `off` names those of ours to leave out."""
+def choose_skills(
+    plan: Plan, clients: list[Vendor], off: set[str], renamed: Container[str] = ()
+) -> list[Skill]:
+    """The user's skills and ours, one per name. `off` names those of ours to leave out.
+
+    `renamed` names our commands that gave way to someone's own at the last sync.
+    """
     ours = {skill.name: skill for skill in catalogue.built_in()}
     chosen: dict[str, Skill] = {}
     for skill in catalogue.users(plan.repo.root):
@@ -43,7 +51,7 @@ def choose_skills(plan: Plan, clients: list[Vendor], off: set[str]) -> list[Skil
     for path in catalogue.misplaced(plan.repo.root):
         plan.note(f"Skipped {path}: move it to {path.partition('/')[0]}/NAME/{FILE}.")
     for name, skill in ours.items():
-        if skill.user_only and (name in chosen or _team_has_command(plan, clients, name)):
+        if skill.user_only and (name in chosen or _is_taken(plan, clients, name, name in renamed)):
             skill = skill._replace(name=names.PREFIX + name)
         if name not in off:
             chosen.setdefault(skill.name, skill)
@@ -108,15 +116,19 @@ def _user_only_files(readers: list[Vendor], folder: str) -> list[Wanted]:
     return found
 
 
-def _team_has_command(plan: Plan, clients: list[Vendor], name: str) -> bool:
-    return any(
-        _is_handwritten(plan, path)
+def _is_taken(plan: Plan, clients: list[Vendor], name: str, was_taken: bool) -> bool:
+    paths = [
+        path
         for client in clients
         for path in (
             *(f"{folder}/{name}/{FILE}" for folder in client.skill_folders),
             *(pattern.format(name) for pattern in client.command_files),
         )
-    )
+    ]
+    if any(_is_handwritten(plan, path) for path in paths):
+        return True
+    # A git-ignored command is in its owner's clone alone, and all clones must render the same.
+    return was_taken and bool(ignores.ignored(plan.repo, paths))
 
 
 def _is_handwritten(plan: Plan, path: str) -> bool:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ritualkit.install.git_settings import Settings
     from ritualkit.install.plan import Plan
 
+# Beside the shims: names the folder that they forward to.
+TARGET = "chained-to"
 _OWN_FOLDER = "ritual-hooks"
 _HOOKS_PATH = "core.hookspath"
 _PREVIOUS = "ritual.previoushookspath"
@@ -53,7 +55,7 @@ def uninstall(plan: Plan) -> Settings:
         for path in (os.path.join(folder, name) for name in files.listing(folder)):
             if shims.is_shim(plan, path) and shims.has_additions(plan, path):
                 plan.note(f"Kept {path}, which you have added to. Git no longer runs it.")
-            elif shims.is_shim(plan, path) or path.endswith(("chained-to", "worktrees.config")):
+            elif shims.is_shim(plan, path) or path.endswith((TARGET, "worktrees.config")):
                 plan.put(path, None)
     linked = os.path.join(common, "worktrees")
     trees = [common, *(os.path.join(linked, name) for name in files.listing(linked))]
@@ -110,7 +112,7 @@ def _forward(plan: Plan, file: str, theirs: str) -> Settings:
     is_shared = file == git_settings.shared_file(repo)
     name = _OWN_FOLDER if is_shared else f"{_OWN_FOLDER}.{os.path.basename(repo.git_dir)}"
     folder = os.path.join(repo.common_dir, name)
-    plan.write(os.path.join(folder, "chained-to"), os.fsencode(theirs) + b"\n")
+    plan.write(os.path.join(folder, TARGET), os.fsencode(theirs) + b"\n")
     for hook in dict.fromkeys([*_USUAL, *_hooks_in(repo, theirs)]):
         shims.place(plan, os.path.join(folder, hook))
     if not is_shared or os.path.basename(repo.common_dir) != ".git":

@@ -105,7 +105,7 @@ def prepare(plan: Plan, stored: Manifest) -> None:
     chosen = settings(plan)
     enabled = clients(chosen.strings("vendors"))
     off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
-    skills = adapters.choose_skills(plan, enabled, off)
+    skills = adapters.choose_skills(plan, enabled, off, stored.renamed)
     pointers = adapters.wanted(plan, enabled, skills)
     provider = chosen.choice("ci.provider")
     wanted = [
