@@ -109,3 +109,11 @@ def test_a_broken_write_leaves_no_half_log(shop, mode):
             assert copy.read(stems.path(stem)).count("## Memory References\n") == 1
         assert call(copy, "log", "Again.")[0] == 0
         assert findings(copy) == []
+
+
+@pytest.mark.parametrize("command", [("log",), ("fact", "add"), ("thread", "open")])
+def test_every_writer_heeds_the_advisory_switch_in_git_config(shop, command):
+    secret = "ghp_" + "a1B2" * 9 + " leaked"
+    shop.git("config", "agent-memory.secretguard", "advisory")
+    assert shop.ritual(*command, secret, env={"AGENT_MEMORY_SECRET_GUARD": "block"}).returncode == 1
+    assert "secret-material" in shop.ritual(*command, secret, check=True).stderr

@@ -10,7 +10,7 @@ from ritualkit.core.errors import RitualError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Protocol
+    from typing import Any, Protocol
 
     class Command(Protocol):
         def configure(self, parser: argparse.ArgumentParser) -> None: ...
@@ -18,9 +18,30 @@ if TYPE_CHECKING:
         def run(self, args: argparse.Namespace) -> int: ...
 
 
+class Parser(argparse.ArgumentParser):
+    """Lets a command's `words` come before, between or after its flags.
+
+    argparse fills a list from one unbroken run only. With `set_defaults(dashed_words=True)`, a
+    word with one leading dash is text too.
+    """
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        parsed, extra = super().parse_known_args(args, namespace)
+        if not isinstance(getattr(parsed, "words", None), list):
+            return parsed, extra
+        at = extra.index("--") if "--" in extra else len(extra)
+        flags = [word for word in extra[:at] if self._is_flag(word)]
+        parsed.words += [word for word in extra[:at] if word not in flags] + extra[at + 1 :]
+        return parsed, flags
+
+    def _is_flag(self, word: str) -> bool:
+        start = "--" if self.get_default("dashed_words") else "-"
+        return word.startswith(start) and word != "-" and len(word.split()) == 1
+
+
 def load(name: str) -> tuple[Command, argparse.ArgumentParser]:
     module = importlib.import_module(f"ritualkit.cli.{name.replace('-', '_')}")
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog=f"ritual {name}",
         description=module.__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -9,21 +9,15 @@ from __future__ import annotations
 
 import argparse
 
-from ritualkit.cli import arguments, free_text, output, writing
+from ritualkit.cli import output, writing
 from ritualkit.core.errors import RitualError
+from ritualkit.core.kit import COMMAND
 from ritualkit.memory.reading import store
 from ritualkit.memory.writing import draft, editing, moving
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    free_text.allow(parser)
-    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def action(name: str, purpose: str) -> argparse.ArgumentParser:
-        sub = actions.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        arguments.add_format(sub)
-        return sub
-
+    action = writing.actions(parser)
     add = action("add", "record something that a later session needs to know")
     writing.add_text(add)
     add.add_argument("--section", help="a heading of continuity.md; default: Key Decisions")
@@ -39,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action("show", "print facts in full, live or archived").add_argument(
         "ids", nargs="+", metavar="ID"
     )
-    writing.add_text(action("edit", "reword a fact or thread, keeping its meaning"))
+    writing.add_text(action("edit", "reword a fact or thread, keeping its meaning"), is_new=False)
 
     supersede = action("supersede", "replace a fact that no longer holds, or mark it void")
     supersede.add_argument("old", metavar="OLD", help="the id of the fact that no longer holds")
@@ -79,7 +73,7 @@ def _add(args: argparse.Namespace) -> int:
 def _edit(args: argparse.Namespace) -> int:
     fact_id, content = writing.id_and_text(args)
     if fact_id is None:
-        raise RitualError('name the fact first: `fact edit ID "TEXT"`.')
+        raise RitualError(f'name the fact first: `{COMMAND} fact edit ID "TEXT"`.')
     return writing.change(args, "Reworded", lambda editor: editor.edit(fact_id, content), content)
 
 

@@ -17,7 +17,7 @@ import os
 import re
 
 from ritualkit import vendors
-from ritualkit.cli import arguments, free_text, output, writing
+from ritualkit.cli import arguments, output, writing
 from ritualkit.core import clock, config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
@@ -41,7 +41,6 @@ _DECLARED = (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    free_text.allow(parser)
     add = parser.add_argument
     add("words", nargs="*", metavar="SUMMARY", help="what was done, and why")
     add("--summary", "--message", "-m", help="the same, as a flag")
@@ -54,7 +53,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flags = ("--referenced", "--references", "--refs", "--ref")
     add(*flags, action="append", metavar="IDS", help="facts that you relied on, with commas")
     for label in _DECLARED:
-        add(f"--{label.lower()}", action="append", metavar="IDS", help="for a change made by hand")
+        purpose = f"facts {label.lower()} by hand; seldom needed, as changes are noticed"
+        add(f"--{label.lower()}", action="append", metavar="IDS", help=purpose)
     add("--full", action="store_true", help="a full log, even for one line")
     add("--light", "--lite", action="store_true", help=argparse.SUPPRESS)
     target = parser.add_mutually_exclusive_group().add_argument

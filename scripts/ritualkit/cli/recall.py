@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from ritualkit.cli import arguments, free_text, output
+from ritualkit.cli import arguments, output
 from ritualkit.core import files
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import store
@@ -19,7 +19,7 @@ _MAX_LIMIT = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    free_text.allow(parser, dashed_words=True)
+    parser.set_defaults(dashed_words=True)
     add = parser.add_argument
     add(
         "words",

@@ -8,21 +8,17 @@ from __future__ import annotations
 
 import argparse
 
-from ritualkit.cli import arguments, free_text, writing
+from ritualkit.cli import writing
 from ritualkit.core.errors import RitualError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    free_text.allow(parser)
-    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-    opening = actions.add_parser("open", help="note what is left to do", allow_abbrev=False)
-    writing.add_text(opening)
-    closing = actions.add_parser("close", help="mark it done or dropped", allow_abbrev=False)
+    action = writing.actions(parser)
+    writing.add_text(action("open", "note what is left to do, or to decide"))
+    closing = action("close", "mark it done or dropped; it then fades like a fact")
     closing.add_argument("id", metavar="ID")
     closing.add_argument("words", nargs="*", metavar="OUTCOME", help="how it ended, in a sentence")
     closing.add_argument("--outcome", "--note", "--reason", "--text", "-m", help=argparse.SUPPRESS)
-    for action in (opening, closing):
-        arguments.add_format(action)
 
 
 def run(args: argparse.Namespace) -> int:

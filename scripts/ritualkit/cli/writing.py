@@ -5,9 +5,10 @@ from __future__ import annotations
 import argparse
 import sys
 
-from ritualkit.cli import output
-from ritualkit.core import clock, config, text
+from ritualkit.cli import arguments, output
+from ritualkit.core import clock, config, git, text
 from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.hooks import secret_guard
 from ritualkit.memory import secrets
 from ritualkit.memory.reading import store
 from ritualkit.memory.writing import sessions
@@ -42,17 +43,31 @@ def refuse_secrets(root: str, *contents: str | None) -> None:
         return
     where = ", ".join(dict.fromkeys(f"{hit.category} on line {hit.line}" for hit in hits[:5]))
     problem = f"[{secrets.CODE}] the text holds {where}. {secrets.REMEDY}"
-    if config.load(root).choice("memory.secret_guard") != "advisory":
+    if not secret_guard.is_advisory(git.find(root), config.load(root)):
         raise RefusalError(f"{problem} Nothing was written.")
     output.say(problem)
 
 
-def add_text(parser: argparse.ArgumentParser) -> None:
-    """`TEXT`, `ID TEXT`, or the same by flags."""
+def actions(parser: argparse.ArgumentParser) -> Callable[[str, str], argparse.ArgumentParser]:
+    """Gives a function that adds a subcommand, by its name and purpose."""
+    group = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+    def action(name: str, purpose: str) -> argparse.ArgumentParser:
+        added = group.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        arguments.add_format(added)
+        return added
+
+    return action
+
+
+def add_text(parser: argparse.ArgumentParser, *, is_new: bool = True) -> None:
+    """`TEXT`, `ID TEXT`, or the same by flags. Only a new fact can do without an id."""
+    shape = "[ID] TEXT" if is_new else "ID TEXT"
+    id_help = "such as batch-size-500; default: from the first words"
     parser.add_argument(
-        "words", nargs="*", metavar="[ID] TEXT", help="the text, in quotes; - reads standard input"
+        "words", nargs="*", metavar=shape, help="the text, in quotes; - reads standard input"
     )
-    parser.add_argument("--id", help="such as batch-size-500; default: from the first words")
+    parser.add_argument("--id", help=id_help if is_new else argparse.SUPPRESS)
     parser.add_argument("--text", "-m", help=argparse.SUPPRESS)
 
 

@@ -29,7 +29,7 @@ def check(repo: Repo, config: Config) -> int:
         if not findings:
             return 0
         problem = _report(findings)
-    if _is_advisory(repo, config):
+    if is_advisory(repo, config):
         print(f"ritual: {problem}\nThe check is advisory, so the commit goes on.", file=sys.stderr)
         return 0
     print(f"ritual: {problem}\nNothing was committed. Fix this and stage again.", file=sys.stderr)
@@ -58,9 +58,10 @@ def _report(findings: list[Finding]) -> str:
     return "\n".join(["the staged files may hold secrets.", *lines])
 
 
-def _is_advisory(repo: Repo, config: Config) -> bool:
+def is_advisory(repo: Repo | None, config: Config) -> bool:
     """A variable overrides this person's git config, which overrides the team's setting."""
-    if not any(os.environ.get(name) for name in (SETTINGS[_SETTING].alias, variable(_SETTING))):
+    is_overridden = any(map(os.environ.get, (SETTINGS[_SETTING].alias, variable(_SETTING))))
+    if repo and not is_overridden:
         personal = repo.run("config", "agent-memory.secretguard").text.strip().lower()
         if personal:
             return personal == "advisory"
