@@ -129,3 +129,39 @@ def test_text_appended_in_another_encoding_is_scanned():
 @given(st.text(), st.text())
 def test_a_key_on_its_own_line_is_found_in_any_text(before, after):
     assert AWS_KEY not in secrets.mask(f"{before}\n{AWS_KEY}\n{after}")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{{"value":"{}","key":"api_key"}}',
+        '{{\n  "value": "{}",\n  "enabled": true,\n  "type": "secret",\n  "key": "dbPassword"\n}}',
+        '"{{\\"value\\": \\"{}\\", \\"name\\": \\"client_secret\\"}}"',
+        "- value: {}\n  name: DB_PASSWORD",
+        "password:\xa0{}",
+        '{{"key": "password", "enabled": true, "description": "", "value": "{}"}}',
+        "db:\n  password:\n    {}\n  port: 1",
+        '{{"password":\n  "{}"\n}}',
+        'password = """{}"""',
+        "password: &shared {}",
+        "password: !!str {}",
+    ],
+)
+def test_other_orders_and_spaces(form):
+    assert secrets.mask(form.format(RANDOM)) == form.format(secrets.MASK)
+    assert not categories(form.format("{{from_vault}}"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'[{{"key": "build", "value": "{RANDOM}"}}, {{"key": "password", "value": ""}}]',
+        f"- name: BUILD\n  value: {RANDOM}\n- name: DB_PASSWORD\n  valueFrom: {{}}",
+        '{"value": "shop-tls-cert", "key": "secretName"}',
+        "secrets:\n  db_password_v2:\n    external: true",
+        "It asks for the password:\n  argon2id-hashed ones are refused.",
+        "GET /home/index.html, then /Users/42",
+    ],
+)
+def test_neighbours_and_routes_pass(content):
+    assert not categories(content)

@@ -9,20 +9,33 @@ from ritualkit.memory.secrets import placeholders
 
 CATEGORY = "credential-assignment"
 
-_CLUES = (b"secret", b"passw", b"credential", b"key", b"token", b"authorization")
+_CLUES = ("secret", "passw", "credential", "key", "token", "authorization")
 _KEYWORD = (
-    rb"secret|passw(?:or)?d|credential|api[ _.-]?key|(?:access|auth|bearer)[ _.-]?token"
-    rb"|authorization"
+    r"secret|passw(?:or)?d|credential|api[ _.-]?key|(?:access|auth|bearer)[ _.-]?token"
+    r"|authorization"
 )
 _QUOTE = r"""(?:\\?["'`])?"""
-# Postman and Kubernetes give the name and the value in two fields.
-_VALUE_FIELD = rf"""\s{{0,80}},?\s{{0,80}}(?:"type":\s?"\w+",\s{{0,80}})?{_QUOTE}value{_QUOTE}"""
+# Postman and Kubernetes give the name and the value in two fields, with others between them.
+_BETWEEN = (
+    r"""(?:"(?:type|enabled|disabled|description)":\s?(?:"[^"\n]{0,200}"|\w+),\s{0,80}){0,4}"""
+)
+_VALUE_FIELD = rf"\s{{0,80}},?\s{{0,80}}{_BETWEEN}{_QUOTE}value{_QUOTE}"
+# After YAML's `|` or `>`, or as one word with a digit that has the next line to itself.
+_NEXT_LINE = (
+    r"[|>][+-]?\r?\n[ \t]{1,80}|\r?\n[ \t]{1,80}(?=(?=\S{0,256}\d)[^\s:=]{8,256}(?:\s*[\n}]|\Z))"
+)
 _AFTER_KEYWORD = (
     rf"(?P<rest>[\w.-]{{0,64}}+){_QUOTE}(?:\]|\*\*|{_VALUE_FIELD})?[ \t]{{0,80}}"
     r"(?P<sign>:=|=>|:-|=(?!=)|:(?![:?+]))(?:\*\*(?= ))?(?P<gap>[ \t]{0,80})"
-    rf"(?:[|>][+-]?\r?\n[ \t]{{1,80}})?(?P<quote>{_QUOTE})"
+    rf"(?:(?:&[\w-]+|!!str) +)?(?:{_NEXT_LINE})?(?P<quote>\"{{3}}|'{{3}}|{_QUOTE})"
     r"(?P<scheme>(?i:bearer|basic|token|digest|negotiate|apikey) +)?"
 )
+# The same pair with the value first. What is matched ends within the name.
+_VALUE_BEFORE = (
+    r"""(?<![\w-])(?P<json>\\?")?value(?(json)\\?"\s?:\s?\\?"|: ["']?)(?P<value>[^"'\\\n]+)"""
+    rf"""(?(json)\\?",|["']?\n)\s*{_BETWEEN}{_QUOTE}(?:key|name){_QUOTE}\s?:\s?{_QUOTE}[\w.-]*\Z"""
+)
+_PAIR_LENGTH = 2000
 _BARE_VALUE = rf"""(?:{placeholders.TEMPLATE}|(?![;&,]\w{{1,40}}=|\\n|</)[^\s"'`])*"""
 _JUDGED_LENGTH = 256
 
@@ -35,14 +48,16 @@ _DESCRIBING_END = r"(?i)s[_-]?id|.*(regexp?|pattern|lifetime|ttl|timeout|expiry|
 _OTHER_WORD = r"(?!s(?![a-z])|key|access|token|value|hash)[a-z]"
 
 
-def find(text: str, folded: bytes) -> Iterator[tuple[int, int, str]]:
+def find(text: str, folded: str) -> Iterator[tuple[int, int, str]]:
     """Each value's start, end and category. `folded` is the text in lower-case ASCII."""
     resume = 0
     for start, end in _keywords(folded):
         match = re.compile(_AFTER_KEYWORD).match(text, end) if start >= resume else None
+        if not match and start >= resume:
+            yield from _value_before(text, folded, start, end)
         if not match or re.match(_OTHER_WORD, match["rest"]):
             continue
-        is_header = folded[start:end] == b"authorization"
+        is_header = folded[start:end] == "authorization"
         value = _value(text, match, match.end() + _JUDGED_LENGTH)
         if len(value) >= 8 and _is_credential(text, start, match, value, is_header):
             resume = match.end() + len(_value(text, match, len(text)))
@@ -54,12 +69,25 @@ def is_url_password(value: str) -> bool:
     return not placeholders.is_name(value) and not placeholders.is_placeholder(value)
 
 
-def _keywords(folded: bytes) -> list[tuple[int, int]]:
+def _value_before(text: str, folded: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """A pair whose value comes first is judged as the assignment that it stands for."""
+    if not re.search(r"(key|name)\W+[\w.-]*\Z", folded[max(0, start - 80) : start]):
+        return
+    field = folded.rfind("value", max(0, start - _PAIR_LENGTH), start)
+    pair = field >= 0 and re.compile(_VALUE_BEFORE).search(text, max(0, field - 2), start)
+    if pair and (rest := re.compile(r"[\w.-]{0,64}").match(text, end)):
+        name = re.split(r"[^\w.-]", pair[0])[-1] + text[start : rest.end()]
+        assignment = f'{name}="{pair["value"]}"'
+        for *_, category in find(assignment, assignment.lower()):
+            yield *pair.span("value"), category
+
+
+def _keywords(folded: str) -> list[tuple[int, int]]:
     spans = set()
     for clue in _CLUES:
         at = folded.find(clue)
         while at >= 0:
-            start = max(0, at - 7) if clue in (b"key", b"token") else at
+            start = max(0, at - 7) if clue in ("key", "token") else at
             if keyword := re.compile(_KEYWORD).search(folded, start, at + max(len(clue), 8)):
                 spans.add(keyword.span())
             at = folded.find(clue, at + 1)

@@ -32,7 +32,11 @@ _PUBLIC_ADDRESS = (
     r"(?i)no[-_.]?reply|do[-_.]?not[-_.]?reply|^git@|[@.]example\.[a-z.]+$"
     r"|\.(example|test|invalid|localhost|local|internal|png|jpe?g|svg|gif|webp|js|service)$"
 )
-_SHARED_HOMES = r"(?i).*[/\\](runner|user|username|vsts_azpcontainer|linuxbrew|node|shared|public)"
+# Homes that are nobody's, and a web site's `/home/index.html` or `/Users/42`.
+_SHARED_HOMES = (
+    r"(?i).*[/\\](runner|user|username|vsts_azpcontainer|linuxbrew|node|shared|public"
+    r"|\d+|[\w.-]+\.(html?|php|aspx?|css|[jt]sx?|vue|json|md|png|svg))"
+)
 _CARD_BRANDS = r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}"
 _KEY_BLOCK = (
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
@@ -51,7 +55,7 @@ class Hit(NamedTuple):
 
 class _Shape(NamedTuple):
     category: str
-    clues: tuple[bytes, ...]
+    clues: tuple[str, ...]
     pattern: str
     confirm: Callable[[str], object] = bool
 
@@ -64,19 +68,19 @@ def _is_card(number: str) -> bool:
 
 
 _CREDENTIALS = (
-    _Shape("aws-access-key-id", (b"akia", b"asia"), r"(?<![A-Z\d])A[KS]IA[A-Z\d]{16}(?![A-Z\d])"),
+    _Shape("aws-access-key-id", ("akia", "asia"), r"(?<![A-Z\d])A[KS]IA[A-Z\d]{16}(?![A-Z\d])"),
     _Shape(
         "github-token",
-        (b"_",),
+        ("_",),
         r"gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{20,}",
     ),
-    _Shape("gitlab-token", (b"glpat-",), r"glpat-[\w-]{20,}"),
-    _Shape("slack-token", (b"xox",), r"xox[abeprs]-[A-Za-z\d-]{10,}"),
-    _Shape("google-api-key", (b"aiza",), r"(?<![A-Za-z\d+])AIza[\w-]{35,}"),
-    _Shape("jwt", (b"eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{4,}"),
+    _Shape("gitlab-token", ("glpat-",), r"glpat-[\w-]{20,}"),
+    _Shape("slack-token", ("xox",), r"xox[abeprs]-[A-Za-z\d-]{10,}"),
+    _Shape("google-api-key", ("aiza",), r"(?<![A-Za-z\d+])AIza[\w-]{35,}"),
+    _Shape("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{4,}"),
     _Shape(
         "credential-assignment",
-        (b"@",),
+        ("@",),
         r"://[^\s:/@]{0,64}+:(?P<value>[^\s/@]{8,256}+)@",
         assignments.is_url_password,
     ),
@@ -84,26 +88,27 @@ _CREDENTIALS = (
 _PERSONAL = (
     _Shape(
         "email",
-        (b"@",),
+        ("@",),
         r"(?<![\w.+/-])[\w.+-]{1,64}+@(?:[A-Za-z\d-]{1,63}+\.){1,8}[A-Za-z]{2,24}(?![\w-])",
         lambda address: not re.search(_PUBLIC_ADDRESS, address),
     ),
-    _Shape("ssn", (b"000-00-0000",), r"(?<![\w-])(?!000)\d{3}-\d\d-\d{4}(?![\w-])"),
-    _Shape("phone-e164", (b"+0000000000",), r"(?<![\w+])\+[1-9]\d{9,14}(?!\w)"),
+    _Shape("ssn", ("000-00-0000",), r"(?<![\w-])(?!000)\d{3}-\d\d-\d{4}(?![\w-])"),
+    _Shape("phone-e164", ("+0000000000",), r"(?<![\w+])\+[1-9]\d{9,14}(?!\w)"),
     _Shape(
         "payment-card",
-        (b"0" * 13, b"0000 0000", b"0000-0000"),
+        ("0" * 13, "0000 0000", "0000-0000"),
         r"(?<![\w./#-])(?:\d{13,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w-])",
         _is_card,
     ),
     _Shape(
         "home-path",
-        (b"/home/", b"users"),
+        ("/home/", "users"),
         r"(?:(?<![\w.~}])/(?:home|Users)/|(?:\b[A-Za-z]:|/c)[\\/]{1,2}Users[\\/]{1,2})\w[\w.-]*",
         lambda path: not re.fullmatch(_SHARED_HOMES, path.rstrip(".")),
     ),
 )
 PERSONAL = tuple(shape.category for shape in _PERSONAL)
+_CLUES = tuple((clue, shape) for shape in _CREDENTIALS + _PERSONAL for clue in shape.clues)
 
 
 def scan(text: str, *, personal: bool = True) -> list[Hit]:
@@ -155,14 +160,14 @@ def _message(hits: list[Hit], in_memory: bool) -> str:
 
 
 def _hits(text: str, personal: bool) -> list[Hit]:
-    folded = text.encode("ascii", "replace").translate(_FOLD)
+    text = text.replace("\xa0", " ")
+    folded = text.encode("ascii", "replace").translate(_FOLD).decode()
     spans = set(assignments.find(text, folded))
-    if b"-----begin" in folded:
+    if "-----begin" in folded:
         spans.update((*m.span(), "private-key-block") for m in re.finditer(_KEY_BLOCK, text))
-    for shape in _CREDENTIALS + _PERSONAL if personal else _CREDENTIALS:
-        for clue in shape.clues:
-            if clue in folded:
-                spans.update(_matches(shape, clue, text, folded))
+    for clue, shape in _CLUES:
+        if clue in folded and (personal or shape.category not in PERSONAL):
+            spans.update(_matches(shape, clue, text, folded))
     hits, line, counted = [], 1, 0
     for start, end, category in sorted(spans):
         line += text.count("\n", counted, start)
@@ -171,16 +176,14 @@ def _hits(text: str, personal: bool) -> list[Hit]:
     return hits
 
 
-def _matches(
-    shape: _Shape, clue: bytes, text: str, folded: bytes
-) -> Iterator[tuple[int, int, str]]:
+def _matches(shape: _Shape, clue: str, text: str, folded: str) -> Iterator[tuple[int, int, str]]:
     pattern = re.compile(shape.pattern)
     group = pattern.groupindex.get("value", 0)
     at = folded.find(clue)
     while at >= 0:
-        end = folded.find(b"\n", at)
+        end = folded.find("\n", at)
         end = len(text) if end < 0 else end
-        for match in pattern.finditer(text, folded.rfind(b"\n", 0, at) + 1, end):
+        for match in pattern.finditer(text, folded.rfind("\n", 0, at) + 1, end):
             if shape.confirm(match[group]):
                 yield *match.span(group), shape.category
         at = folded.find(clue, end)
