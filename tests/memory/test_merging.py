@@ -154,3 +154,15 @@ def test_two_branches_that_both_reviewed_merge_and_one_more_review_mends_the_res
     assert texts(shop) == expected
     assert set(findings(shop)) <= {"thread-stale"}
     assert shop.read(store.INDEX).count("- iso-dates") == 1
+
+
+@pytest.mark.parametrize("is_archived_here", [True, False])
+def test_rival_successors_conflict_even_once_the_old_fact_is_archived(is_archived_here):
+    ours, theirs = (
+        fact(name).replace(" -->", " | supersedes: batch-50 -->") for name in ("a-a", "b-b")
+    )
+    old = "" if is_archived_here else BATCH.replace(*RETIRE)
+    merged, conflicts = merge(edited((BATCH, old + ours)), edited((BATCH, theirs)))
+    assert conflicts == 1
+    assert f"<<<<<<< ours{ours}======={theirs}>>>>>>> theirs" in merged
+    assert merged.count("id: b-b") == 1

@@ -40,8 +40,8 @@ _ADVICE = {
     ),
     "core_candidates": ("Used enough to be core", "A human may set `tier: core` in the footer."),
     "differing_copies": (
-        "Ids with two different texts",
-        "Merge the texts by hand, or give one a new id. Until then neither moves.",
+        "Ids with two different versions",
+        "Merge the two by hand, or give one a new id. Until then neither moves.",
     ),
 }
 

@@ -41,6 +41,7 @@ class Merge:
         named = [{unit.key: unit for unit in side if unit.is_named} for side in sides]
         keys = {key for side in named for key in side}
         self._content = {key: self._named(*(side.get(key) for side in named)) for key in keys}
+        self._contest_successors(*named)
         sides = [[u for u in side if self._content.get(u.key, True)] for side in sides]
         # What one side removed and is kept all the same counts as the other side's addition.
         sides[0] = [u for u in sides[0] if not u.is_named or all(u.key in side for side in named)]
@@ -61,6 +62,16 @@ class Merge:
             if kept.fact.superseded and kept.fact.text == base.fact.text:
                 merged = kept.lines  # The next review puts this copy in the other's place.
         return self._conflict(mine, other) if merged is None else merged
+
+    def _contest_successors(self, *sides: dict[str, Unit]) -> None:
+        """Each side replaced one fact in its own way. Once it is archived, only they show that."""
+        base, ours, theirs = sides
+        rivals = _successors(theirs, base | ours)
+        for old, mine in _successors(ours, base | theirs).items():
+            is_live = f"fact\n{old}" in ours.keys() & theirs.keys()  # Then it conflicts itself.
+            if (other := rivals.get(old)) and not is_live:
+                self._content[mine.key] = self._conflict(mine.lines, other.lines)
+                self._content[other.key] = []
 
     def _conflict(self, ours: list[str], theirs: list[str]) -> list[str]:
         self.conflicts += 1
@@ -120,6 +131,12 @@ def _units(document: Document) -> list[Unit]:
             gap = []
         index = end
     return [*units, Unit("\nend", [], gap)]
+
+
+def _successors(side: dict[str, Unit], known: dict[str, Unit]) -> dict[str, Unit]:
+    """The facts that only this side has, by the id that each supersedes."""
+    new = [unit for key, unit in side.items() if key not in known]
+    return {old: unit for unit in new if unit.fact for old in unit.fact.links("supersedes")[:1]}
 
 
 def _keys(units: list[Unit]) -> list[str]:

@@ -114,7 +114,8 @@ def stamp_for(session_stems: list[str], now: float) -> cadence.Stamp:
 
 
 def _says_all(kept: Fact, other: Fact) -> bool:
-    return other.text in kept.text and kept.superseded >= other.superseded
+    has_links = set(other.links("superseded-by")) <= set(kept.links("superseded-by"))
+    return other.text in kept.text and kept.superseded >= other.superseded and has_links
 
 
 def _just_touched(draft: Draft, usage: Usage, policy: Policy) -> set[str]:
