@@ -1,7 +1,9 @@
+import json
 import os
 import re
 import shutil
 import sys
+import time
 
 import pytest
 
@@ -233,3 +235,16 @@ def test_the_hook_loads_no_slow_module(shop):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert waiting(shop)
     assert not loaded & {"re", "json", "typing", "subprocess", "collections", "tomllib"}
+
+
+def test_a_due_review_is_said_once_in_a_window(shop):
+    def says(name, **options):
+        return "review is due" in shop.commit(name, {name: "x"}, **options).stderr
+
+    shop.commit("Logs", {log_path(100 + n): REAL_LOG for n in range(10)})
+    assert [says(name) for name in "abc"] == [True, False, False]
+    said = shop / ".git/ritual/review-due.json"
+    said.write_text(json.dumps(json.loads(said.read_text()) | {"at": int(time.time()) - 1800}))
+    assert [says(name) for name in "de"] == [True, False]
+    said.write_text('{"at": "damaged"}')
+    assert says("f")

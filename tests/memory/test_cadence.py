@@ -29,10 +29,13 @@ def count(project):
     """Lint's way and the hook's way, which must agree."""
     root = str(project.root)
     logs = stems.listed(root)
+    names = stems.names(root)
     waiting = {stem for stem in logs if stubs.is_stub_file(root, stems.path(stem))}
     number = cadence.sessions_since_review(root, logs, waiting)
-    assert not cadence.review_is_due(root, policy.parse(f"review_every: {number + 1}", {}))
-    assert cadence.review_is_due(root, policy.parse(f"review_every: {number}", {})) == (number > 0)
+    assert not cadence.review_is_due(root, policy.parse(f"review_every: {number + 1}", {}), names)
+    assert cadence.review_is_due(root, policy.parse(f"review_every: {number}", {}), names) == (
+        number > 0
+    )
     return number
 
 

@@ -192,3 +192,16 @@ def test_the_scanner_agrees_with_mistune(pieces):
         if token["type"] == "heading"
     ]
     assert [found.id for found in document.facts] == list(footers_by_mistune(tokens))
+
+
+def test_no_break_spaces_read_as_spaces():
+    clean = (
+        "## Project State\n- **status:** fine\n## Open Threads\n- [ ] Retry.\n  - Twice.\n"
+        "  <!-- id: a-b | tier: working -->\n1. Next.\n  <!-- id: c-d | tier: working -->\n"
+    )
+    document = parse(clean.replace(" ", "\xa0"))
+    assert document.entry("status").value == "fine"
+    assert [(fact.id, fact.text, fact.pinned) for fact in document.facts] == [
+        ("a-b", "Retry. - Twice.", True),
+        ("c-d", "Next.", False),
+    ]

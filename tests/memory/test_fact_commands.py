@@ -84,6 +84,7 @@ def test_text_stays_text(shop, content):
         (("fact", "add", "The key is ghp_" + "a1B2" * 9), 1, "github-token"),
         (("thread", "close", "retry-uploads", "With ghp_" + "a1B2" * 9), 1, "github-token"),
         (("fact", "show", "batch-5"), 2, "Did you mean `batch-50`"),
+        (("fact", "show", "iso"), 2, "Did you mean `iso-dates`"),
         (("fact", "supersede", "batch-50"), 2, "--void"),
         (("fact", "supersede", "batch-50", "--by", "no-such"), 2, "no fact"),
         (("fact", "supersede", "batch-50", "--by", "batch-50"), 2, "itself"),

@@ -169,3 +169,22 @@ def test_it_mends_a_union_merge_that_left_one_text_with_two_footers(shop):
     shop.write(archive.path, doubled)
     assert report(shop, "review")["deduplicated"] == ["batch-50"]
     assert shop.read(archive.path) == archive.source.plain
+
+
+@pytest.mark.parametrize(
+    "label", ["- __last_review:__", "1. **last_review**:", "-\xa0`last_review`:", "- last_review:"]
+)
+def test_the_stamp_is_read_back_in_whatever_form_it_is_written(project, label):
+    inline_memory(project)
+    content = project.read(store.CONTINUITY)
+    project.write(store.CONTINUITY, content.replace("- **last_review:**", label))
+    call(project, "review")
+    assert f"{label} 20" in project.read(store.CONTINUITY)
+    assert report(project, "lint")["sessions_since_review"] == 0
+
+
+def test_copies_that_name_different_successors_both_stay(project):
+    inline_memory(project)
+    copy = "- Old.\n  <!-- id: old-one | tier: superseded | superseded-by: {} -->\n"
+    project.write("memory/archive/2020-Q1.md", copy.format("batch-50") + copy.format("iso-dates"))
+    assert report(project, "review")["differing_copies"] == ["old-one"]

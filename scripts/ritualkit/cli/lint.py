@@ -23,7 +23,7 @@ from ritualkit.memory.lint import change, checks, history, settings
 from ritualkit.memory.lint.subject import Subject
 from ritualkit.memory.reading import store
 from ritualkit.memory.secrets import whole_files
-from ritualkit.skills import lint as skills
+from ritualkit.skills.names import USER_FOLDERS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +48,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--ci",
         action="store_true",
-        help="also check that generated files are in sync; only warn, unless ci.strict is set",
+        help="also check that generated files are in sync, and pass over what waits for a review "
+        "that is not due; only warn, unless ci.strict is set",
     )
     add(
         "--warn-exit",
@@ -74,11 +75,12 @@ def _lint(args: argparse.Namespace) -> lint_report.Report:
     checks_history = bool(span or args.staged)
     repo = git.require(root) if checks_history else git.find(root)
     prefix = change.prefix(repo, root) if repo else ""
-    findings, subject = skills.findings(root), None
+    findings, subject = _skill_findings(root), None
     # Where a change is under test, a memory that has gone is a finding and no wrong use.
     if chosen.flag("memory.enabled") and (store.find_root(root) or args.ci or checks_history):
         subject = Subject(root, clock.now())
-        findings += checks.findings(subject)
+        found = checks.findings(subject)
+        findings += checks.without_drift(subject, found) if args.ci else found
         if repo and checks_history:
             findings += history.findings(repo, root, span, chosen)
     elif chosen.flag("memory.enabled") and not chosen.problems:
@@ -92,6 +94,15 @@ def _lint(args: argparse.Namespace) -> lint_report.Report:
     if args.ci and not strict:
         findings = [finding._replace(level="warning") for finding in findings]
     return lint_report.Report(findings, subject.counts() if subject else None, strict, prefix)
+
+
+def _skill_findings(root: str) -> list[Finding]:
+    """Loading the checks of skills takes as long as linting a small memory."""
+    if not any(os.path.lexists(os.path.join(root, folder)) for folder in USER_FOLDERS):
+        return []
+    from ritualkit.skills import lint
+
+    return lint.findings(root)
 
 
 def _root(start: str) -> str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
-from ritualkit.core import config, git, journal
+from ritualkit.core import clock, config, git, journal, state
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
 from ritualkit.hooks.stub_capture import Capture
-from ritualkit.memory import policy
+from ritualkit.memory import policy, stems
 from ritualkit.memory.upkeep import cadence
+from ritualkit.memory.writing import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,8 +73,27 @@ def _post_commit(repo: Repo, settings: Config) -> None:
     if _writes_stubs(repo, settings):
         amended = before if action == "commit (amend)" else ""
         _step(repo, "write the session stub", lambda: capture.after_commit(commit, amended))
-    if cadence.review_is_due(repo.root, policy.load(repo.root), capture.names):
-        _say(f"a memory review is due. Run `{COMMAND} review`.")
+    names = stems.names(repo.root) if capture.names is None else capture.names
+    _step(repo, "check for a due review", lambda: _review_reminder(repo, settings, names))
+
+
+def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str]:
+    """Once in a window. What was said before any session began is said again in the first."""
+    if not cadence.review_is_due(repo.root, policy.load(repo.root), names):
+        return []
+    now, window = int(clock.now()), settings.number("memory.session_window_minutes")
+    stamp = str(cadence.read_stamp(repo.root))
+    in_session = sessions.current(names, now, window) is not None
+    try:
+        with state.Update(os.path.join(repo.state_dir, "review-due.json")) as said:
+            at = said.get("at")
+            is_recent = isinstance(at, int) and 0 <= now - at < 60 * window
+            if is_recent and said.get("stamp") == stamp and (said.get("session") or not in_session):
+                return []
+            said.update(at=now, stamp=stamp, session=in_session)
+    except OSError:
+        pass  # Better said twice than never.
+    return [f"a memory review is due. Run `{COMMAND} review`."]
 
 
 def _post_rewrite(repo: Repo, settings: Config, args: list[str]) -> None:

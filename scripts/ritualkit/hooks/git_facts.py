@@ -58,7 +58,9 @@ class Commit:
 
 def staged(repo: Repo, base: str | None) -> Diff:
     """What the commit under way changes. Git points the hook at the index that it will commit."""
-    base = base or repo.git("hash-object", "-t", "tree", "--stdin")
+    from ritualkit.memory import changes  # Not needed after a commit.
+
+    base = base or changes.empty_tree(repo)
     return Diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
 
 

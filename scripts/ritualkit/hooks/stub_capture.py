@@ -144,6 +144,8 @@ class Capture:
         stem = sessions.create(
             self._repo.root, self._repo, clock.now(), lambda at: stub_text.render(at, entry)
         )
+        if self.names is not None:
+            self.names.append(f"{stem}.md")
         return stems.path(stem)
 
     def _stage_new(self, entry: str) -> list[str]:

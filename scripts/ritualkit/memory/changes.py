@@ -27,6 +27,11 @@ def staged(repo: Repo, *against: str) -> list[ChangedFile]:
     return _diff(repo, "--cached", *against)
 
 
+def empty_tree(repo: Repo) -> str:
+    """What a first commit is compared with. Its hash depends on the repository's format."""
+    return repo.git("hash-object", "-t", "tree", "--stdin", stdin=b"")
+
+
 def between(repo: Repo, base: str, head: str) -> list[ChangedFile]:
     return _diff(repo, base, head)
 

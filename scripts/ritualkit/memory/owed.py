@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ritualkit.core.git import Repo
 
 _BOOKKEEPING = ("memory/", ".agent/")
-_KIT, _MANIFEST = ".ritual/", ".ritual/manifest.json"
+_KIT, MANIFEST = ".ritual/", ".ritual/manifest.json"
 # The kit writes into these, and so do people. Changed by themselves, they are someone's work.
 _SHARED = {
     "ritual.toml",
@@ -42,10 +42,10 @@ def work_in_change(repo: Repo, paths: Iterable[str], config: Config, base: str |
     found = work(changed, config)
     if not found:
         return []
-    written = _listed_in(files.read(repo.path(_MANIFEST)))
-    if base and _MANIFEST in changed:
+    written = _listed_in(files.read(repo.path(MANIFEST)))
+    if base and MANIFEST in changed:
         # What a sync pruned is listed only in the earlier manifest.
-        written |= _listed_in(repo.run("cat-file", "blob", f"{base}:{_MANIFEST}").stdout)
+        written |= _listed_in(repo.run("cat-file", "blob", f"{base}:{MANIFEST}").stdout)
     kit = {path for path in changed if path.startswith(_KIT) or path in written} - _SHARED
     return [] if kit and set(found) <= kit | _SHARED else found
 

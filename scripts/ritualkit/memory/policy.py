@@ -54,7 +54,7 @@ def load(root: str, env: Mapping[str, str] = os.environ) -> Policy:
 
 def parse(source: str, env: Mapping[str, str]) -> Policy:
     policy = Policy()
-    source = source.lower().replace("*", "").replace("`", "")
+    source = source.lower().replace("*", "").replace("`", "").replace("\xa0", " ")
     policy.enabled = next(_values(source, "enabled"), "").startswith("true")
     for key in NUMBERS:
         if digits := next(filter(None, map(_leading_digits, _values(source, key))), ""):
@@ -77,7 +77,7 @@ def _values(source: str, key: str) -> Iterator[str]:
         before, end = source[at - 1 : at], at + len(key)
         rest = source[end : end + 200].lstrip(" \t")
         if rest.startswith(":") and not (before.isalnum() or before == "_"):
-            yield rest[1:].lstrip(" \t\xa0")
+            yield rest[1:].lstrip(" \t")
         at = source.find(key, end)
 
 

@@ -48,7 +48,7 @@ class Overview:
         self.sessions_since_review = cadence.sessions_since_review(root, every, set(self.stubs))
         self.review_due = cadence.is_due(self.sessions_since_review, policy.load(root).review_every)
         self.unreadable = sorted(memory.unreadable)
-        self.has_conflict = any(line.startswith("<<<<<<< ") for line in continuity.lines)
+        self.has_conflict = continuity.conflict_line is not None
 
     def _add_untracked(self, continuity: Document) -> None:
         sections = [
@@ -57,9 +57,8 @@ class Overview:
         for block in continuity.blocks:
             if block.footers or not block.is_bullet:
                 continue
-            first, *rest = continuity.lines[block.start : block.end]
-            content = " ".join([facts.after_marker(first), *rest])
-            if facts.checkbox(first) == facts.OPEN:
+            content = continuity.text_of(block)
+            if facts.checkbox(continuity.lines[block.start]) == facts.OPEN:
                 self.threads.append(("", content[3:]))
             elif any(section.start < block.start < section.end for section in sections):
                 self.invariants.append(("", content))

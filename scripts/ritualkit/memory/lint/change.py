@@ -9,13 +9,11 @@ from typing import Literal
 from ritualkit.core import text
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
-from ritualkit.core.git import KIT_FOLDER, Repo
+from ritualkit.core.git import Repo
 from ritualkit.memory import changes, owed, stems
 from ritualkit.memory.changes import ChangedFile
 from ritualkit.memory.reading import documents, logs, store
 from ritualkit.memory.reading.facts import Fact
-
-_MANIFEST = f"{KIT_FOLDER}/manifest.json"
 
 
 class UnreachableBaseError(RitualError):
@@ -41,7 +39,7 @@ class Change:
 
     def all_ids_after(self) -> set[str]:
         repo = self.repo
-        nothing = repo.git("hash-object", "-t", "tree", "--stdin", stdin=b"")
+        nothing = changes.empty_tree(repo)
         every = (
             changes.between(repo, nothing, self.span[1])
             if self.span
@@ -64,7 +62,9 @@ class Change:
         if not self.span:
             return []
         base, head = self.span
-        enabling = self._log("--diff-filter=A", f"{base}..{head}", "--", self._prefix + _MANIFEST)
+        enabling = self._log(
+            "--diff-filter=A", f"{base}..{head}", "--", self._prefix + owed.MANIFEST
+        )
         excluded = [f"^{commit}" for commit, *_ in enabling]
         touched = {
             path

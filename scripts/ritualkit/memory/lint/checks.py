@@ -42,9 +42,20 @@ CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = 
 )
 
 
+# Ordinary sessions bring these about, and the next review clears them.
+_DRIFT = ("overdue", "stale-metadata")
+
+
 def findings(subject: Subject) -> list[Finding]:
     return [
         Finding(code, level, *problem)
         for code, level, check in CHECKS
         for problem in check(subject)
     ]
+
+
+def without_drift(subject: Subject, found: list[Finding]) -> list[Finding]:
+    """For CI, where a change must not be blamed for what waits for a review that is not yet due."""
+    if 0 < subject.since_review < subject.policy.review_every:
+        return [finding for finding in found if finding.code not in _DRIFT]
+    return found

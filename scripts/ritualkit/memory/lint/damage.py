@@ -13,7 +13,6 @@ from ritualkit.memory.reading.documents import Document
 
 _MANIFEST = ".agent/version.md"
 _VERSION = r"(?i)\s*([-*+]\s+)?\**version\**:\**\s*`?v?\d+\.\d+\.\d+"
-_CONFLICT_MARKER = r"([<>|])\1{6}(?!\1)"
 
 
 def live_and_archived(subject: Subject) -> Iterator[Problem]:
@@ -65,14 +64,10 @@ def thread_files(subject: Subject) -> Iterator[Problem]:
 
 
 def conflict_markers(subject: Subject) -> Iterator[Problem]:
+    message = "A merge was left unresolved. Keep both sides' facts, without the markers."
     for file in subject.top_level + subject.memory.thread_files:
-        for number, line in enumerate(file.lines, 1):
-            if line.startswith(("<<", ">>", "||")) and re.match(_CONFLICT_MARKER, line):
-                message = (
-                    "A merge was left unresolved. Keep both sides' facts, without the markers."
-                )
-                yield Problem(file.path, number, message)
-                break
+        if line := file.conflict_line:
+            yield Problem(file.path, line, message)
 
 
 def version_manifest(subject: Subject) -> Iterator[Problem]:
@@ -123,8 +118,11 @@ def empty_files(subject: Subject) -> Iterator[Problem]:
 
 def secret_material(subject: Subject) -> Iterator[Problem]:
     found = list(subject.secrets_in_logs)
+    hidden = store.Memory(subject.root, tolerant=True)
     for path in _markdown_but_logs(subject.root):
-        if file := subject.memory.document(path):
+        # A dot file that cannot be read is an editor's lock, or the `._NAME` that macOS leaves.
+        reader = hidden if "/." in path else subject.memory
+        if file := reader.document(path):
             found += secrets.findings(path, file.source.plain)
     return (Problem(finding.path, finding.line, finding.message) for finding in found)
 
@@ -149,5 +147,4 @@ def _markdown_but_logs(root: str) -> Iterator[str]:
     for parent, _, names in os.walk(os.path.join(root, store.FOLDER)):
         folder = os.path.relpath(parent, root).replace(os.sep, "/")
         paths = (f"{folder}/{name}" for name in names if name.lower().endswith(".md"))
-        # A dot file may be an editor's lock, or the binary `._NAME` that macOS leaves.
-        yield from (path for path in paths if not stems.is_log_path(path) and "/." not in path)
+        yield from (path for path in paths if not stems.is_log_path(path))

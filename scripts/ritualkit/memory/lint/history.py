@@ -114,5 +114,4 @@ def _alteration(old: Fact | None, new: Fact) -> str:
         return "added"
     if old.thread != new.thread:
         return {facts.CLOSED: "closed", facts.OPEN: "reopened"}.get(new.thread or "", "edited")
-    is_shortened = new.thread == facts.CLOSED and len(new.text) < len(old.text)
-    return "" if is_shortened or old.text == new.text else "edited"
+    return "edited" if new.is_edit_of(old) else ""

@@ -36,7 +36,7 @@ def merge_fact(base: Fact | None, ours: Fact, theirs: Fact) -> list[str] | None:
     if other.thread != source.thread and (other.thread != base.thread if base else _closed(other)):
         if not (source.thread and other.thread):
             return None
-        lines[0] = re.sub(r"\[[ xX]\]", "[x]" if _closed(other) else "[ ]", lines[0], count=1)
+        lines[0] = facts.with_checkbox(lines[0], other.thread)
     at = source.footer - source.start
     changed = {k: v for k, v in fields.items() if v and v != source.fields.get(k)}
     lines[at] = footers.updated(lines[at], changed)

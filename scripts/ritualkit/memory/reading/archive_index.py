@@ -23,7 +23,7 @@ def rows(index: Document) -> list[Row]:
     found: list[Row] = []
     for number, line in fences.outside(index.lines):
         if fences.marker_width(line):
-            cells = facts.after_marker(line).replace(" - ", " — ").split(" — ")
+            cells = " ".join(facts.after_marker(line).split()).replace(" - ", " — ").split(" — ")
             found.append(Row(number, cells, in_table=False))
         elif line.startswith("|") and line.strip("|-: "):
             found.append(Row(number, line.strip().strip("|").split("|"), in_table=True))

@@ -14,7 +14,7 @@ import os
 import re
 
 from ritualkit.core import text
-from ritualkit.memory.reading import blocks, facts
+from ritualkit.memory.reading import blocks, facts, state_lines
 from ritualkit.memory.reading.headings import Heading, name_of
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ _USUAL = (
     "user preferences",
     "team members",
 )
-_ENTRY = r"(\*\*|__)([^*:]{1,80}?)(?::\1|\1 ?:)(.*)|()([a-z_]{1,40}):(?!\S)(.*)"
+_CONFLICT_MARKERS = ("<" * 7, ">" * 7, "|" * 7)
 
 
 class Entry:
@@ -77,6 +77,19 @@ class Document:
     @property
     def data(self) -> bytes:
         return self.source.encode(self.source.raw)
+
+    @property
+    def conflict_line(self) -> int | None:
+        """The first line, counted from 1, that a merge left unresolved."""
+        for number, line in enumerate(self.lines, 1):
+            if line.startswith(_CONFLICT_MARKERS) and line[7:8] != line[0]:
+                return number
+        return None
+
+    def text_of(self, block: blocks.Block) -> str:
+        """What a block says, on one line and without its bullet."""
+        first, *rest = self.lines[block.start : block.end]
+        return " ".join([facts.after_marker(first), *rest])
 
     def section(self, title: str) -> Section | None:
         name = name_of(title)
@@ -123,12 +136,12 @@ class Document:
                 self.facts.append(fact)
 
     def _entry(self, block: blocks.Block) -> Entry | None:
-        match = re.match(_ENTRY, facts.after_marker(self.lines[block.start]))
-        if not block.is_bullet or not match:
+        entry = state_lines.parse(self.lines[block.start]) if block.is_bullet else None
+        if entry is None:
             return None
-        key, value = match.group(2, 3) if match[1] else match.group(5, 6)
+        key, value = entry
         words = " ".join([value, *self.lines[block.start + 1 : block.end]]).split()
-        return Entry(key.strip().lower(), " ".join(words), block.start, block.end)
+        return Entry(key, " ".join(words), block.start, block.end)
 
 
 def parse(path: str, content: str | bytes) -> Document:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ritualkit.memory.reading import fences, footers
 
 OPEN, CLOSED = "open", "closed"
-_BOXES = {"[ ]": OPEN, "[x]": CLOSED, "[X]": CLOSED}
+_BOXES = {"[ ]": OPEN, "[\xa0]": OPEN, "[x]": CLOSED, "[X]": CLOSED}
 
 
 class Fact:
@@ -71,6 +71,11 @@ class Fact:
         lines[0] = after_marker(lines[0])[3 if self.thread else 0 :]
         return " ".join(" ".join(lines).split())
 
+    def is_edit_of(self, old: Fact) -> bool:
+        """Shortening a closed thread is none: it is no use, and must not keep it from fading."""
+        is_shortened = self.thread == old.thread == CLOSED and len(self.text) < len(old.text)
+        return not is_shortened and (self.text, self.thread) != (old.text, old.thread)
+
 
 def after_marker(line: str) -> str:
     body = line.lstrip()
@@ -82,4 +87,10 @@ def checkbox(line: str) -> str | None:
     if "[" not in line or not fences.marker_width(line.lstrip()):
         return None
     rest = after_marker(line)
-    return None if rest[3:4] == "(" and rest[1] != " " else _BOXES.get(rest[:3])
+    return None if rest[3:4] == "(" and not rest[1].isspace() else _BOXES.get(rest[:3])
+
+
+def with_checkbox(line: str, state: str | None) -> str:
+    """The first line of a thread, opened or closed."""
+    at = len(line) - len(after_marker(line))
+    return f"{line[:at]}{'[x]' if state == CLOSED else '[ ]'}{line[at + 3 :]}"

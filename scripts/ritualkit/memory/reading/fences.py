@@ -10,6 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
+# Word processors and web pages put no-break spaces where people typed plain ones.
+_BLANKS = " \t\xa0\u202f"
+
 
 def outside(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Each line that is neither a fence nor within one, with its index."""
@@ -30,7 +33,7 @@ def scan(lines: Sequence[str]) -> tuple[list[tuple[int, int]], list[int]]:
     for index, line in enumerate(lines):
         if index < resume or not line:
             continue
-        if line[0] not in " \t":
+        if line[0] not in _BLANKS:
             in_list = marker_width(line) > 0
         if not ("```" in line or "~~~" in line) or not (fence := _Fence.at(line, in_list)):
             continue
@@ -56,15 +59,15 @@ def around(content: str) -> str:
 
 
 def indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+    return len(line[: len(line) - len(line.lstrip(_BLANKS))].expandtabs(4))
 
 
 def marker_width(body: str) -> int:
     """The length of the list marker, such as `- ` or `12. `, that `body` starts with, or 0."""
     digits = len(body[:9]) - len(body[:9].lstrip("0123456789"))
     signs = (".", ")") if digits else ("-", "*", "+")
-    is_marker = body[digits : digits + 1] in signs and body[digits + 1 : digits + 2] in (" ", "\t")
-    return digits + 2 if is_marker else 0
+    sign, gap = body[digits : digits + 1], body[digits + 1 : digits + 2]
+    return digits + 2 if sign in signs and gap and gap in _BLANKS else 0
 
 
 class _Fence:

@@ -39,9 +39,9 @@ def underline_level(line: str) -> int:
 
 def name_of(title: str) -> str:
     """`**Open  Threads** (3):` gives `open threads`."""
+    if title.replace(" ", "").isalpha():
+        return " ".join(title[:200].lower().split())
     for remark in ("(", ":", " — ", " – ", " - "):
         title = title.partition(remark)[0] or title
-    letters = title[:200].lower()
-    if not letters.replace(" ", "").isalpha():
-        letters = "".join(char if char.isalpha() else " " for char in letters)
+    letters = "".join(char if char.isalpha() else " " for char in title[:200].lower())
     return " ".join(letters.split())

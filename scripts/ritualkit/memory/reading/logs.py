@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from ritualkit.core import text
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 _REFERENCES = "memory reference"
-_WORD = r"[^\W_]+(?:[-._][^\W_]+)*"
+_WORD = re.compile(r"[^\W_]+(?:[-._][^\W_]+)*")
 
 
 class Log:
@@ -35,8 +34,11 @@ class Log:
         """Every word of its references that could be an id. Intersect them with the known ids."""
         has_fences = "```" in self.text or "~~~" in self.text
         # Most of a log comes before its references, and matters only if it may open a fence.
-        skipped = 0 if has_fences else self.text.lower().partition("reference")[0].count("\n")
-        lines = self.text.split("\n")[skipped:]
+        first = 0 if has_fences else self.text.encode("ascii", "replace").lower().find(b"reference")
+        tail = self.text[self.text.rfind("\n", 0, max(first, 0)) + 1 :]
+        if first < 0 or "-" not in tail:
+            return set()
+        lines = tail.split("\n")
         spans = reference_spans(lines, has_fences)
         return ids_in("\n".join(line for start, end in spans for line in lines[start + 1 : end]))
 
@@ -44,7 +46,7 @@ class Log:
 def read(root: str, stem: str) -> Log:
     path = stems.path(stem)
     try:
-        source = text.read(os.path.join(root, path), path)
+        source = text.read(f"{root}/{path}", path)
     except text.UnreadableError as error:
         return Log(stem, "", error)
     if source is None:
@@ -75,7 +77,10 @@ def reference_spans(lines: list[str], has_fences: bool = True) -> list[tuple[int
 
 def ids_in(content: str) -> set[str]:
     """The hyphenated words. `a-b.md` also gives `a-b`, while `release-2.1-notes` stays whole."""
-    words = {word for word in re.findall(_WORD, content) if "-" in word}
+    candidates = " ".join([piece for piece in content.split() if "-" in piece])
+    words = {word for word in _WORD.findall(candidates) if "-" in word}
+    if "." not in candidates:
+        return words
     parts = [part for word in words if "." in word for part in re.split(r"\.(?=\D)", word)]
     return words.union(part for part in parts if "-" in part)
 

@@ -59,9 +59,7 @@ def in_file(root: str, path: str) -> Iterator[Item]:
     status = "archived" if store.is_archive_path(path) else ""
     for block in document.blocks:
         if not block.footers:
-            first, *rest = document.lines[block.start : block.end]
-            content = " ".join([facts.after_marker(first), *rest])
-            yield Item("note", status, "", "", path, block.start + 1, content)
+            yield Item("note", status, "", "", path, block.start + 1, document.text_of(block))
 
 
 def _status(fact: facts.Fact) -> str:

@@ -12,7 +12,7 @@ import os
 
 from ritualkit.core import text
 from ritualkit.memory import stems, stubs
-from ritualkit.memory.reading import fences
+from ritualkit.memory.reading import fences, state_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,22 +58,11 @@ class Record:
         self.first = min(latest) if older_sessions else ""
 
 
-def state_entry(line: str) -> tuple[str, str] | None:
-    """The lower-case key and the value of a `- **key:** value` bullet."""
-    if not line.startswith(("- ", "* ", "+ ", "-\t", "*\t", "**")):
-        return None
-    key, colon, value = line[1:].partition(":")
-    key = key.strip(" \t*`").lower()
-    if not colon or not key.replace("_", "").isalnum():
-        return None
-    return key, value.removeprefix("**").strip()
-
-
 def find_stamp(continuity: str, key: str = REVIEW) -> Stamp | None:
     """The stamp in a text with LF line ends. None if it is missing, or says `(none yet)`."""
     lines = continuity.split("\n")
     for index, line in fences.outside(lines):
-        if key in line.lower() and (entry := state_entry(line.lstrip())) and entry[0] == key:
+        if key in line.lower() and (entry := state_lines.parse(line)) and entry[0] == key:
             wrapped = "".join(more for more in lines[index + 1 : index + 2] if more[:1].isspace())
             return parse_stamp(entry[1] + wrapped, index + 1)
     return None
@@ -112,13 +101,9 @@ def is_due(sessions: int, every: int) -> bool:
     return sessions >= max(every, 1)
 
 
-def review_is_due(root: str, policy: Policy, names: list[str] | None = None) -> bool:
-    """Opens only the logs that decide it. `names` is `stems.names(root)`, if already at hand."""
-    unreviewed = _unreviewed(
-        root,
-        stems.names(root) if names is None else names,
-        lambda stem: stubs.is_stub_file(root, stems.path(stem)),
-    )
+def review_is_due(root: str, policy: Policy, names: list[str]) -> bool:
+    """Opens only the logs that decide it. `names` is `stems.names(root)`."""
+    unreviewed = _unreviewed(root, names, lambda stem: stubs.is_stub_file(root, stems.path(stem)))
     return any(is_due(count, policy.review_every) for count, _ in enumerate(unreviewed, 1))
 
 

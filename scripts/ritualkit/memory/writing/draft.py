@@ -6,6 +6,7 @@ import os
 
 from ritualkit.core import files
 from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.core.kit import COMMAND
 from ritualkit.memory.reading import documents, store
 
 TYPE_CHECKING = False
@@ -90,18 +91,15 @@ def every_fact(memory: store.Memory) -> list[Fact]:
 def unknown_id(fact_id: str, known: Iterable[str]) -> RitualError:
     import difflib
 
-    close = difflib.get_close_matches(fact_id, list(known), n=1, cutoff=0.75)
-    hint = f"Did you mean `{close[0]}`?" if close else "Find its id with `recall`, or add it first."
+    ids = list(known)
+    close = difflib.get_close_matches(fact_id, ids, n=1, cutoff=0.75)
+    close += [name for name in ids if f"-{fact_id.lower()}-" in f"-{name}-"]
+    hint = f"Did you mean `{close[0]}`?" if close else f"Find its id with `{COMMAND} recall WORDS`."
     return RitualError(f"memory/ has no fact or thread `{fact_id}`. {hint}")
 
 
-def conflict_line(document: Document) -> int | None:
-    markers = (n for n, line in enumerate(document.lines, 1) if line.startswith("<<<<<<< "))
-    return next(markers, None)
-
-
 def refuse_conflict(document: Document | None) -> None:
-    if document and (line := conflict_line(document)):
+    if document and (line := document.conflict_line):
         raise RefusalError(
             f"{document.path}:{line} holds an unresolved merge conflict. Resolve it, then run "
             "this again."

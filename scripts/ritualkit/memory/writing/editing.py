@@ -30,7 +30,7 @@ class Editor:
         name = heading.name if heading else ""
         if name in (documents.STATE, documents.THREADS):
             raise RitualError(
-                f"`{section}` holds no facts. Choose another section, or use `thread open`."
+                f"`{section}` holds no facts. Choose another, or use `{COMMAND} thread open`."
             )
         tier = "core" if core or name.startswith(documents.INVARIANTS) else "working"
         return self._create(phrasing.bullet(content), fact_id, section, tier)
@@ -43,9 +43,9 @@ class Editor:
         if thread.thread == facts.CLOSED:
             raise RefusalError(f"`{fact_id}` is closed already.")
         if thread.thread is None:
-            raise RefusalError(f"`{fact_id}` is a fact, not a thread. Use `fact supersede`.")
+            raise RefusalError(f"`{fact_id}` is not a thread. Use `{COMMAND} fact supersede`.")
         body, footer, rest = _parts(thread, {"last_used": self._today})
-        body[0] = body[0].replace("[ ]", "[x]", 1)
+        body[0] = facts.with_checkbox(body[0], facts.CLOSED)
         note = phrasing.paragraph(f"Closed {self._today}: {outcome}") if outcome.strip() else []
         return self._replace(thread, [*body, *_under(thread, note), footer, *rest])
 

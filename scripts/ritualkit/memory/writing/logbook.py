@@ -6,6 +6,7 @@ import os
 
 from ritualkit.core import files, git, text
 from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import documents, logs
 from ritualkit.memory.writing import log_text, sessions, undeclared
@@ -40,7 +41,9 @@ def supersessions(named: list[Fact]) -> list[str]:
     successors = {new for fact in old for new in fact.links("superseded-by")}
     for fact in named:
         if not fact.superseded and fact.id not in successors:
-            raise RefusalError(f"`{fact.id}` is not superseded. Run `fact supersede` first.")
+            raise RefusalError(
+                f"`{fact.id}` is not superseded. Run `{COMMAND} fact supersede` first."
+            )
     return [supersession(fact) for fact in old]
 
 
@@ -58,7 +61,7 @@ def named_stub(root: str, name: str) -> str:
     """`name` is a stem, a file name or a path."""
     stem = os.path.basename(name).removesuffix(".md")
     if stem not in stems.listed(root):
-        raise RitualError(f"{stems.path(stem)} does not exist. `lint` lists the stubs that wait.")
+        raise RitualError(f"{stems.path(stem)} does not exist. `{COMMAND} lint` lists the stubs.")
     if not stubs.is_stub_file(root, stems.path(stem)):
         raise RefusalError(f"{stems.path(stem)} is not a stub, and past logs are not rewritten.")
     return stem

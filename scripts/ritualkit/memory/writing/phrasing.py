@@ -22,6 +22,7 @@ FILLERS = frozenset(
         "this to was we were what when where which why with",
     )
 )
+_CHECKBOX = r"(?m)^([^\S\n]*(?:(?:[-*+]|\d+[.)])[^\S\n]+)?)(\[[ \xa0xX]\])"
 _MAX_ID = 80
 _ID_WORDS = 4
 
@@ -63,7 +64,7 @@ def paragraph(content: str) -> list[str]:
     if not content:
         raise RitualError("the text is empty. Say it in a sentence.")
     content = re.sub(r"<!--(?=\s*(?i:id)\s*:|(?!.*-->))", "&lt;!--", content)
-    content = re.sub(r"(?m)^( *(?:[-*+] +|\d+[.)] +)?)(\[[ xX]\])", r"\1\\\2", content)
+    content = re.sub(_CHECKBOX, r"\1\\\2", content)
     return [f"  {line}".rstrip() for line in content.split("\n")]
 
 

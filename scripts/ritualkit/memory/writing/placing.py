@@ -79,7 +79,7 @@ def set_entry(document: Document, key: str, value: str) -> Document:
     if entry := document.entry(key):
         first = document.lines[entry.start]
         colon = first.index(":", first.lower().index(key)) + 1
-        label = first[: colon + 2] if first[colon : colon + 2] in ("**", "__") else first[:colon]
+        label = first[: len(first) - len(first[colon:].lstrip("*_`"))]
         return document.replaced([(entry.start, entry.end, [f"{label} {value}"])])
     line = f"- **{key}:** {value}"
     if not document.entries:

@@ -110,10 +110,7 @@ def _labels(old: Fact | None, new: Fact) -> list[str]:
         labels.append(SUPERSEDED)
     if new.thread == facts.CLOSED and not (old and old.thread == facts.CLOSED):
         labels.append(CLOSED)
-    # Shortening a closed thread is no use of it, and must not keep it from fading.
-    is_shortened = old and new.thread == facts.CLOSED and len(new.text) < len(old.text)
-    is_edited = old and (old.text, old.thread) != (new.text, new.thread)
-    return labels or [UPDATED] * bool(is_edited and not is_shortened)
+    return labels or [UPDATED] * bool(old and new.is_edit_of(old))
 
 
 def _declares(log: logs.Log, label: str, fact_id: str) -> bool:
