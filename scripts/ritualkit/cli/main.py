@@ -66,7 +66,14 @@ def _run(argv: list[str]) -> int:
     if argv[0] not in COMMANDS:
         raise arguments.unknown("command", argv[0], COMMANDS)
     command, parser = arguments.load(argv[0])
-    return command.run(parser.parse_args(argv[1:]))
+    args = parser.parse_args(argv[1:])
+    # With `-`, the time may go on someone's typing.
+    if not sys.stderr.isatty() or "-" in argv:
+        return command.run(args)
+    from ritualkit.cli import progress
+
+    with progress.shown(argv[0]):
+        return command.run(args)
 
 
 def _overview() -> str:
