@@ -248,3 +248,13 @@ def test_a_due_review_is_said_once_in_a_window(shop):
     assert [says(name) for name in "de"] == [True, False]
     said.write_text('{"at": "damaged"}')
     assert says("f")
+
+
+def test_a_reset_leaves_no_dead_hash_and_another_branchs_commit_stays(shop):
+    shop.git("switch", "-qc", "side")
+    shop.commit("Side", {"a": "x"})
+    shop.git("switch", "-q", "main")
+    shop.commit("First try", {"b": "x"})
+    shop.git("reset", "--soft", "HEAD^")
+    shop.commit("Second try", {"b": "y"})
+    assert hashes(shop) == [short(shop, "side"), short(shop)]

@@ -68,6 +68,12 @@ def between(repo: Repo, old: str, new: str) -> list[str]:
     return repo.names("diff-tree", "-z", "-r", "--name-only", old, new, "--")
 
 
+def abandoned(repo: Repo, short_hashes: list[str]) -> list[str]:
+    """Those that no branch, tag or work tree leads to any more."""
+    lost = repo.run("rev-list", "--ignore-missing", *short_hashes, "--not", "--all", "--").text
+    return [short for short in short_hashes if f"\n{short}" in f"\n{lost}"]
+
+
 def is_replaying(repo: Repo) -> bool:
     """Whether a rebase, a merge or a cherry-pick is under way."""
     return any(os.path.exists(os.path.join(repo.git_dir, name)) for name in _REPLAY_FILES)

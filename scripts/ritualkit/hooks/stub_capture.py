@@ -47,7 +47,7 @@ class Capture:
             if stub is None or self._repo.git("ls-files", "--", path):
                 return self._nudge(path, is_stub=stub is not None)
             if not stub_text.find(stub, commit.hash):
-                self._save(path, stub_text.add(stub, _entry(commit)))
+                self._save(path, stub_text.add(self._without_undone(stub, commit), _entry(commit)))
         return []
 
     def before_commit(self) -> list[str]:
@@ -108,6 +108,15 @@ class Capture:
                 commit = git_facts.Commit(self._repo, new)
                 wanted = self._is_owed(commit) and not stub_text.find(stub, new)
                 stub = stub.replace(stub_text.entries(stub)[key], _entry(commit) if wanted else "")
+        return stub
+
+    def _without_undone(self, stub: str, commit: Commit) -> str:
+        """A reset and a new commit are an amend that git does not report."""
+        entries = stub_text.entries(stub)
+        hashes = [key for key in entries if key != stub_text.PENDING]
+        if hashes and not (commit.parent or "").startswith(hashes[-1]):
+            for key in git_facts.abandoned(self._repo, hashes):
+                stub = stub.replace(entries[key], "")
         return stub
 
     def _is_owed(self, commit: Commit) -> bool:
