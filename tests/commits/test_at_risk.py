@@ -67,3 +67,9 @@ def test_damaged_state_is_reported_with_exit_0(shop, tmp_path):
         note.write_bytes(b"\0\xff")
     done = shop.ritual("at-risk", "--all", check=True)
     assert "is damaged" in done.stderr
+
+
+def test_gits_variables_do_not_hide_another_worktree(shop, tmp_path):
+    escalate(shop.worktree(tmp_path / "child", "child"))
+    env = {"GIT_DIR": str(shop / ".git"), "GIT_WORK_TREE": str(shop.root)}
+    assert "2 files" in shop.ritual("at-risk", env=env).stdout

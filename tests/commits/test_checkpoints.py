@@ -277,3 +277,91 @@ def test_wrong_use_names_a_remedy(project, words, remedy):
     done = restore(project, *words)
     assert (done.returncode, done.stdout) == (2, "")
     assert remedy in done.stderr
+
+
+def flood(sandbox, text):
+    for number in range(120):
+        sandbox.write(f"build/{number}", f"{text} {number}\n" * number)
+
+
+def test_many_files_go_into_one_pack_and_come_back(project):
+    flood(project, "made")
+    before = project.snapshot()
+    save(project)
+    assert project.git("--git-dir", STORE, "count-objects").startswith("0 objects")
+    project.git("--git-dir", STORE, "fsck", "--strict")
+    assert "Nothing has changed" in save(project).stdout
+    project.git("--git-dir", STORE, "gc")
+    assert "Nothing has changed" in save(project).stdout
+    wipe(project)
+    restore(project, check=True)
+    assert project.snapshot() == before
+
+
+def test_what_expires_leaves_its_pack_and_the_rest_stays(project, monkeypatch):
+    start = clock.now()
+    flood(project, "recent")
+    for days, content in ((15, "secret"), (0, "public")):
+        monkeypatch.setattr(clock, "now", lambda days=days: start - days * 86_400)
+        project.write("a", content)
+        saving.save(project.repo, Config({}, {}), "test")
+    project.git("--git-dir", STORE, "fsck", "--strict")
+    objects = ("--git-dir", STORE, "cat-file", "--batch-check", "--batch-all-objects")
+    assert project.git("hash-object", "a") in project.git(*objects)
+    assert project.git("hash-object", "--stdin", stdin="secret") not in project.git(*objects)
+
+
+def test_a_save_out_of_time_holds_the_real_work_and_the_next_goes_on(project, monkeypatch):
+    flood(project, "made")
+    project.write("src/app.py", "mine")
+    project.write("tests/new.py", "mine too")
+    now, content = [clock.now() + 10], snapshot.content
+
+    def slowly(*args):
+        now[0] += 1
+        return content(*args)
+
+    monkeypatch.setattr(clock, "now", lambda: now[0])
+    monkeypatch.setattr(snapshot, "content", slowly)
+    first = saving.save(project.repo, Config({}, {}), "test", seconds=1.5)
+    assert list(first.snapshot.files) == ["src/app.py", "tests/new.py"]
+    assert not first.holds("build/1")
+    assert "left out 100 more" in project.ritual("checkpoint", "list").stdout
+    second = saving.save(project.repo, Config({}, {}), "test", seconds=1.5)
+    assert len(second.snapshot.files) == 4
+
+
+def test_an_emptied_object_is_written_again(project):
+    project.write("a", "mine")
+    save(project)
+    blob = project.git("hash-object", "a")
+    project.write(f"{STORE}/objects/{blob[:2]}/{blob[2:]}", "")
+    flood(project, "made")
+    save(project)
+    project.git("--git-dir", STORE, "fsck", "--strict")
+
+
+def test_a_large_file_that_comes_alone_is_named_too(project):
+    project.write("a", "x")
+    save(project)
+    project.write("lar\nge", b"x" * (2 << 20))
+    save(project, env={"RITUAL_CHECKPOINTS_MAX_FILE_MB": "1"})
+    assert "left out 'lar\\nge': over 1 MB" in project.ritual("checkpoint", "list").stdout
+
+
+def test_what_a_sparse_checkout_lacks_is_no_deletion(project):
+    project.commit("More", {"src/app.py": "second"})
+    project.git("sparse-checkout", "set", "docs")
+    project.git("reset", "--soft", "HEAD~")
+    project.write("a", "mine")
+    save(project)
+    assert [(one["files"], one["deleted"]) for one in checkpoints(project)] == [(["a"], [])]
+
+
+def test_neither_a_bad_setting_nor_gits_variables_spoil_a_save(project, tmp_path):
+    other = Sandbox.create(tmp_path / "other")
+    project.write("a", "mine")
+    env = {"GIT_DIR": str(other / ".git"), "GIT_INDEX_FILE": str(other / "index")}
+    done = save(project, env=env | {"AI_BADGER_COMMIT_ESCALATE_AFTER": "soon"})
+    assert "'soon'" in done.stderr
+    assert [(one["files"], one["deleted"]) for one in checkpoints(project)] == [(["a"], [])]

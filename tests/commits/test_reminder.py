@@ -198,3 +198,8 @@ def test_a_failed_save_does_not_mute_it(agent, shop):
     message = agent.add(*FIVE)
     assert "5 uncommitted" in message
     assert "No checkpoint could be saved" in message
+
+
+def test_a_count_that_never_fired_sets_no_mark(agent, shop):
+    assert agent.add("a", "b") == ""
+    assert "2 uncommitted" in Agent(shop, env=EAGER).after()

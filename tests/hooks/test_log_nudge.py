@@ -1,5 +1,6 @@
 """The request for a session log, through the installed hook."""
 
+import os
 import time
 
 import pytest
@@ -160,3 +161,44 @@ def test_before_the_first_commit(enabled):
     session.start()
     enabled.write(*EDIT)
     assert "changed 1 file," in session.stop()
+
+
+@pytest.mark.parametrize("tool", ["edit", "shell"])
+def test_of_two_sessions_only_the_one_that_wrote_is_asked(enabled, session, tool):
+    reader = Session(enabled, "reader")
+    reader.start()
+    reader.send("PostToolUse-shell")
+    enabled.write(*EDIT)
+    session.send(f"PostToolUse-{tool}")
+    reader.send("PostToolUse-shell")
+    assert reader.stop() is None
+    assert session.stop()
+
+
+def test_a_session_that_never_started_hides_no_work(enabled, session):
+    enabled.write(*EDIT)
+    Session(enabled, "subagent").send("PostToolUse-edit")
+    assert session.stop()
+
+
+@pytest.mark.parametrize(("tool", "asked"), [("edit", True), ("shell", False)])
+def test_without_a_start_an_edit_still_counts(enabled, tool, asked):
+    session = Session(enabled)
+    enabled.write(*EDIT)
+    session.send(f"PostToolUse-{tool}")
+    assert bool(session.stop()) == asked
+    assert session.stop() is None
+
+
+def test_what_changed_before_a_session_came_back_does_not_count(enabled, session):
+    session.stop()
+    enabled.write(*EDIT)
+    session.start(source="resume")
+    assert session.stop() is None
+
+
+def test_a_future_date_makes_no_file_the_agents(enabled, session):
+    os.utime(enabled.write(*EDIT), (time.time() + 3600,) * 2)
+    time.sleep(0.03)
+    session.prompt()
+    assert session.stop() is None

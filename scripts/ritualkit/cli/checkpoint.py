@@ -14,7 +14,7 @@ import argparse
 import os
 from typing import Any
 
-from ritualkit.cli import arguments, output, sandboxed
+from ritualkit.cli import arguments, git_variables, output, sandboxed
 from ritualkit.commits import checkpoints, restore, snapshot
 from ritualkit.commits.checkpoints import Checkpoint
 from ritualkit.core import clock, config, git, words
@@ -22,6 +22,7 @@ from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 
 _SEE_LIST = f"`{COMMAND} checkpoint list` shows what there is."
+_MOST_NAMED = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    git_variables.forget()
     repo = git.require()
     if args.action == "list":
         _list(repo, args.format, args.files)
@@ -69,7 +71,10 @@ def as_json(checkpoint: Checkpoint) -> dict[str, Any]:
 
 
 def _save(repo: git.Repo, form: str) -> None:
-    saved = checkpoints.save(repo, config.load(repo.root).valid(), "manual")
+    settings = config.load(repo.root)
+    for problem in settings.problems:  # None of them is a reason to leave work unsaved.
+        output.say(problem)
+    saved = checkpoints.save(repo, settings, "manual", seconds=checkpoints.NO_LIMIT)
     _name_left_out(saved.snapshot.left_out)
     if form == "json":
         output.print_json({"id": saved.id, "new": saved.new, "left_out": saved.snapshot.left_out})
@@ -95,9 +100,9 @@ def _list(repo: git.Repo, form: str, with_files: bool) -> None:
         where = "" if one.is_from(repo) else f"  in {one.worktree}"
         print(f"{one.id}  {clock.timestamp(one.time)}  {base}  {size:<9}  {one.reason}{where}")
         for path in held.paths if with_files else ():
-            print(f"    {path}" if path in held.files else f"    {path} (deleted)")
-        for path, why in held.left_out.items():
-            print(f"    {path} (left out: {why})")
+            print(f"    {_shown(path)}" + ("" if path in held.files else " (deleted)"))
+        for line in _left_out(held.left_out, every=with_files):
+            print(f"    {line}")
 
 
 def _restore(repo: git.Repo, name: str | None, wanted: list[str]) -> None:
@@ -169,11 +174,26 @@ def _point_to_fuller(chosen: Checkpoint, own: list[Checkpoint]) -> None:
         if more := set(earlier.snapshot.paths) - held:
             output.say(
                 f"the earlier checkpoint {earlier.id} holds {words.count(len(more), 'other file')}"
-                f", such as {min(more)}. If work is still missing, restore that one."
+                f", such as {_shown(min(more))}. If work is still missing, restore that one."
             )
             return
 
 
 def _name_left_out(reasons: dict[str, str]) -> None:
-    for path, why in reasons.items():
-        output.say(f"left out {path}: {why}")
+    for line in _left_out(reasons, every=False):
+        output.say(line)
+
+
+def _left_out(reasons: dict[str, str], *, every: bool) -> list[str]:
+    lines = [f"left out {_shown(path)}: {why}" for path, why in reasons.items()]
+    if every or len(lines) <= _MOST_NAMED:
+        return lines
+    rest = (
+        f"left out {len(lines) - _MOST_NAMED} more; `{COMMAND} checkpoint list --files` names all"
+    )
+    return [*lines[:_MOST_NAMED], rest]
+
+
+def _shown(path: str) -> str:
+    """A name may hold a line break, or a terminal's control codes."""
+    return path if path.isprintable() else ascii(path)

@@ -25,7 +25,12 @@ if TYPE_CHECKING:
 
 ID_LENGTH = 8
 BEFORE_RESTORE = "before restore"
+# How long a save may read files. Clients end a hook after a minute, and its save with it.
+HOOK_SECONDS = 20.0
+NO_LIMIT = float("inf")
 _LONGEST_REASON = 80
+# Pruning reads the whole store, so it waits until there is a batch.
+_EXPIRY_DELAY = 3600
 _DAY = 86_400
 _MICRO = 1_000_000
 
@@ -83,23 +88,21 @@ def save(
     *,
     changes: list[Change] | None = None,
     also: Collection[str] = (),
+    seconds: float = HOOK_SECONDS,
 ) -> Saved:
     """Hold the uncommitted work, unless the latest checkpoint does.
 
     `changes` spares a second `git status`. `also` names files to hold even if they are unchanged,
     ignored or large. Whether checkpoints are switched on is for the caller to ask.
     """
-    paths = set(also)
-    for change in repo.changes() if changes is None else changes:
-        paths.add(change.path.rstrip("/"))
-        if change.old_path and "R" in (change.index, change.tree):
-            paths.add(change.old_path)
+    paths = dict.fromkeys([*also, *_by_worth(repo, repo.changes() if changes is None else changes)])
     if not paths:
         return Saved(repo, Snapshot())
     store = Store(repo)
     with store.lock():
         store.prepare()
-        taken = snapshot.take(repo, store, paths, config.number("checkpoints.max_file_mb"), also)
+        max_mb = config.number("checkpoints.max_file_mb")
+        taken = snapshot.take(repo, store, paths, max_mb=max_mb, unlimited=also, seconds=seconds)
         keep = config.number("checkpoints.keep_days") * _DAY
         saved = _record(repo, store, taken, reason, keep) if taken.paths else Saved(repo, taken)
     last_save.note(repo)
@@ -125,9 +128,24 @@ def own(repo: Repo, found: list[Checkpoint]) -> list[Checkpoint]:
     return [one for one in found if one.is_from(repo) and one.reason != BEFORE_RESTORE]
 
 
+def _by_worth(repo: Repo, changes: list[Change]) -> list[str]:
+    """The changed paths. A flood of new files, such as a build that nobody ignored, comes last."""
+    tracked = []
+    new: dict[str, list[str]] = {}
+    for change in changes:
+        if change.untracked:
+            new.setdefault(change.path.partition("/")[0], []).append(change.path.rstrip("/"))
+        # A sparse checkout lacks files that nobody deleted.
+        elif "D" in (change.index, change.tree) or os.path.lexists(repo.path(change.path)):
+            tracked.append(change.path)
+        if change.old_path and "R" in (change.index, change.tree):
+            tracked.append(change.old_path)
+    return tracked + [path for group in sorted(new.values(), key=len) for path in group]
+
+
 def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -> Saved:
     held = {"base": repo.head(), "files": taken.files, "deleted": taken.deleted}
-    fingerprint = _digest(quickjson.dumps(held))
+    fingerprint = _digest(quickjson.dumps([held, sorted(taken.left_out)]))
     refs = _refs(store)
     now = clock.now()
     latest = next((ref for ref in reversed(refs) if _is_from(ref, repo)), "")
@@ -136,6 +154,7 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     same = latest.endswith((fingerprint, ending))
     # One that is soon to expire is no cover for work that is about to be discarded.
     if same and now - _time(latest) < keep / 2 and store.has(refs[latest]):
+        store.flush()  # Mends it, if a file had gone missing from the store.
         return Saved(repo, taken, refs[latest])
     reason = " ".join(reason.split())[:_LONGEST_REASON]  # It may quote a whole command.
     record = {"reason": reason, "worktree": repo.root, **held, "left_out": taken.left_out}
@@ -144,7 +163,8 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     message = quickjson.dumps({"stamp": stamp, **record})
     commit = store.put_commit(store.put_tree(taken.tree_entries()), now, message)
     store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{ending}", commit)
-    if expired := [ref for ref in refs if now - _time(ref) > keep]:
+    expired = [ref for ref in refs if now - _time(ref) > keep]
+    if expired and now - _time(expired[0]) > keep + _EXPIRY_DELAY:
         store.drop(expired)
     return Saved(repo, taken, commit, new=True)
 

@@ -23,7 +23,7 @@ class Tally:
     """Read from stored values, of which any may be damaged."""
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
-        # The count at the last check.
+        # The count at the last firing, or the lowest since.
         self.mark = _whole(stored.get("mark"))
         # Firings since the last commit, the time of the first, and the session of the last.
         self.unanswered = _whole(stored.get("unanswered"))
@@ -33,8 +33,11 @@ class Tally:
         self.head = _text(stored.get("head"))
         self.at_risk = stored.get("at_risk") is True
 
-    def is_new_high(self, count: int, threshold: int) -> bool:
-        return count >= threshold and count > self.mark
+    def follow(self, count: int, threshold: int) -> bool:
+        """Moves the mark, and tells whether the count is a new high."""
+        is_high = count >= threshold and count > self.mark
+        self.mark = count if is_high else min(self.mark, count)
+        return is_high
 
     def is_answered(self, count: int, head: str) -> bool:
         """A count that merely dips is no answer."""

@@ -46,7 +46,9 @@ def restore(repo: Repo, config: Config, checkpoint: Checkpoint, paths: list[str]
     if not writes and not removals:
         return Restored([], [], None)
     touched = {*writes, *removals}
-    before = checkpoints.save(repo, config, checkpoints.BEFORE_RESTORE, also=touched)
+    before = checkpoints.save(
+        repo, config, checkpoints.BEFORE_RESTORE, also=touched, seconds=checkpoints.NO_LIMIT
+    )
     for path in sorted(touched.intersection(before.snapshot.left_out)):
         raise _in_the_way(path, f"cannot be saved first ({before.snapshot.left_out[path]})")
     for path in removals:

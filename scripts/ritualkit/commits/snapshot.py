@@ -9,7 +9,7 @@ from ritualkit.core import clock, files, quickjson, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterable
 
     from ritualkit.commits.store import Store
     from ritualkit.core.git import Repo
@@ -36,36 +36,54 @@ class Snapshot:
 
 
 def take(
-    repo: Repo, store: Store, paths: Collection[str], max_mb: int, unlimited: Collection[str] = ()
+    repo: Repo,
+    store: Store,
+    paths: Iterable[str],
+    *,
+    max_mb: int,
+    unlimited: Collection[str],
+    seconds: float,
 ) -> Snapshot:
-    """The present state of `paths`. Those in `unlimited` are taken whatever their size."""
+    """The present state of `paths`. Those in `unlimited` are taken whatever their size.
+
+    Files are read in the order given, for `seconds`. The next save goes on from there.
+    """
     snapshot = Snapshot()
-    blobs = _Blobs(repo, store)
-    for path in sorted(paths):
+    blobs = _Blobs(repo, store, clock.now() + seconds)
+    linked: dict[str, bool] = {}
+    for path in paths:
         try:
-            status = look(repo, path)
+            status = look(repo, path, linked)
             if status is None:
                 snapshot.deleted.append(path)
             elif stat.S_ISDIR(status.st_mode) and not os.path.lexists(repo.path(path, ".git")):
                 snapshot.deleted.append(path)  # A folder has taken the file's place.
             elif why := _unfit(status, None if path in unlimited else max_mb):
                 snapshot.left_out[path] = why
+            elif blob := blobs.of(path, status):
+                snapshot.files[path] = (status.st_mode, blob)
             else:
-                snapshot.files[path] = (status.st_mode, blobs.of(path, status))
+                snapshot.left_out[path] = "not reached in the time that a hook has"
         except OSError as error:
             if error.filename != repo.path(path):
                 raise
             snapshot.left_out[path] = "cannot be read"
     blobs.remember()
+    snapshot.files = dict(sorted(snapshot.files.items()))
+    snapshot.deleted.sort()
     return snapshot
 
 
-def look(repo: Repo, path: str) -> os.stat_result | None:
-    """A path's status, or None if it is missing. Git does not see beyond a symlink; nor do we."""
-    if any(os.path.islink(repo.path(folder)) for folder in parents(path)):
-        return None
+def look(repo: Repo, path: str, linked: dict[str, bool] | None = None) -> os.stat_result | None:
+    """A path's status, or None if it is missing. Git does not see beyond a symlink; nor do we.
+
+    `linked` remembers, from call to call, which folders lie beyond one.
+    """
+    folder, linked = path.rpartition("/")[0], {} if linked is None else linked
+    if folder not in linked:
+        linked[folder] = any(os.path.islink(repo.path(above)) for above in parents(path))
     try:
-        return os.lstat(repo.path(path))
+        return None if linked[folder] else os.lstat(repo.path(path))
     except (FileNotFoundError, NotADirectoryError):
         return None
 
@@ -110,18 +128,22 @@ def _git_mode(mode: int) -> int:
 class _Blobs:
     """Stores files, and reads none again that is as the last save found it."""
 
-    def __init__(self, repo: Repo, store: Store) -> None:
+    def __init__(self, repo: Repo, store: Store, deadline: float) -> None:
         self._repo = repo
         self._store = store
+        self._deadline = deadline
         self._path = os.path.join(repo.state_dir, _CACHE)
         self._known = state.read(self._path)
         self._seen: dict[str, str] = {}
         self._settled = clock.now() - _SETTLED_SECONDS
 
-    def of(self, path: str, status: os.stat_result) -> str:
+    def of(self, path: str, status: os.stat_result) -> str | None:
+        """None if the file would have to be read, and the time is up."""
         key = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
         blob = self._known.get(key)
         if not (isinstance(blob, str) and len(blob) == 40 and self._store.has(blob)):
+            if clock.now() > self._deadline:
+                return None
             blob = self._store.put("blob", content(self._repo.path(path), status.st_mode))
         if max(status.st_mtime, status.st_ctime) < self._settled:
             self._seen[key] = blob

@@ -1,7 +1,8 @@
 """The bare repository that holds checkpoints, apart from the user's own refs and objects.
 
 Objects are written directly, so that no filter, hook, identity or signing key has a say, and an
-interrupted save leaves whole files which the next one reuses. Git does the reading and pruning.
+interrupted save leaves whole files which the next one reuses. Many objects go into one pack, since
+a file for each is slow. Git does the reading and pruning.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import hashlib
 import os
 import zlib
 
+from ritualkit.commits import packs
 from ritualkit.core import files, process
 from ritualkit.core.errors import GitError
 
@@ -23,11 +25,17 @@ if TYPE_CHECKING:
 FOLDER = "ritual-checkpoints.git"
 REFS = "refs/checkpoints"
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n[gc]\n\tauto = 0\n"
+_FEWEST_IN_A_PACK = 100
+_MOST_WAITING_BYTES = 32 << 20
 
 
 class Store:
     def __init__(self, repo: Repo) -> None:
         self.path = os.path.join(repo.common_dir, FOLDER)
+        self._packed: set[str] = set()
+        # Objects that were put and are not yet written, each with its kind.
+        self._waiting: dict[str, tuple[str, bytes]] = {}
+        self._waiting_bytes = 0
 
     @property
     def exists(self) -> bool:
@@ -39,7 +47,7 @@ class Store:
         return files.Lock(self.path)
 
     def prepare(self) -> None:
-        """Make or mend the repository. `HEAD` comes last, since it marks a whole one."""
+        """Make or mend the repository, before a save. `HEAD` comes last: it marks a whole one."""
         for folder in ("objects", REFS):
             os.makedirs(self._file(folder), exist_ok=True)
         for name, content in (("config", _CONFIG), ("HEAD", b"ref: refs/heads/unused\n")):
@@ -47,17 +55,29 @@ class Store:
                 files.write(self._file(name), content)
         files.sweep(self.path)
         files.sweep(self._file(REFS))
+        for pack in self._packs():
+            self._packed.update(packs.names(files.read(pack.removesuffix("pack") + "idx") or b""))
 
     def has(self, name: str) -> bool:
-        # A power cut can leave an empty file in an object's place.
-        path = self._object(name)
-        return os.path.isfile(path) and os.path.getsize(path) > 0
+        if name in self._packed or name in self._waiting:
+            return True
+        try:
+            if os.path.getsize(self._object(name)):
+                return True
+        except FileNotFoundError:
+            return False
+        # A power cut can leave an empty file in an object's place, and git would trip over it.
+        files.remove(self._object(name))
+        return False
 
     def put(self, kind: str, content: bytes) -> str:
-        data = b"%s %d\0%s" % (kind.encode(), len(content), content)
-        name = hashlib.sha1(data, usedforsecurity=False).hexdigest()
+        """An object's name. It is on disk after the next `flush` or `add_ref`, at the latest."""
+        name = hashlib.sha1(_framed(kind, content), usedforsecurity=False).hexdigest()
         if not self.has(name):
-            files.write(self._object(name), zlib.compress(data, 1), durable=False)
+            self._waiting[name] = (kind, content)
+            self._waiting_bytes += len(content)
+        if self._waiting_bytes > _MOST_WAITING_BYTES:
+            self.flush()
         return name
 
     def put_tree(self, entries: Mapping[str, tuple[int, str]]) -> str:
@@ -80,6 +100,7 @@ class Store:
         return self.put("commit", f"{header}\n{message}\n".encode())
 
     def add_ref(self, name: str, commit: str) -> None:
+        self.flush()
         files.write(self._file(f"{REFS}/{name}"), f"{commit}\n".encode())
 
     def refs(self) -> dict[str, str]:
@@ -110,7 +131,23 @@ class Store:
         self._git("update-ref", "--stdin", stdin=orders.encode())
         for folder in files.listing(self._file("objects")):
             files.sweep(self._file(f"objects/{folder}"))
+        if self._packs():
+            self._git("repack", "-a", "-d", "-n", "-q", "--window=0", "--no-write-bitmap-index")
         self._git("prune", "--expire=now")
+
+    def flush(self) -> None:
+        if len(self._waiting) >= _FEWEST_IN_A_PACK:
+            self._git("index-pack", "--stdin", stdin=packs.build(self._waiting.values()))
+            self._packed.update(self._waiting)
+        else:
+            for name, (kind, content) in self._waiting.items():
+                data = zlib.compress(_framed(kind, content), 1)
+                files.write(self._object(name), data, durable=False)
+        self._waiting, self._waiting_bytes = {}, 0
+
+    def _packs(self) -> list[str]:
+        folder = self._file("objects/pack")
+        return [f"{folder}/{name}" for name in files.listing(folder) if name.endswith(".pack")]
 
     def _file(self, relative: str) -> str:
         return os.path.join(self.path, relative)
@@ -129,6 +166,10 @@ class Store:
                 "If that folder is damaged, move it aside; the next save starts a new one."
             )
         return result.stdout
+
+
+def _framed(kind: str, content: bytes) -> bytes:
+    return b"%s %d\0%s" % (kind.encode(), len(content), content)
 
 
 def _row(mode: int, name: str, target: str) -> bytes:

@@ -1,7 +1,8 @@
 """At stop, asks once for the session log, if this session changed work that no log covers.
 
 A session's state holds `since`, the start of the time that is the agent's own; `trees`, what each
-work tree was like when last seen; and `settled`, when each file was last logged or asked about.
+work tree was like when last seen; `settled`, when each file was last logged or asked about; and
+`idle`, the event after which the agent has been waiting for a prompt.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import clock, kit, words
-from ritualkit.hooks import babysitting, session_work, sessions
+from ritualkit.hooks import babysitting, session_work, sessions, tool_calls
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.vendors import events
 
@@ -24,14 +25,15 @@ _CLOCK_SLACK = 0.01
 
 
 def on_start(call: Call) -> None:
-    """Note what was there already. A session that was only compacted keeps its note."""
+    """Note what was there already. A session that is compacted in mid-turn keeps its note."""
     if not _is_on(call):
         return
     sessions.forget_old(call, clock.now())
     with sessions.update(call) as session:
-        if _since(session) is None:
-            _look(call, session)
-            session.update(since=clock.now() - _CLOCK_SLACK, idle=True)
+        session["started"] = True
+        if _since(session) is None or session.get("idle") == events.STOP:
+            _look(call, session, None)
+            session.update(since=clock.now() - _CLOCK_SLACK, idle=events.START)
 
 
 def on_prompt(call: Call) -> None:
@@ -46,11 +48,12 @@ def on_prompt(call: Call) -> None:
 def on_stop(call: Call) -> events.Reply | None:
     if call.event.subagent or not _is_on(call):
         return None
-    now = clock.now()
+    now, runs = clock.now(), tool_calls.load(call)
     with sessions.update(call) as session:
-        since = _since(session)
-        changed = _look(call, session)
-        session.update(since=now - _CLOCK_SLACK, idle=True)
+        # A session that was under way when the kit arrived is known only by its tool calls.
+        since = _since(session) or tool_calls.first_start(runs, sessions.name(call))
+        changed = _own(call, _look(call, session, since), runs)
+        session.update(since=now - _CLOCK_SLACK, idle=events.STOP)
         work = _settle(call, session, owed.work(changed, call.config), now)
     if not work or since is None or call.event.repeated or _is_logged(call, changed, since):
         return None
@@ -74,9 +77,9 @@ def _table(values: dict[str, Any], key: str) -> dict[str, Any]:
     return table
 
 
-def _look(call: Call, session: dict[str, Any]) -> list[str]:
-    """The files that the agent has changed since the last look, which this one replaces."""
-    repo, since = call.repo, _since(session)
+def _look(call: Call, session: dict[str, Any], since: float | None) -> list[str]:
+    """The files changed after `since` and after the last look, which this one replaces."""
+    repo = call.repo
     tree = _table(_table(session, "trees"), repo.root)
     before, seen = _table(tree, "files"), tree.get("move")
     mark = session_work.reflog_mark(repo)
@@ -88,6 +91,19 @@ def _look(call: Call, session: dict[str, Any]) -> list[str]:
     committed = session_work.committed(repo, moves, since, seen)
     found = session_work.fingerprints(repo, committed) | dirty
     return session_work.touched(repo, (p for p in found if found[p] != before.get(p)), since)
+
+
+def _own(call: Call, changed: list[str], runs: list[tool_calls.Run]) -> list[str]:
+    """Leaves out what another session in this work tree wrote, and will be asked about itself.
+
+    Some clients give a subagent a session of its own, but never a start.
+    """
+    others = {name for name, _, _ in runs} - {sessions.name(call)}
+    others = {name for name in others if sessions.read(call, name).get("started")}
+    if not others:
+        return changed
+    times = {path: session_work.last_change(call.repo.path(path)) for path in changed}
+    return [path for path in changed if tool_calls.writer(runs, times[path]) not in others]
 
 
 def _settle(call: Call, session: dict[str, Any], work: list[str], now: float) -> list[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ritualkit.commits import last_save, reminder
 from ritualkit.core import clock, state
+from ritualkit.hooks import tool_calls
 from ritualkit.vendors.events import CONTEXT, Reply
 
 TYPE_CHECKING = False
@@ -17,8 +18,12 @@ if TYPE_CHECKING:
     from ritualkit.core.git import Change, Repo
     from ritualkit.hooks.call import Call
 
+# An agent waits for a save after its tool call, so that one reads files only this long.
+_SAVE_SECONDS = 5
+
 
 def after_tool(call: Call) -> Reply | None:
+    tool_calls.note(call)
     if not call.config.flag("reminder.enabled"):
         if last_save.is_stale(call.repo):
             _save_if_dirty(call, "edit")
@@ -53,12 +58,11 @@ def uncommitted(repo: Repo, changes: list[Change]) -> set[str]:
 
 def _advance(call: Call, tally: reminder.Tally, count: int) -> bool:
     """Bring the tally up to date, and tell whether the reminder fires."""
-    fires = tally.is_new_high(count, call.config.number("reminder.threshold"))
+    fires = tally.follow(count, call.config.number("reminder.threshold"))
     if fires:
         from ritualkit.hooks import babysitting
 
         fires = not babysitting.is_quiet(call.repo)
-    tally.mark = count
     if fires or tally.unanswered:
         head = call.repo.head() or ""
         if tally.is_answered(count, head):
@@ -84,7 +88,8 @@ def _save(call: Call, reason: str, changes: list[Change]) -> str | None:
     from ritualkit.core import errors, journal
 
     try:
-        saved = checkpoints.save(call.repo, call.config, reason, changes=changes)
+        seconds = checkpoints.HOOK_SECONDS if reason == "stop" else _SAVE_SECONDS
+        saved = checkpoints.save(call.repo, call.config, reason, changes=changes, seconds=seconds)
     except (OSError, errors.GitError) as error:
         cause = errors.describe(error) if isinstance(error, OSError) else str(error)
         journal.append(call.repo, journal.ERRORS, f"checkpoint: {cause}")

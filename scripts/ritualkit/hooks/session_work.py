@@ -78,7 +78,7 @@ def _fingerprint(path: str, *, read: bool) -> str:
         if os.path.islink(path):
             return os.readlink(path)
         if read and status.st_size <= _MAX_READ_BYTES:
-            return f"{status.st_size} {crc32(files.read(path) or b'')}"
+            return f"{status.st_mode} {status.st_size} {crc32(files.read(path) or b'')}"
     except OSError:  # Deleted, unreadable, or a submodule.
         return ""
     return f"{status.st_size} at {status.st_mtime_ns}"
@@ -86,11 +86,12 @@ def _fingerprint(path: str, *, read: bool) -> str:
 
 def touched(repo: Repo, paths: Iterable[str], since: float) -> list[str]:
     """The paths that were written, moved or deleted after `since`."""
-    return [path for path in paths if _last_change(repo.path(path)) >= since]
+    return [path for path in paths if last_change(repo.path(path)) >= since]
 
 
-def _last_change(path: str) -> float:
+def last_change(path: str) -> float:
     while not os.path.lexists(path):  # A deletion shows on the folder.
         path = os.path.dirname(path)
     status = os.lstat(path)
-    return max(status.st_ctime, status.st_mtime)
+    # A copy can bring any `mtime` with it, even a future one. On Windows `ctime` is the birth.
+    return max(status.st_ctime, status.st_mtime) if os.name == "nt" else status.st_ctime

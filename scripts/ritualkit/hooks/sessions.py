@@ -8,22 +8,36 @@ from ritualkit.core import files, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ritualkit.hooks.call import Call
 
 _KEEP_SECONDS = 30 * 24 * 60 * 60
 
 
+def name(call: Call) -> str:
+    return state.file_name(f"{call.vendor.name}-{call.event.session}")
+
+
 def update(call: Call) -> state.Update:
-    name = state.file_name(f"{call.vendor.name}-{call.event.session}")
-    return state.Update(os.path.join(_folder(call), f"{name}.json"))
+    return state.Update(_path(call, name(call)))
+
+
+def read(call: Call, session: str) -> dict[str, Any]:
+    """What is known of another session, given its `name`."""
+    return state.read(_path(call, state.file_name(session)))
 
 
 def forget_old(call: Call, now: float) -> None:
     with files.Lock(_folder(call)):
-        for name in files.listing(_folder(call)):
-            path = os.path.join(_folder(call), name)
+        for entry in files.listing(_folder(call)):
+            path = os.path.join(_folder(call), entry)
             if os.lstat(path).st_mtime < now - _KEEP_SECONDS:
                 files.remove(path)
+
+
+def _path(call: Call, session: str) -> str:
+    return os.path.join(_folder(call), f"{session}.json")
 
 
 def _folder(call: Call) -> str:

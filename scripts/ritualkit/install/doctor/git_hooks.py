@@ -38,7 +38,9 @@ def _fault(repo: Repo, folder: str, hook: str) -> str | None:
     if argv is None:
         return f"git runs {path}, which does not call Ritual. {_ACTIVATE}"
     fault = probe.fault(repo, argv, f"ritual-probe {hook}", RITUAL_PROBE="1")
-    return fault and f"the {hook} hook does not reach the kit ({fault}). {_ACTIVATE}"
+    # Activation keeps what someone has added to a hook.
+    remedy = f"If {os.path.relpath(path)} was edited, undo that. Then run `sh {hook_scripts.INIT}`."
+    return fault and f"the {hook} hook does not reach the kit ({fault}). {remedy}"
 
 
 def _our_part(path: str) -> list[str] | None:
