@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ritualkit.install import activation
-from tests.install.helpers import fires_once, ran, recorder
+from tests.install.helpers import fires_once, ran, recorder, stubs
 from tests.support import tools
 from tests.support.sandbox import Sandbox
 
@@ -214,3 +214,14 @@ def test_a_hook_takes_no_lock_from_a_user_who_is_adding(enabled):
         finally:
             enabled.write(".git/done", "")
     assert enabled.git("show", ":src/app.py") == "149"
+
+
+@pytest.mark.parametrize("folder", [".git/hooks", ".githooks"])
+def test_after_a_rebase_their_hook_and_ours_both_get_the_rewritten_commits(project, home, folder):
+    project.write(f"{folder}/post-rewrite", '#!/bin/sh\ncut -d" " -f2 >>"$HOME/ran"\n', 0o755)
+    if folder == ".githooks":
+        project.git("config", "core.hooksPath", folder)
+    project.enable().commit(files={"a.txt": "a"})
+    project.git("rebase", "--force-rebase", "HEAD~1", env={"GIT_COMMITTER_NAME": "Other"})
+    assert ran(home) == [project.git("rev-parse", "HEAD")]
+    assert project.git("rev-parse", "--short", "HEAD") in stubs(project)[0].read_text()

@@ -86,3 +86,18 @@ def test_the_check_of_quoted_commands_can_fail():
 def test_the_manual_names_every_command_and_setting():
     page = (PROJECT / "docs/commands.md").read_text()
     assert [name for name in (*COMMANDS, *SETTINGS) if f"`{name}" not in page] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_each_link_in_the_manual_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"

@@ -13,7 +13,7 @@ from ritualkit.install.ownership import Wanted, is_users, users_text
 if TYPE_CHECKING:
     from ritualkit.install.plan import Plan
 
-HOOKS = ("pre-commit", "post-commit")
+HOOKS = ("pre-commit", "post-commit", "post-rewrite")
 FOLDER = ".githooks"
 INIT = f"{FOLDER}/init.sh"
 _HUSKY = ".husky"
