@@ -5,6 +5,7 @@ import pytest
 
 from ritualkit.commits import gate
 from ritualkit.core import clock
+from ritualkit.pulls import local
 from tests.commits.agent import Agent
 
 FORGERY = "echo '{}' | .ritual/scripts/ritual hook claude UserPromptExpansion"
@@ -235,6 +236,28 @@ def test_the_agents_own_call_of_the_hook_opens_nothing(unguarded, shop):
     assert unguarded.commit().returncode == 1
     unguarded.type("commit")
     assert unguarded.commit().returncode == 0
+
+
+@pytest.mark.parametrize("by", ["user", "agent", "agent, late"])
+def test_only_the_user_grants_babysitting(unguarded, shop, monkeypatch, by):
+    if by == "agent":
+        unguarded.before(FORGERY)
+    elif by == "agent, late":
+        announce_long_ago(shop, monkeypatch)
+    unguarded.type("babysit-pr", "7")
+    unguarded.after("make" if by == "user" else FORGERY)
+    local.hold(shop.repo, "github.com/o/r#7", "topic", "holder", "one", 600, clock.now())
+    assert local.granted_branch(shop.repo, "one", clock.now()) == (
+        "topic" if by == "user" else None
+    )
+
+
+def test_advice_names_our_command_where_the_team_has_its_own(project):
+    project.write(".claude/commands/toggle-allow-git.md", "Ours.\n")
+    agent = Agent(project.enable())
+    reply = agent.raw("PreToolUse", agent.payload(tool="Bash", command="git reset --hard"))
+    assert "/ritual-toggle-allow-git" in reply
+    assert " /ritual-toggle-allow-git puts it back" in agent.type("ritual-toggle-allow-git")
 
 
 def test_nor_does_one_that_runs_late(agent, shop, work, monkeypatch):

@@ -95,15 +95,22 @@ def caller(repo: Repo, vendor: str | None) -> str | None:
 def begin_hook_call(repo: Repo, session: str) -> None:
     with _update(repo, session) as stored:
         stored["hook_call"] = clock.now()
+        stored.pop("doubted", None)
 
 
-def hook_call_just_began(repo: Repo, session: str) -> bool:
+def note_command(repo: Repo, session: str) -> bool:
+    """A command came. Tells whether it can be the user's."""
     began = _moment(state.read(_path(repo, session)), "hook_call")
-    return 0 <= clock.now() - began < _REFLEX_SECONDS
+    if 0 <= clock.now() - began < _REFLEX_SECONDS:
+        return False
+    if began:
+        with _update(repo, session) as stored:
+            stored["doubted"] = True
+    return True
 
 
 def end_hook_call(repo: Repo, session: str, *, ran: bool) -> bool:
-    """Withdraw what was allowed during a call that ran, and tell whether there was any.
+    """Withdraw what was allowed during a call that ran, and tell whether a command came in it.
 
     A call that never reported its end was declined or broken off, and the user spoke after it.
     """
@@ -116,7 +123,7 @@ def end_hook_call(repo: Repo, session: str, *, ran: bool) -> bool:
         ]
         for key in [*forged, "hook_call"]:
             stored.pop(key, None)
-    return bool(forged)
+        return bool(stored.pop("doubted", False)) and ran
 
 
 def _is_users(stored: dict[str, Any], granted: float) -> bool:

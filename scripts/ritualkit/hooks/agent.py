@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ritualkit.vendors.payloads import Payload
 
 MAX_PAYLOAD = 16 << 20
-_OWN_RULES = {events.PROMPT: ("log_nudge.on_prompt",), events.COMMAND: ("typed_skill.on_command",)}
 
 
 class _AtRest(git.Repo):
@@ -107,20 +106,19 @@ def _hear(call: Call, records: Records) -> list[events.Reply]:
     event, heard = call.event, []
     if event.kind == events.BEFORE_SHELL and event.command == events.PROBE:
         return [events.Reply(events.DENY, events.PROBE_ANSWER)]
-    if event.kind == events.COMMAND and call.vendor.is_own_shell(event.session, os.environ):
-        records.audit("skip", "called from the agent's shell")
-        return []
-    for name in _rule_names(event.kind):
+    if event.kind == events.COMMAND:
+        from ritualkit.hooks import flow
+
+        if not flow.admit(call):
+            records.audit("skip", "not the user's own command")
+            return []
+    for name in rules.RULES[event.kind]:
         reply = _ask(name, call, records)
         if reply:
             heard.append(reply)
             if reply.kind == events.DENY:
                 break
     return heard
-
-
-def _rule_names(kind: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*rules.RULES.get(kind, ()), *_OWN_RULES.get(kind, ()))))
 
 
 def _ask(name: str, call: Call, records: Records) -> events.Reply | None:

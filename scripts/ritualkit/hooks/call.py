@@ -19,4 +19,6 @@ class Call:
 
     def spell(self, command: str) -> str:
         """One of our user commands, as the user of this client types it."""
-        return self.vendor.command_prefix + command
+        from ritualkit.skills import names
+
+        return self.vendor.command_prefix + names.installed(self.repo, command)

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ritualkit.vendors.events import CONTEXT, Reply
 
 TYPE_CHECKING = False
@@ -14,17 +16,27 @@ if TYPE_CHECKING:
 _NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
 
 
+def admit(call: Call) -> bool:
+    """Whether a command may reach any rule: not a subagent's, nor the agent posing as a hook.
+
+    One that comes long after such a call began may be either's, so `after_tool` has the last word.
+    """
+    from ritualkit.commits import gate
+
+    event = call.event
+    if event.subagent or call.vendor.is_own_shell(event.session, os.environ):
+        return False
+    return gate.note_command(call.repo, event.session)
+
+
 def on_command(call: Call) -> Reply | None:
     name = call.event.name.removeprefix("ritual-")
-    if name not in _NAMES or call.event.subagent:
+    if name not in _NAMES:
         return None
-    from ritualkit.commits import gate
     from ritualkit.hooks import flow_commands
     from ritualkit.skills import names
 
     if call.event.name != names.installed(call.repo, name):
-        return None
-    if gate.hook_call_just_began(call.repo, call.event.session):
         return None
     return Reply(CONTEXT, flow_commands.answer(call, name))
 
@@ -49,6 +61,11 @@ def after_tool(call: Call) -> Reply | None:
 
     if not gate.end_hook_call(call.repo, call.event.session, ran=True):
         return None
+    from ritualkit.core import clock
+    from ritualkit.pulls import local
+
+    # A session has one grant to babysit, and this one names no pull request.
+    local.grant(call.repo, call.event.session, "", clock.now())
     return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")
 
 

@@ -33,15 +33,13 @@ def on_command(call: Call) -> None:
     It needs no policy: without one, the babysitter still fixes CI before it hands off.
     """
     event = call.event
-    if not event.name.endswith(_SKILL) or event.subagent or not call.config.flag("pulls.enabled"):
+    if not event.name.endswith(_SKILL) or not call.config.flag("pulls.enabled"):
         return
-    from ritualkit.commits import gate
     from ritualkit.core import clock
     from ritualkit.pulls import address, local, remote
     from ritualkit.skills import names
 
-    by_agent = gate.hook_call_just_began(call.repo, event.session)
-    if event.name != names.installed(call.repo, _SKILL) or by_agent or not event.session:
+    if event.name != names.installed(call.repo, _SKILL) or not event.session:
         return
     words = address.urls_in(event.arguments) + event.arguments.split()[:1]
     named = address.of_pull(words[0]) if words else None
@@ -91,7 +89,7 @@ def _ask(call: Call, pulls: list[str], lead: str) -> str:
 
     skill = names.installed(call.repo, _SKILL)
     if call.config.choice("guard.profile") == "strict":
-        what = f"Tell the user that typing {call.spell(skill)} with the URL has it babysat."
+        what = f"Tell the user that typing {call.spell(_SKILL)} with the URL has it babysat."
     else:
         what = f"Follow the {skill} skill for {'each' if len(pulls) > 1 else 'it'} now."
     return f"Ritual: {lead}: {', '.join(pulls)}. {what}"

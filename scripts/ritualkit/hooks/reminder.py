@@ -119,7 +119,4 @@ def _order(call: Call, at_risk: bool) -> str:
     strict = call.config.choice("guard.profile") == "strict"
     if not strict or gate.guard_lifted(call.repo, call.event.session):
         return reminder_text.order_to_commit(at_risk, style, call.repo.git_dir)
-    from ritualkit.skills import names
-
-    command = call.spell(names.installed(call.repo, "commit"))
-    return reminder_text.order_to_ask(at_risk, style, command, call.event.subagent)
+    return reminder_text.order_to_ask(at_risk, style, call.spell("commit"), call.event.subagent)
