@@ -131,6 +131,16 @@ def test_a_gemini_command_is_known_by_its_prompt():
     assert (event.name, event.arguments, event.unexpanded) == (skill.name, "a\nb", False)
 
 
+def test_gemini_gets_a_command_for_each_user_only_skill_beside_the_teams(project):
+    project.write(".gemini/commands/commit.toml", 'prompt = "Ours"\n')
+    project.enable("--vendors", "gemini")
+    project.ritual("sync", "--check", check=True)
+    found = {path.stem for path in (project / ".gemini/commands").iterdir()}
+    assert found == {"ritual-commit", *(s.name for s in catalogue.built_in() if s.user_only)}
+    assert project.read(".gemini/commands/commit.toml") == 'prompt = "Ours"\n'
+    assert "typed: /ritual-commit " in project.read(".gemini/commands/ritual-commit.toml")
+
+
 def test_plugins_upset_neither_ruff_nor_pytest(everyone):
     everyone.write("ruff.toml", 'line-length = 60\nexclude = ["src"]\nlint.select = ["ALL"]\n')
     for arguments in (("check", "."), ("format", "--check", ".hermes")):

@@ -151,6 +151,12 @@ def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Want
         Wanted(wiring.path, wiring.kind, render(wiring.template, vendor=client, **values))
         for client in enabled
         for wiring in client.wiring(read)
+    ] + [
+        Wanted(wiring.path, wiring.kind, render(wiring.template, skill=skill))
+        for client in enabled
+        for skill in skills
+        if skill.user_only
+        for wiring in client.command_wiring(skill.name)
     ]
 
 
