@@ -33,7 +33,10 @@ class Codex(Vendor):
     session_variable = "CODEX_SESSION_ID"
 
     def wiring(self, read: Reader) -> list[Wiring]:
-        return [Wiring(self.hook_file, "vendors/codex/hooks.json.j2", "settings")]
+        return [
+            Wiring(self.hook_file, "vendors/codex/hooks.json.j2", "settings"),
+            Wiring(".codex/rules/ritual.rules", "vendors/codex/ritual.rules.j2"),
+        ]
 
     def shell(self, tool: str) -> str:
         """Its tool is called Bash on Windows too."""
