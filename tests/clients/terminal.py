@@ -45,6 +45,16 @@ class Terminal:
         self.wait_for(rf"{re.escape(prompt.split()[-1])}|[Pp]aste")
         self._run("send-keys", "Enter")
 
+    def interject(self, prompt, shown, key="Enter"):
+        """Types while a turn runs, when the screen never settles, until it shows a pattern."""
+        self._run("set-buffer", "--", f"{prompt} ", ";", "paste-buffer", "-p", "-r")
+        self._run("send-keys", key)
+        deadline = time.monotonic() + self._timeout
+        while not re.search(shown, self.screen()):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the screen never showed {shown!r}:\n{self.screen()}")
+            time.sleep(POLL)
+
     def wait_for_turn(self, model):
         def finished(_):
             return model.has_finished()

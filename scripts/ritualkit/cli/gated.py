@@ -88,7 +88,7 @@ def _may_be_ours(opened: gate.Flow, vendor: Vendor | None) -> bool:
 
 
 def _show(repo: git.Repo, opened: gate.Flow, style: str, form: str) -> None:
-    amending = opened.kind == gate.AMEND
+    amending, how = opened.kind == gate.AMEND, flow_text.order(opened.kind, style)
     if form == "json":
         facts = (
             {"message": flow.last_message(repo), "warnings": flow.prepare_amend(repo)}
@@ -97,6 +97,6 @@ def _show(repo: git.Repo, opened: gate.Flow, style: str, form: str) -> None:
         )
         output.print_json({"flow": opened.kind, "types": convention.TYPES[style], **facts})
     elif amending:
-        print(flow_text.for_amend(repo, style, "", flow.prepare_amend(repo), sys.maxsize))
+        print(flow_text.for_amend(repo, how, "", flow.prepare_amend(repo), sys.maxsize))
     else:
-        print(flow_text.for_commit(repo, style, "", sys.maxsize))
+        print(flow_text.for_commit(repo, how, "", sys.maxsize))

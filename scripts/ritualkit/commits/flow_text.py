@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 _TOO_LONG = "The diff is too long to show. To see one file, run `git diff --cached -- PATH`."
 
 
-def for_commit(repo: Repo, style: str, note: str, limit: int) -> str:
+def for_commit(repo: Repo, how: str, note: str, limit: int) -> str:
     """Within `limit` bytes: the order and the stat, and the diff only if all of it fits."""
-    parts = [f"Ritual: the user asked for one commit of what is staged. {_order('commit', style)}"]
+    parts = [f"Ritual: the user asked for one commit of what is staged. {how}"]
     if note:
         parts.append(f"The user adds:\n{_quote(note, limit // 4)}")
     room = limit - staged.size("\n\n".join([*parts, _TOO_LONG, _fence("")]))
@@ -26,9 +26,9 @@ def for_commit(repo: Repo, style: str, note: str, limit: int) -> str:
     return "\n\n".join([*parts, _TOO_LONG])
 
 
-def for_amend(repo: Repo, style: str, critique: str, warnings: list[str], limit: int) -> str:
+def for_amend(repo: Repo, how: str, critique: str, warnings: list[str], limit: int) -> str:
     parts = [
-        f"Ritual: the user asked for a new message on the last commit. {_order('amend', style)}",
+        f"Ritual: the user asked for a new message on the last commit. {how}",
         f"The user's critique:\n{_quote(critique, limit // 2)}" if critique else "",
         f"The message now:\n{_quote(flow.last_message(repo), limit // 4)}",
         *(f"Tell the user that {warning}" for warning in warnings),
@@ -36,7 +36,10 @@ def for_amend(repo: Repo, style: str, critique: str, warnings: list[str], limit:
     return "\n\n".join(filter(None, parts))
 
 
-def _order(command: str, style: str) -> str:
+def order(command: str, style: str, tool: str = "") -> str:
+    """How to commit or amend: with the client's tool for it, or else in the shell."""
+    if tool:
+        return f"Call `{tool}` once, and edit nothing first. It writes {convention.form(style)}."
     return (
         f"From the repository's root, run `{COMMAND} {command} --type TYPE --message 'SUBJECT'` as "
         f"a command of its own. It writes {convention.form(style)}. Repeat --message for each "

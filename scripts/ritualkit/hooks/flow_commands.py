@@ -28,10 +28,10 @@ def answer(call: Call, name: str) -> str:
         return _commit(call) if name == "commit" else _amend(call)
     except (RitualError, OSError) as error:
         cause = describe(error) if isinstance(error, OSError) else str(error)
-        return (
-            f"Ritual: {call.spell(call.event.name)} opened nothing: {cause[:1000].rstrip('.')}. "
-            "Tell the user so, and do not try another way."
-        )
+        outcome = f"Ritual: {call.spell(name)} opened nothing: {cause[:1000].rstrip('.')}."
+        if call.vendor.flow_tool:  # A native command shows this to the user itself.
+            return outcome
+        return f"{outcome} Tell the user so, and do not try another way."
 
 
 def _commit(call: Call) -> str:
@@ -39,7 +39,7 @@ def _commit(call: Call) -> str:
     staged_only = "--staged" in given
     note = " ".join(word for word in given if word != "--staged")
     flow.prepare_commit(call.repo, staged_only)
-    text = flow_text.for_commit(call.repo, _style(call), note, _limit(call))
+    text = flow_text.for_commit(call.repo, _order(call, gate.COMMIT), note, _limit(call))
     gate.open_flow(call.repo, call.event.session, call.vendor.name, gate.COMMIT, staged_only)
     return text
 
@@ -47,7 +47,9 @@ def _commit(call: Call) -> str:
 def _amend(call: Call) -> str:
     warnings = flow.prepare_amend(call.repo)
     critique = call.event.arguments.strip()
-    text = flow_text.for_amend(call.repo, _style(call), critique, warnings, _limit(call))
+    text = flow_text.for_amend(
+        call.repo, _order(call, gate.AMEND), critique, warnings, _limit(call)
+    )
     gate.open_flow(call.repo, call.event.session, call.vendor.name, gate.AMEND)
     return text
 
@@ -63,13 +65,14 @@ def _toggle(call: Call) -> str:
     if profile == "off":
         return "Ritual: the git guard is off in this repository, so there is nothing to lift."
     if gate.toggle_guard(call.repo, call.event.session):
-        again = call.spell(call.event.name)
+        again = call.spell("toggle-allow-git")
         return f"Ritual: the user lifted the git guard for this session. {again} puts it back."
     return f"Ritual: the git guard is back on ({profile})."
 
 
-def _style(call: Call) -> str:
-    return call.config.choice("commits.convention")
+def _order(call: Call, kind: str) -> str:
+    style = call.config.choice("commits.convention")
+    return flow_text.order(kind, style, call.vendor.flow_tool.format(kind))
 
 
 def _limit(call: Call) -> int:

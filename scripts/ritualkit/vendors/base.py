@@ -56,6 +56,8 @@ class Vendor:
     command_files: tuple[str, ...] = ()
     # What the user types before a command's name.
     command_prefix = "/"
+    # The tool that commits or amends, with `{}` for which, where our plugin has the flow natively.
+    flow_tool = ""
     # Whether a resumed session still holds what the start hook said.
     resumes_with_brief = True
     # The most bytes of one hook's reply that reach the model whole.

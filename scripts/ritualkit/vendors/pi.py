@@ -19,6 +19,7 @@ class Pi(Vendor):
     markers = (".pi",)
     skill_folders = (".agents/skills", ".pi/skills")
     command_files = (".pi/prompts/{}.md",)
+    flow_tool = "git_{}"
     reply_limit = 60_000
     user_steps = ("Trust the project when `pi` asks. Without its UI, pass `--approve`.",)
 
