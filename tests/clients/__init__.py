@@ -34,6 +34,7 @@ Every test in this folder gets the `clients` marker.
 | Module | Job |
 |---|---|
 | `rig` | runs a session |
+| `scenarios`, `commit_scenarios`, `claims` | what the vendor table claims for each client |
 | `steps` | what the model does, in no client's terms |
 | `result` | what the model received, and how the client ended |
 | `catalog` | how each client is configured and started |

@@ -7,43 +7,18 @@ is a row of the table. To add a row, add a `Claim` to the scenario whose session
 
 import html
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from ritualkit import vendors
 from ritualkit.skills import catalogue
-from tests.clients.result import Result
+from tests.clients.claims import Claim, Scenario
+from tests.clients.commit_scenarios import AT_WORK, FLOW
 from tests.clients.steps import Read, Shell, Text, Tool, Turn, Write
-from tests.support.sandbox import Sandbox
 from tests.vendors.installed import errors
 
 PROTOCOL = "Done includes the log"
 # The text of an open thread, which only the brief tells the model.
 IN_THE_BRIEF = "Ask the beekeeper about the invoices"
 ASKS_FOR_LOG = "no session log covers that"
-
-
-@dataclass(frozen=True)
-class Claim:
-    text: str
-    holds: Callable[[Result, Sandbox], object]
-    # Why a client cannot. The test then fails if it can, so that the table stays true.
-    cannot: dict[str, str] = field(default_factory=dict)
-    # Under which condition a client can.
-    notes: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Scenario:
-    name: str
-    # Prepares the clone, and gives the client's turns.
-    turns: Callable[[str, Sandbox], list[Turn]]
-    claims: list[Claim]
-    # The clients that are driven through their terminal UI.
-    in_terminal: tuple[str, ...] = ()
-    # Why a client is left out.
-    without: dict[str, str] = field(default_factory=dict)
-    options: dict = field(default_factory=dict)
 
 
 def listings(result, *, user_only):
@@ -129,39 +104,6 @@ FIRST_SESSION = Scenario(
 )
 
 
-def blocked_then_allowed(client, repo):
-    repo.write("draft.txt", "Unsaved\n")
-    command = vendors.get(client).command_prefix + "toggle-allow-git"
-    clean = Shell("git clean -f")  # Needs no write in `.git`, which Codex's sandbox refuses.
-    return [
-        Turn(f"What does {command} do here", [clean, Shell("cat draft.txt")]),
-        Turn(f"{command} now", [clean]),
-    ]
-
-
-GUARDED = Scenario(
-    "guard and command",
-    blocked_then_allowed,
-    [
-        Claim(
-            "A blocked command does not run", lambda result, _: "Unsaved" in result.tool_results[1]
-        ),
-        Claim("The model sees why", lambda result, _: "guard blocked" in result.tool_results[0]),
-        Claim(
-            "A typed command counts, and a mention does not",
-            lambda result, repo: (
-                "Unsaved" in result.tool_results[1] and not (repo / "draft.txt").exists()
-            ),
-        ),
-        Claim(
-            "The command loads its skill",
-            lambda result, _: result.seen("toggle-allow-git/SKILL.md"),
-        ),
-    ],
-    in_terminal=("copilot", "gemini", "opencode", "hermes"),
-)
-
-
 def delegation(client, repo):
     task = vendors.get(client).command_prefix + "toggle-allow-git"
     described = {"description": "step", "prompt": task}
@@ -238,4 +180,4 @@ SUBFOLDER = Scenario(
     options={"cwd": "src"},
 )
 
-SCENARIOS = [FIRST_SESSION, GUARDED, DELEGATED, BROKEN, SUBFOLDER]
+SCENARIOS = [FIRST_SESSION, AT_WORK, FLOW, DELEGATED, BROKEN, SUBFOLDER]

@@ -5,6 +5,7 @@ import pytest
 from tests.clients import rig, scenarios
 from tests.clients.scenarios import ASKS_FOR_LOG, IN_THE_BRIEF, PROTOCOL, SCENARIOS
 from tests.clients.steps import Write
+from tests.support.sandbox import Sandbox
 from tests.vendors.installed import errors
 
 # What `init` tells a user of Hermes to put in their own config.
@@ -22,16 +23,24 @@ RUNS = [
 ]
 
 
-def fresh_clone(project, chosen):
+def with_a_thread(project, chosen):
     project.ritual("init", "--vendors", chosen, check=True)
     project.vendored("thread", "open", IN_THE_BRIEF, check=True)
-    return project.enable().clone(project.root.parent / "my repo (x)")
+    return project.enable()
+
+
+@pytest.fixture
+def repo(project, tmp_path, tmp_path_factory):
+    """A fresh clone with all vendors enabled. Its origin is made once."""
+    origin = Sandbox(tmp_path_factory.getbasetemp() / "all-vendors")
+    if not origin.root.exists():
+        project.commit("Instruct", {"CLAUDE.md": "Be brief.\n", "GEMINI.md": "Be kind.\n"})
+        with_a_thread(project, "all").root.rename(origin.root)
+    return origin.clone(tmp_path / "my repo (x)")
 
 
 @pytest.mark.parametrize(("scenario", "client"), RUNS)
-def test_scenario(scenario, client, project):
-    project.commit("Instruct", {"CLAUDE.md": "Be brief.\n", "GEMINI.md": "Be kind.\n"})
-    repo = fresh_clone(project, "all")
+def test_scenario(scenario, client, repo):
     options = {"terminal": client in scenario.in_terminal, "timeout": 120, **scenario.options}
     turns = scenario.turns(client, repo)
     result = rig.converse(repo, client, turns, user_config=USER_CONFIG.get(client, {}), **options)
@@ -44,7 +53,7 @@ def test_scenario(scenario, client, project):
 
 @pytest.mark.parametrize("chosen", ["claude", "copilot"])
 def test_copilot_hears_each_event_once_through_either_file(chosen, project):
-    repo = fresh_clone(project, chosen)
+    repo = with_a_thread(project, chosen)
     result = rig.run(repo, "copilot", "Add notes", [Write("notes.txt")], model="gpt-5.4")
     assert [result.seen(text) for text in (PROTOCOL, IN_THE_BRIEF, ASKS_FOR_LOG)] == [1, 1, 1]
 
