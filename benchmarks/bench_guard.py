@@ -1,5 +1,6 @@
 """The whole hook before a shell call, beside cc-safety-net; and how the guard's time grows."""
 
+import gc
 import json
 import time
 from collections.abc import Iterator
@@ -59,10 +60,14 @@ def _growth(root: str) -> Iterator[Figure]:
     title = f"time per byte at {GROWTH}x the length ({', '.join(steepest)})"
     yield Figure(title, growth[steepest], 2, "times")
     seconds = _seconds(*slowest, MAX_LENGTH - 200, root)
-    yield Figure(f"slowest text at the size limit ({', '.join(slowest)})", seconds, 5, "seconds")
+    yield Figure(f"slowest text at the size limit ({', '.join(slowest)})", seconds, 2, "seconds")
 
 
 def _seconds(name: str, shell: str, size: int, root: str) -> float:
-    text, start = hostile.text(name, size), time.process_time()
+    text = hostile.text(name, size)
+    gc.disable()  # As in a hook.
+    start = time.process_time()
     judge(text, shell, "safe", facts_for(text, root))
-    return time.process_time() - start
+    seconds = time.process_time() - start
+    gc.enable()
+    return seconds

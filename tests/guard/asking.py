@@ -15,9 +15,10 @@ CASES = Path(__file__).parent / "cases"
 
 
 def verdict(text, folder, profile="safe", shell="bash", granted=None):
-    if not screen.may_matter(text):
+    facts = facts_for(text, str(folder))
+    if not screen.may_matter(text, facts.folder, facts.root):
         return Verdict()
-    return judge(text, shell, profile, facts_for(text, str(folder)), granted)
+    return judge(text, shell, profile, facts, granted)
 
 
 def rule(text, folder, profile="safe", **options):

@@ -32,6 +32,8 @@ SHAPES = {
     "removals": ("git log; cp ", ".a/b ", "c"),
     "restores": ("git checkout -- ", "a.txt ", ""),
     "members": ("git log; $a", ".b()", ""),
+    "indexes": ("git log; $a", "['b'][(1)]", ""),
+    "labels": ("git log; switch (1) { ", "a { 1 } ", "}"),
     "assignments": ("git log; ", "a=1 ", "git log"),
 }
 

@@ -49,8 +49,7 @@ def test_strict_blocks_every_command_that_is_not_known_to_read(repository):
     assert len(commands) > 130
     for name in commands:
         expected = None if name in reads.ALWAYS or name in LISTS_BY_DEFAULT else "strict"
-        found = rule(f"git {name}", repository.root, "strict")
-        assert found == ("history" if name in ("prune", "filter-branch") else expected), name
+        assert rule(f"git {name}", repository.root, "strict") == expected, name
         assert rule(f"git {name} --help", repository.root, "strict") is None
 
 

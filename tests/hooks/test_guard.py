@@ -28,6 +28,10 @@ def held(repo):
     return [saved.snapshot.paths for saved in checkpoints.listing(repo.repo)]
 
 
+def recorded(repo):
+    return repo.git("reflog", "--format=%H %gs", tips.RECORD).splitlines()
+
+
 def test_a_denial_names_the_part_the_reason_and_the_way_on(enabled):
     denial = ask(enabled, "npm test && sudo git reset --hard HEAD~1; ls")
     assert "`git reset --hard HEAD~1`" in denial
@@ -125,7 +129,7 @@ def test_with_the_guard_off_work_and_branches_are_still_saved(enabled):
     off = {"RITUAL_GUARD_PROFILE": "off"}
     assert ask(enabled, "git clean -fd; git branch -D topic", env=off) is None
     assert held(enabled) == [["new.txt"]]
-    assert enabled.git("for-each-ref", tips.PREFIX).endswith("/topic")
+    assert recorded(enabled) == [f"{enabled.git('rev-parse', 'topic')} tip of topic"]
 
 
 @pytest.mark.parametrize(
@@ -141,14 +145,47 @@ def test_a_branch_whose_upstream_is_gone_outlives_its_deletion(command, enabled)
     enabled.git("remote", "add", "origin", "../nowhere")
     enabled.git("config", "branch.fix/a.remote", "origin")
     enabled.git("config", "branch.fix/a.merge", "refs/heads/fix/a")
-    enabled.git("update-ref", f"{tips.PREFIX}2001-01-01-000000/expired", "HEAD")
 
     assert ask(enabled, command) is None
     enabled.run("sh", "-c", command, check=True)
     enabled.git("gc", "-q", "--prune=now")
 
-    assert enabled.git("for-each-ref", "--format=%(objectname)", f"{tips.PREFIX}*/fix/a") == tip
-    assert "expired" not in enabled.git("for-each-ref")
+    assert f"{tip} tip of fix/a" in recorded(enabled)
+    assert enabled.git("log", "-1", "--format=%s", tip) == "Squashed elsewhere"
+    assert tip not in enabled.git("rev-list", "--all")
+
+
+def test_tips_are_recorded_by_name_and_outlast_the_work_tree(enabled, tmp_path):
+    other = enabled.worktree(tmp_path / "other", "other")
+    tip = enabled.git("commit-tree", "HEAD^{tree}", "-m", "Kept")
+    for name in ("first", "second"):
+        enabled.git("branch", name, tip)
+        tips.record(other.repo, [name])
+        enabled.git("branch", "-D", name)
+    other.git("gc", "-q", "--prune=now")
+    enabled.git("worktree", "remove", "--force", "../other")
+    assert recorded(enabled) == [f"{tip} tip of second", f"{tip} tip of first"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "command"),
+    [
+        (".claude", "rm settings.json"),
+        (".githooks", ": > pre-commit"),
+        (".ritual", "rm -r scripts"),
+    ],
+)
+def test_the_kit_is_guarded_from_a_shell_that_is_inside_it(folder, command, enabled):
+    assert "switch off" in ask(enabled, command, cwd=str(enabled / folder))
+    assert ask(enabled, "ls -l", cwd=str(enabled / folder)) is None
+    assert ask(enabled, command) is None
+
+
+def test_a_denial_never_sends_the_user_to_the_team_s_own_command(project):
+    project.write(".claude/commands/commit.md", "Commit our way.\n")
+    project.enable("--vendors", "claude")
+    assert "`/ritual-commit`" in ask(project, "git add .", env=STRICT)
+    assert "`/ritual-commit`" in project.ritual("guard", "--profile", "strict", "git add .").stdout
 
 
 def test_the_babysitter_s_grant_is_for_its_own_session(enabled):

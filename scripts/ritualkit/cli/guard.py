@@ -17,13 +17,12 @@ from ritualkit.cli import arguments, output
 from ritualkit.core import config, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.settings import SETTINGS
-from ritualkit.guard import screen
+from ritualkit.guard import screen, tips
 from ritualkit.guard.judge import judge
 from ritualkit.guard.verdict import Verdict
 from ritualkit.hooks import safeguards
 from ritualkit.hooks.guard import facts_for
-
-_USER_COMMANDS = ("/commit", "/toggle-allow-git")
+from ritualkit.skills import names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,18 +48,23 @@ def run(args: argparse.Namespace) -> int:
     repo = git.find()
     settings = config.load(repo.root) if repo else config.Config({}, os.environ)
     profile = args.profile or settings.valid().choice("guard.profile")
-    verdict = Verdict()
-    if screen.may_matter(text):
-        facts = facts_for(text, os.getcwd())
+    verdict, facts = Verdict(), facts_for(text, os.getcwd())
+    if screen.may_matter(text, facts.folder, facts.root):
         verdict = judge(text, args.shell, profile, facts)
         if verdict.steps and not verdict.denial and profile != "off":
             verdict.denial = safeguards.foresee(verdict.steps, facts, settings)
     saves = _saves(verdict, settings)
+    denial = verdict.denial
+    instead = denial.instead(profile, lambda name: _spell(repo, name)) if denial else None
     if args.format == "json":
-        output.print_json(_as_json(verdict, profile, saves))
+        output.print_json(_as_json(verdict, profile, instead, saves))
     else:
-        print(_as_text(verdict, profile, saves))
-    return 1 if verdict.denial else 0
+        print(_as_text(verdict, profile, instead, saves))
+    return 1 if denial else 0
+
+
+def _spell(repo: git.Repo | None, command: str) -> str:
+    return "/" + (names.installed(repo, command) if repo else command)
 
 
 def _text(words: list[str]) -> str:
@@ -79,7 +83,9 @@ def _saves(verdict: Verdict, settings: config.Config) -> list[str]:
     return saves + ["branch-tips"] * any(effect.deletes for effect in effects)
 
 
-def _as_json(verdict: Verdict, profile: str, saves: list[str]) -> dict[str, object]:
+def _as_json(
+    verdict: Verdict, profile: str, instead: str | None, saves: list[str]
+) -> dict[str, object]:
     denial = verdict.denial
     return {
         "verdict": "block" if denial else "allow",
@@ -87,15 +93,18 @@ def _as_json(verdict: Verdict, profile: str, saves: list[str]) -> dict[str, obje
         "rule": denial and denial.rule,
         "part": denial and denial.part,
         "reason": denial and denial.reason,
-        "instead": denial and denial.instead(profile, *_USER_COMMANDS),
+        "instead": instead,
         "saves": saves,
     }
 
 
-def _as_text(verdict: Verdict, profile: str, saves: list[str]) -> str:
+def _as_text(verdict: Verdict, profile: str, instead: str | None, saves: list[str]) -> str:
     if denial := verdict.denial:
         heading = f"{output.paint('blocked', 'red')} ({profile}): {denial.part}"
-        return f"{heading}\n{denial.reason}\n{denial.instead(profile, *_USER_COMMANDS)}"
-    wording = {"checkpoint": "saving a checkpoint", "branch-tips": "recording the branch's tip"}
+        return f"{heading}\n{denial.reason}\n{instead}"
+    wording = {
+        "checkpoint": "saving a checkpoint",
+        "branch-tips": f"recording the branch's tip in `git reflog {tips.RECORD}`",
+    }
     first = " and ".join(wording[save] for save in saves)
     return f"{output.paint('allowed', 'green')} ({profile})" + (f", after {first}" if first else "")

@@ -37,7 +37,6 @@ class Facts:
         self._text = text.lower()
         self._find_hook_files = hook_files
         self._hook_files: Sequence[str] | None = None
-        self.may_touch_kit = screen.may_touch_kit(text)
         self._is_stub = is_stub
         self._words: set[str] | None = None
         self._mentions: dict[str, bool] = {}
@@ -45,6 +44,7 @@ class Facts:
         self._indexes: dict[str, dict[str, str]] = {}
         self._home = git.find(self.folder)
         self.root = self._home.root if self._home else self.folder
+        self.may_touch_kit = screen.may_touch_kit(text, self.folder, self.root)
         self.git_dirs = {os.path.join(self.root, ".git")}
         if self._home:
             self.git_dirs |= {self._home.git_dir, self._home.common_dir}
@@ -104,10 +104,9 @@ class Facts:
         return name in dict(self._refs(folder, "refs/remotes/"))
 
     def is_commit(self, folder: str, name: str) -> bool:
-        return bool(
-            self.repo(folder)
-            and self._ask(folder, "rev-parse", "-q", "--verify", name + "^{commit}")
-        )
+        # All that follows `:/` is a pattern for the commit's message.
+        commit = name if name.startswith(":/") else name + "^{commit}"
+        return bool(self.repo(folder) and self._ask(folder, "rev-parse", "-q", "--verify", commit))
 
     def current_branch(self, folder: str) -> str | None:
         """During a rebase, the branch that is being rebased."""

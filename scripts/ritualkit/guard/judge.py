@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from ritualkit.guard.facts import Facts
     from ritualkit.guard.shell.scope import Command
 
-MAX_LENGTH = 256 << 10
+# The most that Linux lets a client hand to `bash -c`.
+MAX_LENGTH = 128 << 10
 _MAX_ALIASES = 16
 _RUNS_COMMANDS = ("rebase", "difftool", "bisect", "submodule", "for-each-repo")
 # Variables that are taken to hold the usual thing, where the text does not set them.
@@ -168,7 +169,8 @@ class _Judge(Observer):
         elif self._disturbs_kit(call):
             self.verdict.deny("switches-off", part)
         elif self._profile == "strict" and not effect.everyday and not self._is_granted(call):
-            self.verdict.deny("strict", part)
+            hint = "`git checkout -- FILE` is allowed" if effect.restores else ""
+            self.verdict.deny("strict", part, hint)
 
     def _disturbs_kit(self, call: GitCall) -> bool:
         if not self._facts.may_touch_kit:

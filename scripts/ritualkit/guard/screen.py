@@ -15,10 +15,10 @@ def squeeze(text: str) -> str:
     return text.lower().replace("\\\n", "").translate(_PLAIN)
 
 
-def may_matter(text: str) -> bool:
+def may_matter(text: str, folder: str, root: str) -> bool:
     """False only if the command can neither run git, nor disturb the kit, nor nest too deeply."""
     plain = squeeze(text)
-    if "git" in plain or may_touch_kit(text):
+    if "git" in plain or may_touch_kit(text, folder, root):
         return True
     if any(all(mark in text for mark in marks) for marks in _BUILDS_NAMES):
         return True
@@ -29,8 +29,13 @@ def may_matter(text: str) -> bool:
     return encoded or sum(name in wrappers.STARTERS for name in names) > MAX_WRAPPERS
 
 
-def may_touch_kit(text: str) -> bool:
-    """Any hidden name counts, since the clients keep their hooks in hidden folders."""
+def may_touch_kit(text: str, folder: str, root: str) -> bool:
+    """Any hidden name counts, in the text or on the way from `root` to the shell's `folder`.
+
+    The clients keep their hooks in hidden folders.
+    """
+    if "/." in folder.removeprefix(root).replace("\\", "/"):
+        return True
     plain = squeeze(text)
     if any(mark in plain or mark in text for mark in _KIT_MARKS):
         return True

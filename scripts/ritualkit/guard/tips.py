@@ -1,8 +1,10 @@
-"""Keeps the last commit of a branch that is about to be deleted, under a ref of its own."""
+"""Keeps the last commit of a branch that is about to be deleted, in a reflog of its own.
+
+The name is outside `refs/`, so `git log --all` and `git push --mirror` do not see it. `git gc`
+keeps the commits in any reflog, and expires the entries in time.
+"""
 
 from __future__ import annotations
-
-import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,22 +12,20 @@ if TYPE_CHECKING:
 
     from ritualkit.core.git import Repo
 
-PREFIX = "refs/ritual/deleted/"
-_DAY = 86_400
+# The prefix makes it one record for all the work trees, which outlasts any that is removed.
+RECORD = "main-worktree/RITUAL_DELETED_HEAD"
 
 
-def record(repo: Repo, branches: Collection[str], now: float, keep_days: int) -> None:
-    """As `refs/ritual/deleted/TIME/BRANCH`. Records older than `keep_days` go."""
-    listing = repo.git("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads/", PREFIX)
-    refs = dict(line.split(" ") for line in listing.splitlines())
-    oldest = PREFIX + _stamp(now - keep_days * _DAY)
-    orders = [f"delete {ref}\n" for ref in refs if ref.startswith(PREFIX) and ref < oldest]
-    for branch in set(branches):
-        if tip := refs.get(f"refs/heads/{branch}"):
-            orders.append(f"update {PREFIX}{_stamp(now)}/{branch} {tip}\n")
-    if orders:
-        repo.git("update-ref", "--stdin", stdin="".join(orders).encode("utf-8", "surrogateescape"))
-
-
-def _stamp(moment: float) -> str:
-    return time.strftime("%Y-%m-%d-%H%M%S", time.gmtime(max(moment, 0)))
+def record(repo: Repo, branches: Collection[str]) -> None:
+    listing = repo.git("for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads/")
+    wanted = set(branches)
+    by_tip: dict[str, list[str]] = {}
+    for name, tip in (line.split(" ") for line in listing.splitlines()):
+        if name in wanted:
+            by_tip.setdefault(tip, []).append(name)
+    latest = repo.ask("rev-parse", "-q", "--verify", RECORD)
+    for tip, names in by_tip.items():
+        if tip == latest:
+            # Git logs only a change. It leaves this step, which is no commit, out of the listing.
+            repo.git("update-ref", RECORD, tip + "^{tree}")
+        repo.git("update-ref", "--create-reflog", "-m", "tip of " + ", ".join(names), RECORD, tip)

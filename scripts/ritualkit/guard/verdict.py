@@ -6,6 +6,8 @@ from ritualkit.guard.shell.tree import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ritualkit.guard.rules.effects import Effect
 
 _MAX_PART = 160
@@ -25,15 +27,16 @@ class Denial:
 
         return OBJECTIONS[self.rule][0] + (f" ({self.detail})." if self.detail else ".")
 
-    def instead(self, profile: str, commit: str, toggle: str) -> str:
-        """`commit` and `toggle` are the user's commands, as their client spells them."""
+    def instead(self, profile: str, spell: Callable[[str], str]) -> str:
+        """`spell` gives one of the user's commands as they type it."""
         from ritualkit.guard.rules.effects import OBJECTIONS, STRICT_ADVICE
 
         # The usual advice is to run another git command, which `strict` would block too.
         rule = self.rule if profile != "strict" or self.rule in STRICT_ADVICE else "strict"
-        advice = OBJECTIONS[rule][1].format(commit=f"`{commit}`")
+        advice = OBJECTIONS[rule][1].format(commit=f"`{spell('commit')}`")
         if self.rule in ("too-deep", "unreadable"):
             return f"{advice}."
+        toggle = spell("toggle-allow-git")
         return f"{advice}. If the user wants this very command, ask them to type `{toggle}`."
 
 

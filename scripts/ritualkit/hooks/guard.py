@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def before_shell(call: Call) -> events.Reply | None:
     """Never approves: a command that passes still meets the client's own permission rules."""
     event = call.event
-    if not screen.may_matter(event.command):
+    if not screen.may_matter(event.command, event.cwd, call.repo.root):
         return None
     from ritualkit.guard.judge import judge
 
@@ -72,6 +72,8 @@ def _hook_files(root: str) -> list[str]:
 
 
 def _reply(denial: Denial, profile: str, call: Call) -> events.Reply:
-    instead = denial.instead(profile, call.spell("commit"), call.spell("toggle-allow-git"))
+    from ritualkit.skills import names
+
+    instead = denial.instead(profile, lambda name: call.spell(names.installed(call.repo, name)))
     blocked = f"Ritual's git guard blocked `{denial.part}`, so nothing in this call ran."
     return events.Reply(events.DENY, f"{blocked} {denial.reason} {instead}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ritualkit.commits import checkpoints
-from ritualkit.core import clock, journal
+from ritualkit.core import journal
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.guard import tips
 from ritualkit.guard.verdict import Denial
@@ -83,7 +83,7 @@ def _checkpoint(repo: Repo, steps: list[Step], config: Config) -> str:
     return ""
 
 
-def _record_tips(repo: Repo, steps: list[Step], config: Config) -> str:
+def _record_tips(repo: Repo, steps: list[Step], _: Config) -> str:
     if branches := [branch for step in steps for branch in step.effect.deletes]:
-        tips.record(repo, branches, clock.now(), config.number("checkpoints.keep_days"))
+        tips.record(repo, branches)
     return ""

@@ -44,7 +44,7 @@ _STASH = "Put the changes aside with `git stash`"
 OBJECTIONS = {
     "strict": (
         "It can change the repository, and under the `strict` profile git is read-only for agents",
-        "Leave your changes in the work tree, and git to the user, who commits with {commit}",
+        "Leave that to the user, who commits your edits with {commit}",
     ),
     "hard-reset": (
         "It throws away every uncommitted change",
@@ -93,7 +93,7 @@ OBJECTIONS = {
         "Fetch without the force, then merge or rebase",
     ),
     "history": (
-        "It rewrites all history, or erases the records from which lost commits are recovered",
+        "It erases the reflog, from which lost commits are recovered",
         "Leave that to the user",
     ),
     "skips-hooks": (

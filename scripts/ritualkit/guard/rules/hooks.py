@@ -65,6 +65,9 @@ def setting(call: GitCall) -> tuple[str, str | None]:
 
 
 def _moves_hooks(call: GitCall) -> bool:
+    options = call.options
+    if options.has("remove-section") or options.verb == "remove-section":
+        return options.operands[-1:] == ["core"]
     key, value = setting(call)
     return key == "core.hookspath" and not _is_kit_folder(value or "")
 

@@ -74,7 +74,7 @@ def is_disturbed_by(call: GitCall, facts: Facts) -> bool:
 
 
 def _kit_arguments(command: Command) -> list[str] | None:
-    if command.name.partition("@")[0] in ("ritual", "ritual-kit"):
+    if command.name in ("ritual", "ritual-kit"):
         return command.args
     if command.name.startswith("python") or command.name == "py":
         for at, arg in enumerate(command.args[:12]):

@@ -113,12 +113,14 @@ def _update_ref(call: GitCall, facts: Facts) -> Effect:
         return CHANGE
     if names == ["refs/stash"]:
         return Effect("stash-drop")
+    if names and not any(map(_may_be_branch, names)):
+        return CHANGE
     return Effect("branch-delete", deletes=[name.removeprefix("refs/heads/") for name in names])
 
 
-def _gc(call: GitCall, _: Facts) -> Effect:
-    dates = call.options.given.get("prune", [])[-1:] or [call.config.get("gc.pruneexpire", "")]
-    return Effect("history") if dates[0] in ("now", "all") else CHANGE
+def _may_be_branch(ref: str) -> bool:
+    known = ref.partition(UNKNOWN)[0]
+    return ref == "HEAD" or "refs/heads/".startswith(known[: len("refs/heads/")])
 
 
 RULES: dict[str, Rule] = {
@@ -130,14 +132,10 @@ RULES: dict[str, Rule] = {
     "cherry-pick": _when(discards="abort skip"),
     "clean": _clean,
     "fetch": _fetch,
-    "filter-branch": lambda *_: Effect("history"),
-    "filter-repo": lambda call, _: (
-        CHANGE if call.options.has("analyze", "version") else Effect("history", discards=True)
-    ),
-    "gc": _gc,
+    # Without the force, it refuses to touch anything but a fresh clone.
+    "filter-repo": _when("force", "history", unless="analyze"),
     "merge": _when(discards="abort"),
     "mv": _when(discards="force"),
-    "prune": lambda *_: Effect("history"),
     "pull": _fetch,
     "push": _push,
     "read-tree": _read_tree,

@@ -54,12 +54,8 @@ def _scope(call: GitCall, folder: str) -> Scope:
     scope = call.command.scope.child()
     scope.folder = folder
     for number, (key, value) in enumerate(list(call.config.items())[:32]):
-        for name, text in (
-            (f"GIT_CONFIG_KEY_{number}", key),
-            (f"GIT_CONFIG_VALUE_{number}", value),
-        ):
-            scope.assign(name, [text])
-            scope.export(name)
+        scope.set_environment(f"GIT_CONFIG_KEY_{number}", key)
+        scope.set_environment(f"GIT_CONFIG_VALUE_{number}", value)
     return scope
 
 

@@ -45,44 +45,25 @@ CHANGING = names(
     "update-server-info write-tree"
 ).union(VERBS)
 
-_FILTERS = (
-    "list",
-    "contains",
-    "no-contains",
-    "with",
-    "without",
-    "merged",
-    "no-merged",
-    "points-at",
-)
+_FILTERS = names("list contains no-contains with without merged no-merged points-at")
 _LISTING = " ".join(_FILTERS) + " sort format color column ignore-case omit-empty"
-_CONFIG_READS = (
-    "get",
-    "get-all",
-    "get-regexp",
-    "get-urlmatch",
-    "get-color",
-    "get-colorbool",
-    "list",
-)
-_CONFIG_WRITES = (
-    "add",
-    "replace-all",
-    "unset",
-    "unset-all",
-    "rename-section",
-    "remove-section",
-    "edit",
-)
+_CONFIG_READS = names("get get-all get-regexp get-urlmatch get-color get-colorbool list")
+_CONFIG_WRITES = names("add replace-all unset unset-all rename-section remove-section edit")
 
 
 def only_reads(call: GitCall) -> bool:
     name = call.subcommand
-    if name in ALWAYS or call.args[:1] == ["--help"] or (call.args == ["-h"] and name in CHANGING):
+    if name in ALWAYS or _asks_for_help(call):
         return True
     if name in FORMS:
         return FORMS[name](call)
     return name in VERBS and call.options.verb in VERBS[name]
+
+
+def _asks_for_help(call: GitCall) -> bool:
+    name, args = call.subcommand, call.args
+    has_verb = name in (*VERBS, "stash", "reflog", "maintenance") and "".join(args[:1]).isalpha()
+    return args[:1] == ["--help"] or (name in CHANGING and args[has_verb:] in (["-h"], ["--help"]))
 
 
 def _branch(call: GitCall) -> bool:

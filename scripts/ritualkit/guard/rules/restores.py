@@ -50,11 +50,17 @@ def _divide(call: GitCall, facts: Facts, words: list[str]) -> tuple[list[str], l
 
 
 def _is_path(call: GitCall, facts: Facts, word: str) -> bool:
-    if UNKNOWN in word or word == "-":
+    if UNKNOWN in word or word == "-" or word.startswith("..."):
         return False
-    if word.startswith((":", ".", "/")) or _PATTERN.intersection(word):
-        return not word.startswith("...")
-    return bool(facts.kind(call.path(word))) and not facts.is_commit(call.folder, word)
+    if word.startswith(":/"):
+        # A path from the root, or else the commit whose message has this text.
+        repo = facts.repo(call.folder)
+        if not repo or facts.kind(repo.path(word[2:])):
+            return True
+    elif word.startswith((":", ".", "/")):
+        return True
+    may_be_path = _PATTERN.intersection(word) or facts.kind(call.path(word))
+    return bool(may_be_path) and not facts.is_commit(call.folder, word)
 
 
 def _from_index(call: GitCall, facts: Facts, names: list[str], everyday: bool) -> Effect:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell.scope import operands
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -14,12 +16,8 @@ REMOVE, REPLACE, EDIT = "remove", "replace", "edit"
 _FIND_ALL = ("-delete", "-exec", "-type", "-depth", "-mindepth", "-print", "-f", "-r", "-rf")
 
 
-def _operands(args: list[str]) -> list[str]:
-    return [arg for arg in args if not arg.startswith("-")]
-
-
 def _each(action: str) -> Callable[[list[str]], Writes]:
-    return lambda args: [(action, name) for name in _operands(args)]
+    return lambda args: [(action, name) for name in operands(args)]
 
 
 def _first(action: str) -> Callable[[list[str]], Writes]:
@@ -28,7 +26,7 @@ def _first(action: str) -> Callable[[list[str]], Writes]:
     def writes(args: list[str]) -> Writes:
         named = values_of(args, "-path", "-filepath", "-literalpath")
         appends = "-append" in map(str.lower, args)
-        return [(EDIT if appends else action, name) for name in named or _operands(args)[:1]]
+        return [(EDIT if appends else action, name) for name in named or operands(args)[:1]]
 
     return writes
 
@@ -39,7 +37,7 @@ def values_of(args: list[str], *options: str) -> list[str]:
 
 def _sources_and_target(args: list[str]) -> tuple[list[str], str]:
     excluded = values_of(args, "--exclude", "-exclude")
-    names = [name for name in _operands(args) if name not in excluded[:64]]
+    names = [name for name in operands(args) if name not in excluded[:64]]
     target = (values_of(args, "-t", "-destination") or names or [""])[-1]
     return [name for name in names if name != target], target
 
@@ -74,7 +72,7 @@ def _chmod(args: list[str]) -> Writes:
     who, minus, taken = mode.partition("-")
     symbolic = minus and "x" in taken and (not who or "u" in who or "a" in who)
     stops = mode[-3:-2] not in "57" if mode.isdigit() else symbolic
-    names = [name for name in _operands(args) if not name.endswith((".json", ".toml"))]
+    names = [name for name in operands(args) if not name.endswith((".json", ".toml"))]
     return [(REMOVE, name) for name in names if stops]
 
 
@@ -98,7 +96,7 @@ def _find(args: list[str]) -> Writes:
 
 
 def _remove_items(args: list[str]) -> Writes:
-    return [(REMOVE, name) for names in _operands(args) for name in names.split(",")]
+    return [(REMOVE, name) for names in operands(args) for name in names.split(",")]
 
 
 def _download(args: list[str]) -> Writes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell.scope import operands
 from ritualkit.guard.shell.tree import UNKNOWN, Simple, Text, Variable
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 # Builtins whose arguments are assignments.
 DECLARING = ("export", "local", "declare", "typeset", "readonly")
 # The commonest programs start nothing and print nothing known, so the tables need not load.
-_ORDINARY = frozenset(["git", "ls", "wc", "rg", "true", ":"])
+_ORDINARY = frozenset(["git", "ls", "wc", "rg"])
 
 
 def assign(
@@ -60,16 +61,13 @@ def run(command: Command, walker: Walker) -> str | None:
     return printing.printed(command, walker)
 
 
-def _operands(command: Command) -> list[str]:
-    return [arg for arg in command.args if not arg.startswith("-")]
-
-
 def _change_folder(command: Command) -> None:
     scope = command.scope
     if "-" in command.args:
         target = scope.earlier_folders[-1] if scope.earlier_folders else UNKNOWN
     else:
-        target = scope.path((_operands(command) or (scope.choices("HOME") or [[UNKNOWN]])[0])[0])
+        home = (scope.choices("HOME") or [[UNKNOWN]])[0]
+        target = scope.path((operands(command.args) or home)[0])
     scope.earlier_folders.append(scope.folder)
     scope.folder = target
 
@@ -89,21 +87,28 @@ def _stack(command: Command) -> list[str]:
 
 
 def _export(command: Command) -> None:
-    for operand in _operands(command):
+    for operand in operands(command.args):
         name, assigned, value = operand.partition("=")
         if assigned:
             command.scope.assign(name, [value])
         command.scope.export(name, "-n" not in command.args)
 
 
+def _set_item(command: Command) -> None:
+    """`Set-Item env:NAME VALUE`."""
+    path, *values = operands(command.args) or [""]
+    if path.lower().startswith("env:") and values:
+        command.scope.set_environment(path[4:].lstrip("/\\").upper(), values[0])
+
+
 def _unset(command: Command) -> None:
-    for name in _operands(command):
+    for name in operands(command.args):
         command.scope.assign(name, [""])
         command.scope.export(name, False)
 
 
 def _read(command: Command) -> None:
-    names = _operands(command)
+    names = operands(command.args)
     # With more than one line, a loop would give each in turn.
     known = (
         len(names) == 1 and "\n" not in command.stdin[:4096].strip() and len(command.stdin) < 4096
@@ -126,9 +131,9 @@ def _shift(command: Command) -> None:
 
 
 def _alias(command: Command) -> None:
-    pairs = [operand.partition("=")[::2] for operand in _operands(command)]
+    pairs = [operand.partition("=")[::2] for operand in operands(command.args)]
     if command.name != "alias":
-        pairs = list(zip(_operands(command), _operands(command)[1:2], strict=False))
+        pairs = list(zip(operands(command.args), operands(command.args)[1:2], strict=False))
     for name, value in pairs:
         words: list[Word] = [[Text(word)] for word in value.split()]
         command.scope.functions[name] = Simple([*words, [Variable("@", True)]], command.source)
@@ -140,7 +145,9 @@ _BUILTINS: dict[str, Callable[[Command], None]] = {
     **dict.fromkeys(["popd", "pop-location"], _pop_folder),
     **dict.fromkeys(["read", "mapfile", "readarray"], _read),
     **dict.fromkeys(["alias", "set-alias", "new-alias"], _alias),
+    **dict.fromkeys([":", "true", "false", "test", "["], lambda _: None),
     "export": _export,
+    "set-item": _set_item,
     "unset": _unset,
     "set": _set,
     "shift": _shift,

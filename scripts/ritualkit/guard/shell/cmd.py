@@ -20,7 +20,7 @@ def parse(text: str) -> list[Node]:
     while cursor.peek():
         start, command = cursor.at, Simple()
         cursor.span(_BLANK | {"@"})
-        cursor.take("call ")
+        cursor.take("call ", "do ", "else ")
         while cursor.peek() and cursor.peek() not in _SEPARATORS:
             operator = cursor.take("2>&", ">&", "2>", ">>", ">", "<")
             cursor.span(_BLANK)
@@ -30,6 +30,8 @@ def parse(text: str) -> list[Node]:
             elif word:
                 command.words.append([Text(word)])
             cursor.span(_BLANK)
+        if text[start : cursor.at].lstrip().lower().startswith("set "):
+            command.words[0] = [Text("export")]
         command.source = text[start : cursor.at]
         body.append(command)
         cursor.span(_SEPARATORS)

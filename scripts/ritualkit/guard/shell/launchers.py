@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell import wrapped
 from ritualkit.guard.shell.scope import Command, Script, quote
 from ritualkit.guard.shell.tree import UNKNOWN
-from ritualkit.guard.shell.wrappers import PROGRAMS, SHELLS, WINDOWS, WRAPPERS, Wrapper
+from ritualkit.guard.shell.wrappers import PROGRAMS, SHELLS, WINDOWS, WRAPPERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def started_by(command: Command, files: Files) -> Started:
     if name in SHELLS:
         return _shell(command, files)
     if name in PROGRAMS:
-        return _wrapped(command)
+        return wrapped.started_by(command)
     if name in WINDOWS:
         from ritualkit.guard.shell import windows
 
@@ -38,87 +39,6 @@ def started_by(command: Command, files: Files) -> Started:
     if text and (not text.startswith("#!") or text.partition("\n")[0].rstrip().endswith("sh")):
         return _script(command, text, command.args)
     return ()
-
-
-class _Arguments:
-    """A wrapper's own options, apart from the command that follows them."""
-
-    def __init__(self, wrapper: Wrapper, args: list[str]) -> None:
-        self.options: dict[str, str] = {}
-        self._valued = wrapper.valued.split()
-        left, operands = args[::-1], wrapper.operands
-        while left:
-            if left[-1] == "--":
-                left.pop()
-                del left[max(0, len(left) - operands) :]
-                break
-            if left[-1].startswith("-"):
-                self._option(left.pop(), left)
-            elif operands:
-                left.pop()
-                operands -= 1
-            else:
-                break
-        self.rest = left[::-1]
-
-    def _option(self, arg: str, left: list[str]) -> None:
-        if arg.startswith("--"):
-            name, glued, value = arg.partition("=")
-            self.options[name] = (
-                left.pop() if name in self._valued and not glued and left else value
-            )
-            return
-        for position, letter in enumerate(arg[1:], 2):
-            if "-" + letter in self._valued:
-                self.options["-" + letter] = arg[position:] or (left.pop() if left else "")
-                return
-            self.options["-" + letter] = ""
-
-    def first(self, names: str) -> str | None:
-        return next((self.options[name] for name in names.split() if name in self.options), None)
-
-
-def _wrapped(command: Command) -> Started:
-    subcommand = next((a for a in command.args[:6] if f"{command.name} {a}" in WRAPPERS), "")
-    wrapper = WRAPPERS.get(f"{command.name} {subcommand}".strip())
-    if wrapper is None:
-        return ()
-    args = command.args
-    if wrapper.after:
-        starts = [at for at, arg in enumerate(args) if arg in wrapper.after.split()]
-        return [command.then(args[starts[0] + 1 :])] if starts else ()
-    if subcommand:
-        at = args.index(subcommand)
-        if _Arguments(wrapper, args[:at]).rest:
-            return ()
-        args = args[:at] + args[at + 1 :]
-    return _wrapped_by(wrapper, command, args)
-
-
-def _wrapped_by(wrapper: Wrapper, command: Command, args: list[str]) -> Started:
-    given = _Arguments(wrapper, args)
-    if given.first(f"{wrapper.inert} --help --version") is not None:
-        return ()
-    scope, rest = command.scope.child(), given.rest
-    if folder := given.first(wrapper.folder):
-        scope.folder = scope.path(folder)
-    if unset := command.name == "env" and given.first("-u --unset"):
-        scope.export(unset, False)
-    start = 0
-    for name, assigned, value in (word.partition("=") for word in rest):
-        if not (assigned and name and "/" not in name):
-            break
-        scope.assign(name, [value])
-        scope.export(name)
-        start += 1
-    rest = rest[start:]
-    if (text := given.first(wrapper.script)) is not None:
-        return [Script(" ".join([text, *map(quote, rest)]), scope)]
-    if wrapper.joins or (command.name == "pnpm" and given.first("-c --shell-mode") is not None):
-        return [Script(" ".join(rest), scope)]
-    if not rest and command.name == "sudo" and given.first("-s -i --shell --login") is not None:
-        return [Script(command.stdin, scope)]
-    return [command.then(rest, scope)] if rest else ()
 
 
 def _script(command: Command, text: str, args: list[str]) -> Started:
@@ -175,9 +95,9 @@ def _source(command: Command, files: Files) -> Started:
 def _su(command: Command, _: Files) -> Started:
     """Its options may follow the user's name."""
     wrapper = WRAPPERS["su"]
-    given = _Arguments(wrapper, command.args)
+    given = wrapped.Arguments(wrapper, command.args)
     if given.first(wrapper.script) is None and given.rest:
-        given = _Arguments(wrapper, given.rest[1:])
+        given = wrapped.Arguments(wrapper, given.rest[1:])
         words = given.rest
     else:
         words = []
@@ -190,7 +110,7 @@ def _su(command: Command, _: Files) -> Started:
 
 def _runuser(command: Command, files: Files) -> Started:
     names_user = any(arg.startswith(("-u", "--user")) for arg in command.args[:2])
-    return _wrapped(command) if names_user else _su(command, files)
+    return wrapped.started_by(command) if names_user else _su(command, files)
 
 
 def _items(text: str, by_line: bool) -> list[str]:
@@ -201,7 +121,7 @@ def _items(text: str, by_line: bool) -> list[str]:
 
 
 def _xargs(command: Command, _: Files) -> Started:
-    given = _Arguments(WRAPPERS["xargs"], command.args)
+    given = wrapped.Arguments(WRAPPERS["xargs"], command.args)
     argv = given.rest or ["echo"]
     text = command.stdin if given.first("-a --arg-file") is None else UNKNOWN
     command.stdin = UNKNOWN
@@ -221,7 +141,7 @@ def _filled(argv: list[str], mark: str, item: str) -> list[str]:
 
 
 def _parallel(command: Command, _: Files) -> Started:
-    rest = _Arguments(WRAPPERS["parallel"], command.args).rest
+    rest = wrapped.Arguments(WRAPPERS["parallel"], command.args).rest
     end = rest.index(":::") if ":::" in rest else len(rest)
     items = rest[end + 1 :][:_MAX_ITEMS] or _items(command.stdin, True)
     command.stdin = UNKNOWN
@@ -265,7 +185,9 @@ def _trap(command: Command, _: Files) -> Started:
 
 def _builtin(command: Command, _: Files) -> Started:
     """`builtin cd` and `command cd` change this very shell."""
-    return [command.then(each.argv) for each in _wrapped(command) if isinstance(each, Command)]
+    return [
+        command.then(each.argv) for each in wrapped.started_by(command) if isinstance(each, Command)
+    ]
 
 
 _LAUNCHERS: dict[str, Callable[[Command, Files], Started]] = {

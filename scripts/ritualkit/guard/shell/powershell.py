@@ -16,6 +16,7 @@ from ritualkit.guard.shell.tree import (
     Simple,
     Text,
     UnreadableError,
+    evaluate,
     names,
     plain,
 )
@@ -29,6 +30,7 @@ _KEYWORDS = names(
     "param"
 )
 _STARTS_EXPRESSION = ("'", '"', "$", "@", "(", "{", "[", "!", "-", "+", ",", *"0123456789")
+_ASSIGNS = ("=", "+=", "-=", "*=", "??=")
 _STREAMS = frozenset("123456*")
 # PowerShell reads typographic quotes and dashes as plain ones.
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\r", "''\"\" ")
@@ -74,16 +76,27 @@ class _Grammar(Words):
         """A keyword, with its brackets up to the block that ends it."""
         if keyword == "foreach" and (loop := self._foreach()):
             return loop
-        words: list[Word] = [[Text(":")]]
+        words: list[Word] = []
         while not self.sees("{") and (word := self.word()):
             words.append(word)
             self.blanks()
             if keyword == "param":
-                return Simple(words)
+                return evaluate(words)
         self.blank_lines()
         if not self.take("{"):
-            return Simple(words)
-        return Block([Simple(words), Block(self.statements("}"), "maybe")])
+            return evaluate(words)
+        body: list[Node] = [self._clauses()] if keyword == "switch" else self.statements("}")
+        return Block([evaluate(words), Block(body, "maybe")])
+
+    def _clauses(self) -> Simple:
+        """The labels and blocks of a `switch`. A bare label is text, and not a command."""
+        parts: Word = []
+        self.blank_lines()
+        while (word := self.word()) or self.take(";"):
+            parts += word
+            self.blank_lines()
+        self.expect("}")
+        return Simple([[Text("write-output")], [Opaque(parts)]])
 
     def _foreach(self) -> Loop | None:
         if not self.take("("):
@@ -121,14 +134,18 @@ class _Grammar(Words):
         if not operator:
             self.at = start
             return None
-        self.blank_lines()
-        with self:
-            value: Word = [Output([self._statement()], "items")]
+        value = self._assigned()
         command = Simple(source=self.text[start : self.at])
         command.assignments = [
             Assignment("env:" * exported + name, [value], True, operator == "+=")
         ]
         return command
+
+    def _assigned(self) -> Word:
+        """What follows `=` is a whole statement."""
+        self.blank_lines()
+        with self:
+            return [Output([self._statement()], "items")]
 
     def _pipeline(self) -> Node:
         stages: list[Node] = [self._command()]
@@ -143,6 +160,9 @@ class _Grammar(Words):
         self.blanks()
         while self._argument(command):
             self.blanks()
+            # `$h['a'] = ...` and `$a, $b = ...`, whose values are not followed.
+            if not is_call and self.take(*_ASSIGNS):
+                command.words.append([Opaque(self._assigned())])
         if not self.sees("&&"):
             self.take("&")
         command.source = self.text[start : self.at].strip()

@@ -21,6 +21,7 @@ ENDS_WORD = frozenset(" \t\n;|&(){}")
 _ENDS_BARE = ENDS_WORD | frozenset("'\"`$")
 _ENDS_QUOTED = frozenset('"`$')
 _ENDS_HERE = frozenset("`$")
+_ENDS_INDEX = frozenset("[]'\"(")
 _BLANK = frozenset(" \t")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": " "}
 
@@ -34,12 +35,14 @@ class Words(Cursor):
     def blanks(self) -> None:
         while True:
             self.span(_BLANK)
+            if not self.sees(("<#", "#", "`\n")):
+                return
             if self.take("<#"):
                 self.until("#>")
             elif self.sees("#"):
                 self.rest_of_line()
-            elif not self.take("`\n"):
-                return
+            else:
+                self.take("`\n")
 
     def blank_lines(self) -> None:
         self.blanks()
@@ -83,13 +86,28 @@ class Words(Cursor):
         changed = False
         while self.sees((".", "::", "[")) and self.peek(1) not in "./\\ ":
             if self.take("["):
-                member = self.until("]")
+                member = ""
+                value += self._subscript()
             else:
                 self.take(".", "::")
                 member = self.span(NAME)
             changed = changed or member.lower() not in ("source", "path")
             value += self._value() if self.sees(("(", "{")) else []
         return [Opaque(value)] if changed else value
+
+    def _subscript(self) -> Word:
+        """The strings and brackets in an index, up to the `]` that closes it."""
+        parts: Word = []
+        with self:
+            while True:
+                self.span(_ENDS_INDEX, inside=False)
+                if self.take("["):
+                    parts += self._subscript()
+                elif self.sees(("'", '"', "(")):
+                    parts += self._value()
+                else:
+                    self.expect("]")
+                    return parts
 
     def variable_name(self) -> str:
         name = self.until("}") if self.take("{") else self.span(NAME)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ritualkit.guard.shell import escapes
+from ritualkit.guard.shell.scope import operands
 from ritualkit.guard.shell.tree import ITEM, UNKNOWN, Cursor
 
 TYPE_CHECKING = False
@@ -21,10 +22,6 @@ def printed(command: Command, walker: Walker) -> str | None:
         return ""
     printer = _PRINTERS.get(command.name)
     return printer(command, walker) if printer else None
-
-
-def _operands(command: Command) -> list[str]:
-    return [arg for arg in command.args if arg == "-" or not arg.startswith("-")]
 
 
 def _echo(command: Command, _: Walker) -> str:
@@ -69,7 +66,7 @@ def _fill(template: str, values: list[str]) -> str:
 def _cat(command: Command, walker: Walker) -> str:
     texts = [
         command.stdin if name == "-" else walker.files.get(command.scope.path(name), UNKNOWN)
-        for name in _operands(command) or ["-"]
+        for name in operands(command.args) or ["-"]
     ]
     walker.spend(sum(map(len, texts)))
     return "".join(texts)
@@ -77,7 +74,7 @@ def _cat(command: Command, walker: Walker) -> str:
 
 def _tee(command: Command, walker: Walker) -> str:
     append = any(arg.lower() in ("-a", "--append", "-append") for arg in command.args)
-    for name in _operands(command):
+    for name in operands(command.args):
         walker.write(command.scope.path(name), command.stdin, append)
     return command.stdin
 
@@ -97,7 +94,7 @@ def _rewrite(command: Command, _: Walker) -> str:
 
 def _locate(command: Command, _: Walker) -> str:
     """`which git` is as good as `git`."""
-    return "\n".join(_operands(command))
+    return "\n".join(operands(command.args))
 
 
 _PRINTERS: dict[str, Callable[[Command, Walker], str]] = {
@@ -105,6 +102,7 @@ _PRINTERS: dict[str, Callable[[Command, Walker], str]] = {
     "printf": _printf,
     "write-output": lambda command, _: "".join(arg + ITEM for arg in command.args),
     "pwd": lambda command, _: command.scope.folder,
+    "join-path": lambda command, _: "/".join(operands(command.args)) + ITEM,
     "mktemp": lambda *_: f"/tmp/{UNKNOWN}",
     **dict.fromkeys(["cat", "get-content"], _cat),
     **dict.fromkeys(["tee", "tee-object"], _tee),

@@ -42,6 +42,10 @@ class Scope:
     def export(self, name: str, exported: bool = True) -> None:
         self._exported[name] = exported
 
+    def set_environment(self, name: str, value: str) -> None:
+        self.assign(name, [value])
+        self.export(name)
+
     def environment(self, name: str) -> str | None:
         """What the text itself gives a program for this variable."""
         choices = self.choices(name) if self._is_exported(name) else []
@@ -98,6 +102,11 @@ class Script:
         self.text = text
         self.scope = scope
         self.dialect = dialect
+
+
+def operands(args: list[str]) -> list[str]:
+    """The arguments that are not options. A lone `-` is one of them."""
+    return [arg for arg in args if arg == "-" or not arg.startswith("-")]
 
 
 def quote(word: str) -> str:

@@ -84,35 +84,35 @@ def _double_quote(word: str) -> str:
     return f'"{word}"' if " " in word else word
 
 
+def _parameters(args: list[str]) -> dict[str, list[str]]:
+    """Those of `Start-Process`, by name or by position. `other` has the ones of no interest."""
+    names = ("filepath", "argumentlist", "workingdirectory")
+    given: dict[str, list[str]] = {name: [] for name in (*names, "other")}
+    taking = ""
+    for arg in args:
+        option, _, glued = arg.lower().partition(":")
+        named = [name for name in names if len(option) > 2 and _is(option, name)]
+        if named or option == "-args":
+            taking = named[0] if named else "argumentlist"
+            if not glued:
+                continue
+        elif option.startswith(("-redirect", "-verb", "-windowstyle", "-erroraction")):
+            taking = "" if glued else "other"
+            continue
+        elif (len(option) > 2 and _is(option, *_START_SWITCHES)) or option in ("/wait", "/b"):
+            taking = ""
+            continue
+        value = arg[len(option) + 1 :] if named or option == "-args" else arg
+        given[taking or ("argumentlist" if given["filepath"] else "filepath")].append(value)
+        taking = taking if taking == "argumentlist" else ""
+    return given
+
+
 def _start_process(command: Command) -> Started:
     """It joins the argument list with blanks, and the program splits that again."""
     from ritualkit.guard.shell import cmd
 
-    given: dict[str, list[str]] = {
-        "filepath": [],
-        "argumentlist": [],
-        "workingdirectory": [],
-        "": [],
-    }
-    taking = None
-    for arg in command.args:
-        named = [name for name in given if len(arg) > 2 and name and _is(arg, name)]
-        if named or arg.lower() == "-args":
-            taking = named[0] if named else "argumentlist"
-        elif len(arg) > 2 and _is(arg, *_START_SWITCHES):
-            taking = None
-        elif arg.lower().startswith(("-redirect", "-verb", "-windowstyle", "-erroraction")):
-            taking = ""
-        else:
-            name = (
-                taking
-                if taking is not None
-                else "argumentlist"
-                if given["filepath"]
-                else "filepath"
-            )
-            given[name].append(arg)
-            taking = taking if taking == "argumentlist" else None
+    given = _parameters(command.args)
     scope = command.scope.child()
     scope.folder = scope.path("".join(given["workingdirectory"][:1]))
     words = [arg if " " in arg else arg.replace(",", " ") for arg in given["argumentlist"]]

@@ -12,6 +12,9 @@ class Wrapper:
     - `operands` is how many arguments of its own come before the command.
     - `joins`: it joins the command's words and gives them to a shell.
     - `after`: the command starts after one of these, wherever it stands.
+    - `packages`: the command may be a package with its version, as in `cross-env@7`.
+    - `several`: each word is a command line of its own.
+    - `again`: what follows is another subcommand of the same program.
     """
 
     def __init__(
@@ -24,6 +27,9 @@ class Wrapper:
         operands: int = 0,
         joins: bool = False,
         after: str = "",
+        packages: bool = False,
+        several: bool = False,
+        again: bool = False,
     ) -> None:
         self.valued = f"{valued} {folder} {script}"
         self.folder = folder
@@ -32,9 +38,15 @@ class Wrapper:
         self.operands = operands
         self.joins = joins
         self.after = after
+        self.packages = packages
+        self.several = several
+        self.again = again
 
 
+# As `operands`: every argument up to a `--`.
+_ALL = 99
 _PLAIN = Wrapper()
+_NAMED = Wrapper(operands=1)
 _DASHES = Wrapper(after="--")
 _UV = Wrapper(
     "--with -w --with-editable --with-requirements --python -p --project --package --extra "
@@ -42,9 +54,13 @@ _UV = Wrapper(
     "--default-index --extra-index-url --find-links -f --cache-dir --config-file --color "
     "--exclude-newer --resolution --prerelease --link-mode --python-preference --spec",
     folder="--directory",
+    packages=True,
 )
-_NPM = Wrapper("-p --package -w --workspace --prefix --registry --cache", script="-c --call")
-_PNPM = Wrapper("--filter -F --package --resume-from --reporter", folder="-C --dir")
+_NPM = Wrapper(
+    "-p --package -w --workspace --prefix --registry --cache", script="-c --call", packages=True
+)
+_PNPM = Wrapper("--filter -F --package --resume-from --reporter", folder="-C --dir", packages=True)
+_YARN = Wrapper("-p --package", folder="--cwd", packages=True)
 _CONDA = Wrapper("-n --name -p --prefix", folder="--cwd")
 _NIX = Wrapper(after="-c --command")
 _SU = Wrapper("-s --shell -g --group -G -w -u --user", script="-c --command --session-command")
@@ -66,33 +82,37 @@ WRAPPERS = {
     "time": Wrapper("-f --format -o --output"),
     "nice": Wrapper("-n --adjustment"),
     "ionice": Wrapper("-c --class -n --classdata", inert="-p --pid"),
-    "timeout": Wrapper("-k --kill-after -s --signal", operands=1),
-    "gtimeout": Wrapper("-k --kill-after -s --signal", operands=1),
+    **dict.fromkeys(["timeout", "gtimeout"], Wrapper("-k --kill-after -s --signal", operands=1)),
     "stdbuf": Wrapper("-i --input -o --output -e --error"),
     "flock": Wrapper(
         "-w --timeout --wait -E --conflict-exit-code", script="-c --command", operands=1
     ),
-    "chrt": Wrapper(operands=1),
-    "taskset": Wrapper(operands=1),
     "chroot": Wrapper("--userspec --groups", operands=1),
-    "faketime": Wrapper(operands=1),
-    "gosu": Wrapper(operands=1),
+    **dict.fromkeys(["chrt", "taskset", "faketime", "gosu", "envchain"], _NAMED),
+    **dict.fromkeys(["direnv exec", "nvm exec", "rustup run"], _NAMED),
     "sg": Wrapper(script="-c", operands=1, joins=True),
     "strace": Wrapper("-e -o -p -s -u -E -P -a -I"),
     "ltrace": Wrapper("-e -o -p -s -u -l -n"),
+    **dict.fromkeys(["perf stat", "perf record"], Wrapper("-e -o -r -F")),
+    "numactl": Wrapper("-N -m -C -i -p"),
+    "setpriv": Wrapper("--reuid --regid --groups --inh-caps --bounding-set"),
+    "nsenter": Wrapper("-t --target"),
+    "systemd-inhibit": Wrapper("--what --who --why --mode"),
+    "hyperfine": Wrapper("-r --runs -w --warmup -n --command-name -S --shell", several=True),
+    "concurrently": Wrapper("-n --names -c --prefix-colors -p --prefix", several=True),
+    "watchexec": Wrapper("-e --exts -w --watch -i --ignore -f --filter", joins=True),
     "caffeinate": Wrapper("-t -w"),
     "watch": Wrapper("-n --interval -q --equexit", joins=True),
     "script": Wrapper("-t -T -O -I -B", script="-c --command", operands=1),
     "sshpass": Wrapper("-p -f -d -P"),
     "ssh-agent": Wrapper("-a -t -E"),
-    "proxychains": Wrapper("-f"),
-    "proxychains4": Wrapper("-f"),
+    **dict.fromkeys(["proxychains", "proxychains4"], Wrapper("-f")),
     "xvfb-run": Wrapper("-n -s -e -f -p -w --server-args"),
     "xcrun": Wrapper("--sdk --toolchain", inert="-f --find"),
     "systemd-run": Wrapper("-p --property -u --unit -E --setenv"),
     "retry": Wrapper("-t --times -d --delay"),
     "wsl": Wrapper("-d --distribution -u --user", folder="--cd"),
-    "dotenv": Wrapper("-e -f -v -c"),
+    **dict.fromkeys(["dotenv", "dotenv-cli"], Wrapper("-e -f -v -c")),
     "dotenv run": Wrapper("-f --file"),
     "cross-env-shell": Wrapper(joins=True),
     **dict.fromkeys(
@@ -101,23 +121,31 @@ WRAPPERS = {
     **dict.fromkeys(
         ["unshare", "fakeroot", "torsocks", "winpty", "arch", "entr", "cross-env", "rtk"], _PLAIN
     ),
+    **dict.fromkeys(["valgrind", "prlimit", "firejail", "eatmydata", "corepack", "pkgx"], _PLAIN),
     **dict.fromkeys(["uv run", "uvx", "pipx run"], _UV),
     **dict.fromkeys(["npx", "npm exec", "npm x", "bunx", "bun x", "bun run"], _NPM),
-    **dict.fromkeys(["pnpm exec", "pnpm dlx", "pnpx"], _PNPM),
+    **dict.fromkeys(["pnpm", "pnpm exec", "pnpm dlx", "pnpx"], _PNPM),
+    "pnpm recursive": Wrapper(_PNPM.valued, again=True),
     **dict.fromkeys(["conda run", "mamba run", "micromamba run"], _CONDA),
     **dict.fromkeys(["nix develop", "nix shell"], _NIX),
     **dict.fromkeys(["pipenv run", "hatch run", "rye run", "devbox run", "bundle exec"], _PLAIN),
     **dict.fromkeys(["asdf exec", "pyenv exec", "rbenv exec", "nodenv exec"], _PLAIN),
-    **dict.fromkeys(["mise exec", "mise x", "op run", "doppler run", "aws-vault exec"], _DASHES),
-    **dict.fromkeys(["dotenvx run", "infisical run", "lerna exec"], _DASHES),
-    **dict.fromkeys(["yarn exec", "yarn dlx", "yarn run"], Wrapper("-p --package", folder="--cwd")),
+    **dict.fromkeys(
+        ["opam exec", "stack exec", "cabal exec", "composer exec", "devenv shell"], _PLAIN
+    ),
+    **dict.fromkeys(["mise exec", "mise x"], Wrapper(script="-c --command", operands=_ALL)),
+    **dict.fromkeys(["op run", "doppler run", "aws-vault exec", "guix shell", "tox exec"], _DASHES),
+    **dict.fromkeys(["dotenvx run", "infisical run", "lerna exec", "flox activate"], _DASHES),
+    **dict.fromkeys(["yarn", "yarn exec", "yarn dlx", "yarn run"], _YARN),
+    **dict.fromkeys(["yarn workspace", "yarn workspaces"], Wrapper(operands=1, again=True)),
     "bun exec": Wrapper(joins=True),
     "poetry run": Wrapper("-P --project", folder="-C --directory"),
     "pdm run": Wrapper("-p --project --venv"),
     "pixi run": Wrapper("-e --environment --manifest-path"),
     "volta run": Wrapper("--node --npm --yarn --pnpm --env"),
-    "direnv exec": Wrapper(operands=1),
-    "nix-shell": Wrapper("-A --attr -I", script="--run --command", operands=99),
+    "fnm exec": Wrapper("--using"),
+    "uv tool": Wrapper(again=True),
+    "nix-shell": Wrapper("-A --attr -I", script="--run --command", operands=_ALL),
     "xargs": Wrapper(
         "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -S -s --max-chars"
     ),
