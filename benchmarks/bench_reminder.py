@@ -22,6 +22,16 @@ def measure(scratch: Path) -> Iterator[Figure]:
         # Silent, but with a firing unanswered: the dearer case, since it looks at HEAD too.
         yield Figure(f"silent check, {size:,} files", _check(sandbox), 5, "starts + git status")
         yield Figure(f"saving an edit, {size:,} files", _save(sandbox), 12, "starts + git status")
+    yield Figure("first save, 20,000 new files", _first_save(scratch / "flood"), 5, "s")
+
+
+def _first_save(root: Path) -> float:
+    sandbox = Sandbox.create(root)
+    for number in range(20_000):
+        sandbox.write(f"build/{number // 100}/{number}.js", f"value = {number}\n" * 50)
+    start = time.perf_counter()
+    sandbox.ritual("checkpoint", "save", check=True)
+    return time.perf_counter() - start
 
 
 def _repository(root: Path, size: int) -> Sandbox:

@@ -202,3 +202,11 @@ def test_a_future_date_makes_no_file_the_agents(enabled, session):
     time.sleep(0.03)
     session.prompt()
     assert session.stop() is None
+
+
+def test_a_first_prompt_stands_in_for_the_start(enabled):
+    enabled.write(*EDIT)
+    session = Session(enabled)
+    session.prompt()
+    (enabled / EDIT[0]).touch()
+    assert session.stop() is None

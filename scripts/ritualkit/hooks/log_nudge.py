@@ -41,6 +41,8 @@ def on_prompt(call: Call) -> None:
     if not _is_on(call):
         return
     with sessions.update(call) as session:
+        if _since(session) is None:  # No start was heard.
+            _look(call, session, None)
         if session.pop("idle", False) or _since(session) is None:
             session["since"] = clock.now() - _CLOCK_SLACK
 

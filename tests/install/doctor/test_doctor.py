@@ -39,6 +39,7 @@ def test_every_vendors_hook_answers_and_nothing_changes(project, home):
 def test_in_a_linked_work_tree_and_an_agents_environment(enabled, tmp_path):
     linked = enabled.worktree(tmp_path / "it's linked", "topic")
     env = {"CLAUDE_PROJECT_DIR": "/", "COPILOT_PROJECT_DIR": "/", "LC_ALL": "C"}
+    env["GIT_DIR"] = str(Sandbox.create(tmp_path / "other") / ".git")
     assert not Report(linked, env=env | {"RITUAL_HOOK_RAN": f"pre-commit {linked.root}"}).problems
 
 
@@ -152,3 +153,8 @@ def test_what_needs_the_libraries_says_that_it_did_not_run(enabled, tmp_path):
     done = enabled.vendored("doctor", env=env)
     assert done.returncode == 0
     assert done.stdout.endswith("No problems found; 1 check could not run.\n")
+
+
+def test_a_rule_that_no_probe_reaches_is_damaged(enabled):
+    enabled.write(".ritual/scripts/ritualkit/hooks/reminder.py", "<<<<<<< ours\n")
+    assert "reminder.py is damaged" in Report(enabled).problems["kit"]

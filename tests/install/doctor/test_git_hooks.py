@@ -69,3 +69,9 @@ def test_the_pre_commit_framework(project):
     project.run("pre-commit", "install", check=True)
     project.enable()
     assert "git" in Report(project).having("ok")
+
+
+def test_an_edited_hook_is_named_since_activation_would_keep_it(enabled):
+    hook = ".git/hooks/pre-commit"
+    enabled.write(hook, enabled.read(hook).replace("\n", "\nexit 0\n", 1))
+    assert f"If {hook} was edited" in Report(enabled).problems["git"]

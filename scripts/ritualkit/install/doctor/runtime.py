@@ -41,7 +41,7 @@ def check(repo: Repo, launcher_fault: str | None) -> Results:
     git = re.search(r"\d+(\.\d+)+", process.run(["git", "--version"]).text)
     if git is None:
         raise RitualError("`git --version` gives no version.")
-    problems = [launcher_fault or _mode_fault(repo), _mismatch(repo)]
+    problems = [launcher_fault or _mode_fault(repo) or _rule_fault(repo), _mismatch(repo)]
     if _numbers(git[0]) < _numbers(_OLDEST_GIT):
         problems.append(f"git {git[0]} is too old. Install git {_OLDEST_GIT} or later.")
     for problem in filter(None, problems):
@@ -73,6 +73,18 @@ def _mode_fault(repo: Repo) -> str | None:
     if os.access(repo.path(kit.COMMAND), os.X_OK):
         return None
     return f"agents cannot run {kit.COMMAND}. Run `chmod +x {kit.COMMAND}`, and commit that."
+
+
+def _rule_fault(repo: Repo) -> str | None:
+    """No probe reaches the rules, which a bad merge or a formatter may have broken."""
+    folder = f"{KIT_FOLDER}/scripts/ritualkit/hooks"
+    for name in sorted(files.listing(repo.path(folder))):
+        try:
+            if name.endswith(".py"):
+                compile(files.read(repo.path(folder, name)) or b"", name, "exec")
+        except (SyntaxError, ValueError) as error:
+            return f"{folder}/{name} is damaged: {error}. {RESTORE}"
+    return None
 
 
 def _numbers(version: str) -> list[int]:
