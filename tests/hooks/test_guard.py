@@ -41,6 +41,10 @@ def test_a_denial_names_the_part_the_reason_and_the_way_on(enabled):
     assert "npm" not in denial
 
 
+def test_a_broad_restore_says_which_name_is_no_file(enabled):
+    assert "(`src` is not a file)" in ask(enabled, "git restore README.md src")
+
+
 def test_strict_advises_nothing_that_it_would_block(enabled):
     for command in ("git commit -m x", "git reset --hard"):
         denial = ask(enabled, command, env=STRICT)

@@ -163,7 +163,7 @@ class _Judge(Observer):
             key, value = hooks.setting(call)
             self._aliases[key] = value or ""
         if effect.objection:
-            self.verdict.deny(effect.objection, part)
+            self.verdict.deny(effect.objection, part, effect.detail)
         elif cause := hooks.skipped_by(call):
             self.verdict.deny("skips-hooks", part, cause)
         elif self._disturbs_kit(call):

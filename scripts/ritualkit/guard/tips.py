@@ -12,8 +12,7 @@ if TYPE_CHECKING:
 
     from ritualkit.core.git import Repo
 
-# The prefix makes it one record for all the work trees, which outlasts any that is removed.
-RECORD = "main-worktree/RITUAL_DELETED_HEAD"
+RECORD = "RITUAL_DELETED_HEAD"
 
 
 def record(repo: Repo, branches: Collection[str]) -> None:
@@ -23,9 +22,12 @@ def record(repo: Repo, branches: Collection[str]) -> None:
     for name, tip in (line.split(" ") for line in listing.splitlines()):
         if name in wanted:
             by_tip.setdefault(tip, []).append(name)
-    latest = repo.ask("rev-parse", "-q", "--verify", RECORD)
+    # Such a name belongs to one work tree. The main one outlasts the others.
+    main = {"GIT_DIR": repo.common_dir}
+    latest = repo.run("rev-parse", "-q", "--verify", RECORD, env=main).text
     for tip, names in by_tip.items():
         if tip == latest:
             # Git logs only a change. It leaves this step, which is no commit, out of the listing.
-            repo.git("update-ref", RECORD, tip + "^{tree}")
-        repo.git("update-ref", "--create-reflog", "-m", "tip of " + ", ".join(names), RECORD, tip)
+            repo.git("update-ref", RECORD, tip + "^{tree}", env=main)
+        message = "tip of " + ", ".join(names)
+        repo.git("update-ref", "--create-reflog", "-m", message, RECORD, tip, env=main)

@@ -11,6 +11,7 @@ class Effect:
     """A command that only reads has none.
 
     - `objection` is a key of `OBJECTIONS`: every profile blocks the command.
+    - `detail`: what in the command draws the objection, where that is not plain.
     - `discards`: it may overwrite uncommitted work, so a checkpoint comes first.
     - `folder`: where that work is, if not where the command runs.
     - `restores`: the files that it overwrites from the index. A checkpoint must hold each.
@@ -22,6 +23,7 @@ class Effect:
         self,
         objection: str = "",
         *,
+        detail: str = "",
         discards: bool = False,
         folder: str = "",
         restores: Sequence[str] = (),
@@ -29,6 +31,7 @@ class Effect:
         everyday: bool = False,
     ) -> None:
         self.objection = objection
+        self.detail = detail
         self.discards = discards or bool(restores)
         self.folder = folder
         self.restores = restores

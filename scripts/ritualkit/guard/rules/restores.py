@@ -66,7 +66,10 @@ def _is_path(call: GitCall, facts: Facts, word: str) -> bool:
 def _from_index(call: GitCall, facts: Facts, names: list[str], everyday: bool) -> Effect:
     files = [_named_file(call, facts, name) for name in names]
     if not files or not all(files) or call.options.has("pathspec-from-file"):
-        return Effect("broad-restore", discards=True)
+        broad = [name for name, file in zip(names, files, strict=True) if not file]
+        known = broad and UNKNOWN not in call.path(broad[0])
+        detail = f"`{broad[0]}` is not a file" if known else ""
+        return Effect("broad-restore", detail=detail, discards=True)
     return Effect(restores=files, everyday=everyday)
 
 
