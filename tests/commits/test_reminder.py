@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ritualkit import vendors
-from ritualkit.commits import last_save, reminder
+from ritualkit.commits import last_save, reminder, reminder_text
 from ritualkit.memory.stubs import AGENT_LINE
 from ritualkit.pulls import local
 from ritualkit.vendors import events
@@ -191,6 +191,12 @@ def test_it_names_what_no_checkpoint_holds(shop):
     shop.write("dump.sql", b"x" * (2 << 20))
     message = Agent(shop, env={"RITUAL_CHECKPOINTS_MAX_FILE_MB": "1"}).add(*FIVE)
     assert "No checkpoint holds 'dump.sql' (over 1 MB)" in message
+
+
+def test_it_gives_each_reason_once():
+    reasons = dict.fromkeys("abcdefg", "late") | {"z": "large"}
+    expected = "No checkpoint holds 'a', 'b', 'c', 'd', 'e' and 2 more (late); 'z' (large)."
+    assert reminder_text.left_out(reasons) == expected
 
 
 def test_a_failed_save_does_not_mute_it(agent, shop):

@@ -51,6 +51,13 @@ def order_to_ask(at_risk: bool, style: str, command: str, subagent: bool) -> str
 
 
 def left_out(reasons: Mapping[str, str]) -> str:
-    named = [f"{path!r} ({why})" for path, why in list(reasons.items())[:_MOST_NAMED]]
-    more = f" and {len(reasons) - len(named)} more" if len(reasons) > len(named) else ""
-    return f"No checkpoint holds {', '.join(named)}{more}."
+    by_reason: dict[str, list[str]] = {}
+    for path, why in reasons.items():
+        by_reason.setdefault(why, []).append(path)
+    groups = (f"{_some(paths)} ({why})" for why, paths in by_reason.items())
+    return f"No checkpoint holds {'; '.join(groups)}."
+
+
+def _some(paths: list[str]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(map(repr, paths[:_MOST_NAMED])) + more

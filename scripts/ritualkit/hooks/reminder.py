@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ritualkit.hooks.call import Call
 
 # An agent waits for a save after its tool call, so that one reads files only this long.
-_SAVE_SECONDS = 5
+_SAVE_SECONDS = 10
 
 
 def after_tool(call: Call) -> Reply | None:
