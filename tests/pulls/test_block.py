@@ -11,7 +11,10 @@ from tests.pulls.examples import body
 
 @pytest.mark.parametrize(
     "touches",
-    ["[docs, tests]", "docs, tests", "['docs', \"tests\"] # both", "\n  - docs\n  - tests"],
+    [
+        *("[docs, tests]", "docs, tests", "['docs', \"tests\"] # both"),
+        *("\n  - docs\n  - tests", "[\n  docs,\n  tests,\n]"),
+    ],
 )
 def test_lists_in_every_usual_spelling(touches):
     assert block.parse(body(touches=touches)).touches == ["docs", "tests"]
@@ -43,6 +46,9 @@ def test_both_generations_crlf_and_json():
         (body(door="one-way\ndoor: two-way"), "given twice"),
         (body(touches="[cheese]"), "`cheese`"),
         (body(reasons=""), "`reasons` must be a list"),
+        (body(reasons="[]"), "`reasons` is empty"),
+        (body(reasons='\n  - ""'), "`reasons` is empty"),
+        (body().removesuffix("```\n"), "no closing fence"),
         (body(risk=0), "from 1 to 10"),
         (body(risk="2.5"), "from 1 to 10"),
         (body(colour="red"), "not a field"),
@@ -63,7 +69,7 @@ def test_fences_are_found_as_a_markdown_parser_finds_them(lines):
     source = "\n".join(lines) + "\nend\n"
     tokens = mistune.create_markdown(renderer=None)(source)
     expected = [t.get("attrs", {}).get("info", "") for t in tokens if t.get("style") == "fenced"]
-    assert [info for info, _ in markdown.fenced_blocks(source)] == expected
+    assert [info for info, *_ in markdown.fenced_blocks(source)] == expected
 
 
 @given(st.text("ab:-[]{}\"', #\n|", max_size=40))

@@ -45,6 +45,7 @@ def decide(project, private=False, **fields):
         (SWITCH | {"alwayshuman": ["docs"]}, DOC, {}, "not a setting"),
         ({"maxAutoRisk": True}, DOC, {}, "whole number"),
         (SCORE | {"paths": {"cheese": ["a"]}}, DOC, {}, "invalid policy"),
+        (SCORE | {"paths": {"money": ["src/[pay/**"]}}, DOC, {}, "is not a glob"),
         (SWITCH, DOC, {"door": "ajar"}, "invalid risk block"),
         (SWITCH, DOC, {"door": "one-way"}, "one-way door"),
         (SWITCH, DOC, {"rollback": "revert+redeploy"}, "rollback"),
@@ -152,9 +153,25 @@ def test_the_command_from_a_subfolder(project, tmp_path):
         "risk": 1,
         "maxAutoRisk": 3,
     }
-    missing = project.ritual(*flags, "nowhere")
-    assert (missing.returncode, missing.stdout) == (2, "")
-    assert "`nowhere` is no commit" in missing.stderr
+    for wrong in ("nowhere", "main..feature", "^main"):
+        missing = project.ritual(*flags, wrong)
+        assert (missing.returncode, missing.stdout) == (2, "")
+        assert f"`{wrong}` is no commit" in missing.stderr
+
+
+def test_swapped_refs_are_no_harmless_change(project):
+    propose(project, SWITCH, CODE)
+    swapped = proposal.read(History(project.repo), "feature", "main", body())
+    assert gate.decide(swapped).reasons == ["no changes: the head adds nothing to the base"]
+
+
+@pytest.mark.parametrize("source", ["<(cat ../body.md)", "/dev/stdin <../body.md"])
+def test_a_body_from_a_pipe_reaches_the_bases_kit(project, tmp_path, source):
+    add_kit(project)
+    propose(project, SWITCH, DOC)
+    (tmp_path / "body.md").write_text(body())
+    line = f".ritual/scripts/ritual risk gate --format json --base main --body {source}"
+    assert json.loads(project.run("bash", "-c", line, check=True).stdout)["verdict"] == "auto"
 
 
 def test_the_gate_that_decides_is_the_bases(project, tmp_path):

@@ -12,6 +12,9 @@ from ritualkit.pulls import globs, paths
         ("docs/guide.rst", "docs"),
         ("docs/migrations/guide.md", "docs"),
         ("memory/continuity.md", "docs"),
+        ("docs/skills/overview.md", "docs"),
+        ("docs/templates/adr.md", "docs"),
+        ("docs/skills/x/SKILL.md", "logic"),
         ("docs/conf.py", "logic"),
         ("docs/page.mdx", "logic"),
         ("docs/requirements.txt", "deps"),
@@ -24,6 +27,11 @@ from ritualkit.pulls import globs, paths
         ("memory/sessions/2026-01-01-120000.md", ""),
         ("memory/sessions/run.py", "logic"),
         ("memory/sessions/AGENTS.md", "logic"),
+        ("memory/sessions/a.md/run.py", "logic"),
+        ("src/api.spec.v2/handler.py", "logic"),
+        ("uv.lock/run.py", "logic"),
+        (".github/agents/reviewer.md", "logic"),
+        (".clinerules/style.md", "logic"),
         ("tests/fixtures/page.md", "tests"),
         ("src/test_a.py", "tests"),
         ("web/a.spec.ts", "tests"),
@@ -66,6 +74,11 @@ def test_guarded(path):
     [
         ("app/[id]/**", "app/[id]/page.tsx", True),
         ("app/[[...slug]]/*", "app/[[...slug]]/page.tsx", True),
+        (r"app/\[id\]/**", "app/[id]/page.tsx", True),
+        (r"app/\[id\]/**", "app/i/page.tsx", False),
+        ("routes/[[lang]]/**", "routes/[[lang]]/page.js", True),
+        ("app/[[]id[]]/**", "app/[id]/page.tsx", True),
+        ("{{project}}/{a,b}", "{{project}}/a", True),
         ("src/v[0-9]/*.py", "src/v2/a.py", True),
         ("src/v[!0-9]/*.py", "src/v2/a.py", False),
         ("[z-a]", "b", False),
@@ -77,3 +90,11 @@ def test_guarded(path):
 )
 def test_globs(glob, path, expected):
     assert globs.matches(path, glob) is expected
+    assert globs.is_sound(glob)
+
+
+@pytest.mark.parametrize(
+    "glob", ["src/[auth/**", "src/{a,b/**", "{a,{b,c}}/**", "!src/**", r"src\auth", "[[:alpha:]]"]
+)
+def test_globs_that_would_match_nothing_are_unsound(glob):
+    assert not globs.is_sound(glob)

@@ -5,6 +5,7 @@ These work offline. The policy is `.merge-risk.json`, as the base has it.
 
 import argparse
 import os
+import stat
 import sys
 
 from ritualkit.cli import output
@@ -29,6 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     command.add_argument("--body", metavar="FILE", required=True, help=_BODY_HELP)
     command.add_argument("--base", metavar="REF", required=True, help="such as origin/main")
     command.add_argument("--head", metavar="REF", default="HEAD", help="default: HEAD")
+    for command in commands.choices.values():
+        accept_format(command)
+
+
+def accept_format(command: argparse.ArgumentParser) -> None:
+    """The output is always JSON, but the flag that other commands need for that is no error."""
+    command.add_argument("--format", choices=["json"], help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -45,8 +53,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def read_body(path: str) -> str:
-    found = text.decode(sys.stdin.buffer.read()) if path == "-" else text.read(path)
-    if found is None:
+    if path in ("-", "/dev/stdin"):
+        return text.decode(sys.stdin.buffer.read()).plain
+    if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):  # `<(gh pr view ...)`
+        with open(path, "rb") as pipe:
+            return text.decode(pipe.read()).plain
+    if (found := text.read(path)) is None:
         raise RitualError(f"{path}: no such file. Save the pull request's body there.")
     return found.plain
 

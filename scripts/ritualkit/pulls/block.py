@@ -57,18 +57,20 @@ def parse(body: str) -> Block:
 
 def _find(body: str) -> list[str]:
     found = []
-    for info, lines in markdown.fenced_blocks(body):
+    for info, lines, closed in markdown.fenced_blocks(body):
         if label := _LABEL.fullmatch(info):
-            found.append((label[1], lines))
+            found.append((label[1], lines, closed))
         elif lines and (label := _LABEL.fullmatch(lines[0].strip())):
-            found.append((label[1], lines[1:]))
+            found.append((label[1], lines[1:], closed))
     if not found:
         raise BlockError("There is no fenced `merge-risk v1` block.")
     if len(found) > 1:
         raise BlockError(f"There are {len(found)} `merge-risk` blocks; keep one.")
-    version, lines = found[0]
+    version, lines, closed = found[0]
     if version != "v1":
         raise BlockError("The block must be labelled `merge-risk v1`.")
+    if not closed:
+        raise BlockError("The block has no closing fence, so the body may be cut short.")
     return lines
 
 
@@ -99,7 +101,7 @@ def _yaml_pairs(lines: list[str]) -> list[tuple[str, Any]]:
             entries.append((key[2], [key[3] or ""]))
         elif entries and (item := re.fullmatch(r"\s*-\s+(.*)", line)):
             entries[-1][1].append(item[1])
-        elif entries and line[: margin + 1].isspace():
+        elif entries and (line[: margin + 1].isspace() or line.strip() == "]"):
             entries[-1][1][-1] += " " + line.strip()
         else:
             raise BlockError(f"`{line.strip()[:60]}` is neither `key: value` nor a `- ` item.")
@@ -137,6 +139,8 @@ def _problems(values: dict[str, Any]) -> list[str]:
             problems.append(f"`risk` is `{value}`; give a whole number from 1 to 10.")
         elif key in ("touches", "reasons") and not _is_words(value):
             problems.append(f"`{key}` must be a list, with a `- ` line for each entry.")
+        elif key == "reasons" and not any(map(str.strip, value)):
+            problems.append("`reasons` is empty; give at least one.")
         elif key == "touches" and (odd := [v for v in value if v not in CATEGORY_RISK]):
             problems.append(f"`touches` has `{odd[0]}`; choose from {', '.join(CATEGORY_RISK)}.")
     return problems

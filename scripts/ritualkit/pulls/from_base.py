@@ -45,7 +45,9 @@ def run(base: str, *argv: str) -> int:
         root = os.path.realpath(temporary)
         _unpack(tree, os.path.join(root, "scripts"))
         env = {"RITUAL_PYTHON": sys.executable, **os.environ, ORIGIN: f"{tree} {root}"}
-        return subprocess.call(["sh", os.path.join(root, "scripts", "ritual"), *argv], env=env)
+        launcher = ["sh", os.path.join(root, "scripts", "ritual")]
+        # `--body <(...)` names a descriptor of the caller's.
+        return subprocess.call([*launcher, *argv], env=env, close_fds=False)
 
 
 if __name__ == "__main__":

@@ -70,6 +70,8 @@ def _risk(touched: set[str], claim: Block | None, rules: Policy) -> int:
 
 
 def _about_files(files: list[File], counted: int, rules: Policy) -> Iterator[str]:
+    if not files:
+        yield "no changes: the head adds nothing to the base"
     for what in dict.fromkeys(file.guarded for file in files if file.guarded):
         yield f"changes {what}: {_some(f for f in files if f.guarded == what)}"
     if uncountable := [file for file in files if file.lines is None]:

@@ -44,7 +44,8 @@ class History:
 
     def find(self, revision: str) -> str | None:
         command = ("rev-parse", "--quiet", "--verify", "--end-of-options")
-        return self._run(*command, revision + "^{commit}").text or None
+        found = self._run(*command, revision + "^{commit}").text
+        return found if found.isalnum() else None  # Git answers for `a..b` and `^a` too.
 
     def commit(self, revision: str) -> str:
         if found := self.find(revision):

@@ -14,8 +14,11 @@ def normalise(body: str) -> str:
     return body.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
 
 
-def fenced_blocks(body: str) -> Iterator[tuple[str, list[str]]]:
-    """The info string and lines of each block. One in a quote or an HTML comment is not shown."""
+def fenced_blocks(body: str) -> Iterator[tuple[str, list[str], bool]]:
+    """Each block's info string, its lines, and whether it is closed.
+
+    One in a quote or an HTML comment is not shown.
+    """
     lines = iter(normalise(body).split("\n"))
     for line in lines:
         if re.match(r" {0,3}<!--", line):
@@ -24,11 +27,9 @@ def fenced_blocks(body: str) -> Iterator[tuple[str, list[str]]]:
         elif opening := _OPENING.fullmatch(line):
             closing = re.compile(rf" {{0,3}}{opening[1]}{opening[1][0]}*[ \t]*")
             content = []
-            for inner in lines:
-                if closing.fullmatch(inner):
-                    break
+            while (inner := next(lines, None)) is not None and not closing.fullmatch(inner):
                 content.append(inner)
-            yield opening[2].strip(), content
+            yield opening[2].strip(), content, inner is not None
 
 
 def section(body: str, title: str) -> str:

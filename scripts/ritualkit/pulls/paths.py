@@ -50,19 +50,24 @@ _LOCKFILES = (
 _TEST_FOLDERS = ("{tests,test}", "**/{__tests__,__snapshots__}", "**/src/test")
 _TEST_FILES = ("**/{test_*.py,*_test.py,*_test.go,*_spec.rb,*_test.rb,*.test.*,*.spec.*}",)
 _BY_PATH = {
-    "deps": (*_LOCKFILES, "**/{requirements,constraints}*.txt", "**/requirements/*.txt"),
-    "tests": (*_TEST_FOLDERS, *_TEST_FILES),
+    "deps": ("**/{requirements,constraints}*.txt", "**/requirements/*.txt"),
+    "tests": _TEST_FOLDERS,
     "infra": ("**/dockerfile*", "**/*.dockerfile"),
     "schema/migration": ("**/migrations/**",),
 }
 # Markdown that a program or an agent acts on is not documentation.
 _INSTRUCTIONS = (
-    "**/{skill,agents,agents.override,claude,claude.local,gemini,copilot-instructions}.md",
-    "**/*.{instructions,prompt,agent}.md",
-    "**/{prompts,templates,skills,agent-skills}/**",
+    "**/{skill,agent,agents,agents.override,claude,claude.local,gemini,qwen,.hermes}.md",
+    "**/{copilot-instructions,*.instructions,*.prompt,*.agent,*.chatmode}.md",
+    ".github/{agents,instructions}",
+    "**/prompts/**",
     "**/{.agents,.claude,.codex,.cursor,.gemini,.kiro,.opencode,.pi,.windsurf,.devin}",
+    "**/{.amazonq,.augment,.clinerules,.continue,.hermes,.junie,.qwen,.roo}",
     "memory/{instructions,protocol,decay-policy}.md",
 )
+# The same, except in the manual, where `docs/skills/` is about skills.
+_INSTRUCTION_FOLDERS = "**/{templates,skills,agent-skills}/**"
+_DOC_FOLDERS = ("docs", "doc")
 _PROSE = (".md", ".markdown", ".rst", ".adoc", ".asciidoc")
 _PROSE_NAMES = ("readme", "changelog", "changes", "authors", "contributing", "notice", "news")
 _DOC_ASSETS = (".txt", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf", ".mmd", ".puml")
@@ -85,11 +90,12 @@ def guarded(path: str) -> str | None:
 
 
 def is_lockfile(path: str) -> bool:
-    return matches(path.lower(), *_LOCKFILES)
+    return matches(posixpath.basename(path).lower(), *_LOCKFILES)
 
 
 def is_session_log(path: str) -> bool:
-    return matches(path, "memory/sessions/*.md") and not matches(path.lower(), *_INSTRUCTIONS)
+    is_log = posixpath.dirname(path) == "memory/sessions" and path.endswith(".md")
+    return is_log and not _instructs(path)
 
 
 def may_hold_tests(path: str) -> bool:
@@ -119,24 +125,33 @@ def categories(path: str, extra: Mapping[str, Sequence[str]], *, plain: bool = T
     if plain and is_session_log(path):
         return found
     usual = {kind for kind, globs in _BY_PATH.items() if matches(name, *globs)}
+    # By the file's own name: a folder called `api.spec.v2` does not make tests of its code.
+    usual |= {"tests"} if is_test_file(path) else set()
+    usual |= {"deps"} if is_lockfile(path) else set()
     if plain and "deps" not in usual and _is_doc(path, extra.get("docs", ())):
         return found | {"docs"}
-    instructs = name.endswith((*_PROSE, ".txt")) and matches(name, *_INSTRUCTIONS)
+    instructs = name.endswith((*_PROSE, ".txt")) and _instructs(path)
     if (instructs and "tests" not in usual) or matches(name, "**/prompts/**"):
         usual.add("logic")
     return (found | usual) or {"logic"}
 
 
+def _instructs(path: str) -> bool:
+    name = path.lower()
+    by_folder = matches(name, _INSTRUCTION_FOLDERS) and not matches(path, *_DOC_FOLDERS)
+    return by_folder or matches(name, *_INSTRUCTIONS)
+
+
 def _is_doc(path: str, globs: Sequence[str]) -> bool:
     name = path.lower()
     stem, extension = posixpath.splitext(posixpath.basename(name))
-    if matches(name, *_INSTRUCTIONS):
+    if _instructs(path):
         return False
     if stem in _PROSE_NAMES and extension in ("", ".txt", *_PROSE):
         return True
     if extension in _PROSE:
         return not matches(name, *_TEST_FOLDERS)
-    if extension in _DOC_ASSETS and stem != "cmakelists" and matches(path, "docs", "doc", *globs):
+    if extension in _DOC_ASSETS and stem != "cmakelists" and matches(path, *_DOC_FOLDERS, *globs):
         return True
     # A folder's glob does not make its scripts docs, but a glob that spells the type does.
     return bool(extension) and matches(path, *(g for g in globs if g.lower().endswith(extension)))

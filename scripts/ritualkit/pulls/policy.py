@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ritualkit.core import text
 from ritualkit.core.errors import RitualError
-from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls import POLICY_FILE, globs
 
 CATEGORY_RISK = {
     "docs": 1,
@@ -126,9 +126,21 @@ def _problems(values: dict[str, Any]) -> list[str]:
             is_valid, expected = _KEYS[key]
             if not is_valid(value):
                 problems.append(f"`{key}` must be {expected}.")
+            elif key == "paths":
+                problems += _about_globs(value)
         elif not key.startswith(("$", "_")):
             problems.append(f"`{key}` is not a setting; choose from {', '.join(_KEYS)}.")
     switch, score = ([k for k in keys if k in values] for keys in (_SWITCH_KEYS, _SCORE_KEYS))
     if switch and score:
         problems.append(f"`{switch[0]}` and `{score[0]}` are of different generations; keep one.")
     return problems
+
+
+def _about_globs(paths: dict[str, list[str]]) -> list[str]:
+    """A glob that matches nothing would leave its files unprotected, and nobody would notice."""
+    return [
+        f"`{glob}` is not a glob; write it with `/`, `*`, `**`, `?`, `[a-z]` and `{{a,b}}`."
+        for listed in paths.values()
+        for glob in listed
+        if not globs.is_sound(glob)
+    ]
