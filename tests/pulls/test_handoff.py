@@ -9,7 +9,7 @@ from ritualkit.pulls import comments
 from ritualkit.pulls.history import History
 from ritualkit.pulls.lease import SECONDS, Lease
 from ritualkit.pulls.remote import Remote
-from tests.pulls.standin.server import FORBIDDEN
+from tests.pulls.standin.server import DROPPED, FORBIDDEN, late
 from tests.pulls.world import on_github, with_real_gh
 
 PIECES = ["```", "`" * 40, "~~~", "\n", "\r", "# a", "</details>", "<!--", "@all", "[a](b)", "🧑"]
@@ -90,3 +90,31 @@ def test_it_is_printed_with_no_network_and_state_that_cannot_be_written(world):
     world.project.write(".git/ritual", "not a folder")
     done = world.project.ritual("pr", "handoff", "--reason", "no network for gh", check=True)
     assert json.loads(done.stdout)["status"] == "handoff"
+
+
+@on_github
+def test_a_login_without_write_permission_does_not_post_twice(world):
+    world.hub.permissions.clear()
+    world.pr("lease", "acquire")
+    world.when("POST /repos/acme/shop/issues/7/comments", late(DROPPED))
+    world.assert_handed_off(world.pr("handoff", "--reason", "stuck"), "stuck")
+    assert len(world.hub.posted()) == 1
+
+
+@on_github
+def test_a_fix_log_that_is_gone_does_not_use_up_the_one_comment(world):
+    world.pr("lease", "acquire")
+    gone = world.pr("handoff", "--reason", "stuck", "--fix-log", world.folder / "fix.log", code=2)
+    assert ("no such file" in gone["message"], world.hub.posted()) == (True, [])
+    world.assert_handed_off(world.pr("handoff", "--reason", "stuck", "--fix-log", "n/a"), "stuck")
+
+
+@on_github
+def test_a_spent_budget_is_renewed_though_the_reason_says_more(world):
+    world.pr("lease", "acquire")
+    for op in "ab":
+        world.pr("round", "start", "--op", op)
+        world.pr("round", "record-failure", "--check", "test", "--error", "boom", code=None)
+    assert world.record.halt == "same failure twice"
+    world.pr("handoff", "--reason", "same failure twice: boom")
+    assert (world.record.halt, world.record.rounds) == ("", [])

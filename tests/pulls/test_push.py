@@ -8,9 +8,17 @@ from tests.pulls.standin.hub import NUMBER, SLUG
 from tests.pulls.world import TESTS, on_github
 
 
-def plan(world):
-    done = world.project.ritual("pr", "update-plan", "--base", "origin/main", check=True)
+def plan(world, base="origin/main"):
+    done = world.project.ritual("pr", "update-plan", "--base", base, check=True)
     return json.loads(done.stdout)
+
+
+def test_a_base_named_without_its_remote_is_not_the_stale_local_branch(world):
+    world.push_elsewhere("main", {"src/other.py": "1\n"})
+    found = plan(world, "main")
+    assert (found["plan"], found["local"]) == ("rebase", "identical")
+    assert found["base"] == world.hub.tip("main")
+    assert plan(world, "feature~")["plan"] == "none"
 
 
 def test_plans_are_for_the_remotes_head_and_base_and_need_no_github(world):

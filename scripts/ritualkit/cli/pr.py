@@ -9,7 +9,7 @@ import math
 import re
 
 from ritualkit import vendors
-from ritualkit.cli import output, pr_steps
+from ritualkit.cli import output, pr_steps, risk
 from ritualkit.cli.pr_context import Context
 from ritualkit.core.errors import GitError, RefusalError, RitualError
 from ritualkit.pulls import outcomes
@@ -72,6 +72,7 @@ def _add_common(step: argparse.ArgumentParser) -> None:
     step.add_argument("--repo", metavar="OWNER/NAME", help="default: from the URL or the remotes")
     step.add_argument("--session", metavar="ID", type=_words, help="default: the agent's own")
     step.add_argument("--host", metavar="NAME", help="shown in the lease; default: this machine")
+    risk.accept_format(step)
 
 
 def _add_work(steps: dict[str, argparse.ArgumentParser]) -> None:
@@ -128,9 +129,11 @@ def _add_merge(step: argparse.ArgumentParser) -> None:
 def _add_handoff(step: argparse.ArgumentParser) -> None:
     step.add_argument("--reason", required=True, type=_words, help="a few words for the heading")
     add = step.add_argument_group("evidence; default: what `next` last saw").add_argument
-    for flag in ("--ci", "--rounds", "--gate", "--judge"):
-        add(flag, metavar="TEXT")
-    add("--fix-log", metavar="FILE|TEXT", help="what you tried, and what it printed")
+    add("--ci", metavar="TEXT", help="the state of the checks")
+    add("--rounds", metavar="TEXT", help="the fix rounds that were spent")
+    add("--gate", metavar="TEXT", help="the gate's verdict and reasons")
+    add("--judge", metavar="TEXT", help="what the judge said")
+    add("--fix-log", metavar="FILE|TEXT", help="what you tried, and what it printed; - reads stdin")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Callable
 
 from ritualkit.cli.pr_context import Context
@@ -200,13 +201,23 @@ def _hand_over(context: Context, base: str, head: str) -> int | None:
 
 def _spelled(args: argparse.Namespace) -> list[str]:
     given = {name: value for name, value in vars(args).items() if value is not None}
+    given.pop("format", None)  # The base's kit may be one that does not know it.
     words = [given.pop(name) for name in ("step", "url") if name in given]
     return ["pr", *words, *(f"--{name.replace('_', '-')}={value}" for name, value in given.items())]
 
 
+def _fix_log(given: str) -> str:
+    """There is one comment only, so a file's name must not be posted in place of its content."""
+    if given == "-" or (os.path.exists(given) and not os.path.isdir(given)):
+        return read_body(given)
+    if re.fullmatch(r"(?:~|\.\.?)?/\S+|\S+\.(?:log|txt|md)", given):
+        raise RitualError(f"{given}: no such file. Give --fix-log a file, or the text itself.")
+    return given
+
+
 def _handoff(context: Context) -> Result:
     args = context.args
-    log = read_body(args.fix_log) if args.fix_log and os.path.isfile(args.fix_log) else args.fix_log
+    log = _fix_log(args.fix_log or "")
     texts = {"CI": args.ci, "Rounds": args.rounds, "Gate": args.gate, "Judge": args.judge}
     given = {title: text for title, text in (texts | {"Fix log": log}).items() if text}
     sitter = context.sitter

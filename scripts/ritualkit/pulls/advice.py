@@ -110,6 +110,6 @@ def plan_update(sitter: Sitter) -> dict[str, object]:
     if in_code and sitter.lease.is_mine(sitter.lease.read()):
         sitter.update(lambda record: record.expect_conflicts(in_code, pull.head))
     result = update.describe(sitter.history, found, sitter.remote.name, pull.branch)
-    if pull.fork:
+    if pull.push_barrier:
         result.pop("push", None)
     return result

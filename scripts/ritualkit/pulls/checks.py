@@ -62,13 +62,13 @@ def _newest(items: list[Any], keys: list[Any]) -> list[Any]:
 def _state(run: Any) -> str:
     if run["status"] != "completed":
         return PENDING
-    return PASSED if run["conclusion"] in _PASSING else FAILED
+    return PASSED if run.get("conclusion") in _PASSING else FAILED
 
 
 def _is_superseded(workflow: Any, current: list[Any]) -> bool:
     """Cancelled in favour of another run of the same workflow, as `concurrency` does."""
-    return workflow["conclusion"] == "cancelled" and any(
-        other["workflow_id"] == workflow["workflow_id"] and other["conclusion"] != "cancelled"
+    return workflow.get("conclusion") == "cancelled" and any(
+        other["workflow_id"] == workflow["workflow_id"] and other.get("conclusion") != "cancelled"
         for other in current
     )
 
@@ -77,28 +77,28 @@ def _from_runs(runs: list[Any], workflows: list[Any], current: list[Any]) -> Ite
     by_suite = {workflow.get("check_suite_id"): workflow for workflow in workflows}
 
     def workflow_of(run: Any) -> Any:
-        return by_suite.get((run["check_suite"] or {}).get("id", 0))
+        return by_suite.get((run.get("check_suite") or {}).get("id", 0))
 
     def identity(run: Any) -> object:
         # Two workflows may each have a job of this name, and one must not hide the other.
-        app, workflow = run["app"] or {}, workflow_of(run)
-        unknown = run["check_suite"] if app.get("slug") == "github-actions" else None
+        app, workflow = run.get("app") or {}, workflow_of(run)
+        unknown = run.get("check_suite") if app.get("slug") == "github-actions" else None
         source = (workflow["workflow_id"], workflow["event"]) if workflow else str(unknown)
         return app.get("id"), source, run["name"]
 
     for run in _newest(runs, [identity(run) for run in runs]):
-        app, workflow, state = run["app"] or {}, workflow_of(run), _state(run)
-        if workflow and run["conclusion"] == "cancelled" and _is_superseded(workflow, current):
+        app, workflow, state = run.get("app") or {}, workflow_of(run), _state(run)
+        if workflow and run.get("conclusion") == "cancelled" and _is_superseded(workflow, current):
             continue
         if workflow and state == FAILED and _is_being_repeated(run, workflow, current):
             state = PENDING
-        said = (run["output"].get(part) for part in ("title", "summary", "text"))
+        said = ((run.get("output") or {}).get(part) for part in ("title", "summary", "text"))
         yield Check(
             run["name"],
             state,
             f"run {run['id']}",
-            "\n".join(filter(None, (run["conclusion"] or run["status"], *said))),
-            run["html_url"],
+            "\n".join(filter(None, (run.get("conclusion") or run["status"], *said))),
+            run.get("html_url"),
             app.get("id"),
             run["id"] if app.get("slug") == "github-actions" else None,
             workflow["id"] if workflow else None,
@@ -111,7 +111,7 @@ def _is_being_repeated(run: Any, workflow: Any, current: list[Any]) -> bool:
     latest = next(w for w in current if (w["workflow_id"], w["event"]) == same)
     again = latest is not workflow or (
         latest.get("run_attempt", 1) > 1
-        and (run["completed_at"] or "") <= (latest.get("run_started_at") or "")
+        and (run.get("completed_at") or "") <= (latest.get("run_started_at") or "")
     )
     return _state(latest) == PENDING and again
 
@@ -126,8 +126,8 @@ def _from_workflows(current: list[Any], reported: list[Check]) -> Iterator[Check
                 workflow.get("name") or workflow["path"],
                 state,
                 f"workflow {workflow['id']} {workflow.get('run_attempt')}",
-                workflow["conclusion"] or workflow["status"],
-                workflow["html_url"],
+                workflow.get("conclusion") or workflow["status"],
+                workflow.get("html_url"),
                 workflow_run=workflow["id"],
             )
 
@@ -141,6 +141,6 @@ def _from_statuses(statuses: list[Any]) -> Iterator[Check]:
         # Saying "pending" again is not a new attempt; saying it after a result is.
         attempt = list(takewhile(lambda status: status["state"] == "pending", history)) or history
         state = {"success": PASSED, "pending": PENDING}.get(latest["state"], FAILED)
-        detail = latest["description"] or latest["state"]
+        detail = latest.get("description") or latest["state"]
         timer = f"status {attempt[-1]['id']}"
-        yield Check(latest["context"], state, timer, detail, latest["target_url"])
+        yield Check(latest["context"], state, timer, detail, latest.get("target_url"))

@@ -35,12 +35,12 @@ class Report(NamedTuple):
 def read(sitter: Sitter, minutes: float) -> Report:
     pull, github = sitter.pull, sitter.github
     # First, so that a workflow is never seen to have failed before the job with its log is.
-    workflows = _workflows(sitter)
+    workflows = _if_there(sitter, f"actions/runs?head_sha={pull.head}", "workflow_runs")
     runs = github.pages(sitter.route(f"commits/{pull.head}/check-runs"), "check_runs")
     statuses = github.pages(sitter.route(f"commits/{pull.head}/statuses"))
     if pull.mergeable and pull.merge_commit:
         # Some services report on GitHub's trial merge, and then that is what counts.
-        statuses = github.pages(sitter.route(f"commits/{pull.merge_commit}/statuses")) + statuses
+        statuses = _if_there(sitter, f"commits/{pull.merge_commit}/statuses") + statuses
     required = sitter.base.required + sitter.rules.required
     found = checks.gather(runs, workflows, statuses, required)
     limit = min(minutes * 60, float("inf") if found else checks.NO_CHECKS_GRACE)
@@ -48,12 +48,12 @@ def read(sitter: Sitter, minutes: float) -> Report:
     return Report(checks.summarise(found, waited, limit), found, limit - waited)
 
 
-def _workflows(sitter: Sitter) -> list[Any]:
-    route = sitter.route(f"actions/runs?head_sha={sitter.pull.head}")
+def _if_there(sitter: Sitter, route: str, key: str | None = None) -> list[Any]:
+    """A server may have no Actions, and a trial merge may be gone. A refusal is still an error."""
     try:
-        return sitter.github.pages(route, "workflow_runs")
+        return sitter.github.pages(sitter.route(route), key)
     except GitHubError as error:
-        if error.status == 404:  # a server without Actions
+        if error.status in (404, 422):
             return []
         raise
 

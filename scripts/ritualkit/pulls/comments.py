@@ -27,7 +27,8 @@ def handoff(reason: str, evidence: Mapping[str, str], resume: str, head: str) ->
         "### To go on\n\n"
         f"Deal with the reason, then run `{resume}` again. Before that, you can comment here:\n\n"
         "- `@babysitter <what to change>`\n"
-        f"- `@babysitter merge {head}` to approve exactly this commit\n"
+        f"- `@babysitter merge {head}` to approve exactly this commit\n\n"
+        "Instructions and approvals above this comment no longer count. Repeat any that stand.\n"
     )
 
 
@@ -87,6 +88,8 @@ def post_once(sitter: Sitter, body: str, tag: str) -> Any:
 
 
 def _is_ours(sitter: Sitter, comment: Any) -> bool:
-    """Anyone can copy a tag. An app's token, whose comments are a bot's, has no permission."""
+    """Anyone can copy a tag. Our own login need have no permission, since git has its own key."""
     login = (comment.get("user") or {}).get("login", "ghost")
-    return bool(login.endswith("[bot]")) or conversation.may_write(sitter, login)
+    if login.endswith("[bot]") or login == conversation.viewer(sitter):
+        return True
+    return conversation.may_write(sitter, login)

@@ -1,7 +1,9 @@
 """Reads what people have said on a pull request. Edits and resolutions show only in GraphQL."""
 
+import re
 from typing import Any, NamedTuple
 
+from ritualkit.core.errors import RefusalError
 from ritualkit.pulls.github import GitHubError
 from ritualkit.pulls.sitter import Sitter
 
@@ -92,13 +94,22 @@ def read(sitter: Sitter) -> Conversation:
     targeting = [] if pull.fork else data["repository"]["pullRequests"]["nodes"]
     return Conversation(
         data["viewer"]["login"],
-        _remarks(nodes["comments"]),
+        [_numbered(remark) for remark in _remarks(nodes["comments"])],
         _remarks(nodes["reviews"]),
         _remarks(nodes["latestOpinionatedReviews"]),
         [_thread(node) for node in nodes["reviewThreads"]],
-        found["isMergeQueueEnabled"],
+        bool(found.get("isMergeQueueEnabled")) or sitter.rules.merge_queue,
         [node["number"] for node in targeting],
     )
+
+
+def _numbered(comment: Remark) -> Remark:
+    """The schema lets the id be null. Without one, a comment would pass for an old one."""
+    if comment.id:
+        return comment
+    if number := re.search(r"#[a-z]+-([0-9]+)$", comment.url):
+        return comment._replace(id=int(number[1]))
+    raise RefusalError(f"GitHub gives no id for {comment.url}, so it cannot be placed. Hand off.")
 
 
 def _thread(node: Any) -> Thread:
@@ -124,6 +135,10 @@ def _remark(node: Any) -> Remark:
         edited=bool(node.get("lastEditedAt")),
         state=node.get("state", ""),
     )
+
+
+def viewer(sitter: Sitter) -> str:
+    return str(sitter.github.graphql("query { viewer { login } }", {})["viewer"]["login"])
 
 
 def may_write(sitter: Sitter, login: str) -> bool:

@@ -32,6 +32,13 @@ class Pull(NamedTuple):
     # The trial merge while it is open, the real one afterwards.
     merge_commit: str | None
 
+    @property
+    def push_barrier(self) -> str | None:
+        """Why the babysitter does not push to its branch, as the heading of a hand-off."""
+        if self.fork:
+            return "fork"
+        return "default branch" if self.branch == self.default_branch else None
+
 
 class Required(NamedTuple):
     name: str
@@ -46,6 +53,7 @@ class Base(NamedTuple):
 class Rules(NamedTuple):
     required: list[Required]
     methods: list[str]
+    merge_queue: bool
 
 
 def read(github: GitHub, slug: str, number: int) -> Pull:
@@ -56,14 +64,14 @@ def read(github: GitHub, slug: str, number: int) -> Pull:
             raise
         remedy = "Check the number, and that the account in `gh auth status` can see it."
         raise GitHubError(f"GitHub shows no pull request {slug}#{number}. {remedy}", 404) from None
-    home, source = found["base"]["repo"], found["head"]["repo"]
+    home, source = found["base"]["repo"], found["head"].get("repo")
     return Pull(
         number=number,
         url=found["html_url"],
         slug=home["full_name"],
         title=found["title"],
-        body=markdown.normalise(found["body"] or ""),
-        state="merged" if found["merged"] else found["state"],
+        body=markdown.normalise(found.get("body") or ""),
+        state="merged" if found.get("merged") or found.get("merged_at") else found["state"],
         draft=bool(found.get("draft")),
         fork=source is None or source["full_name"] != home["full_name"],
         in_stack=bool(found.get("stack")),
@@ -72,35 +80,49 @@ def read(github: GitHub, slug: str, number: int) -> Pull:
         branch=found["head"]["ref"],
         base_branch=found["base"]["ref"],
         default_branch=home["default_branch"],
-        labels=[label["name"] for label in found["labels"]],
-        mergeable=found["mergeable"],
-        merge_state=found["mergeable_state"],
+        labels=[label["name"] for label in found.get("labels") or ()],
+        mergeable=found.get("mergeable"),
+        merge_state=found.get("mergeable_state") or "unknown",
         merge_commit=found.get("merge_commit_sha"),
     )
 
 
 def read_base(github: GitHub, pull: Pull) -> Base:
     """The branch itself shows its classic protection to people who are not administrators."""
-    found = github.get(f"repos/{pull.slug}/branches/{quote(pull.base_branch)}")
-    rule = (found.get("protection") or {}).get("required_status_checks") or {}
-    if rule.get("enforcement_level") == "off":
+    route = f"repos/{pull.slug}/branches/{quote(pull.base_branch)}"
+    found = github.get(route)
+    rule = (found.get("protection") or {}).get("required_status_checks")
+    if not rule and found.get("protected"):
+        rule = _protection(github, route).get("required_status_checks")
+    if not rule or rule.get("enforcement_level") == "off":
         rule = {}
-    apps = {check["context"]: check.get("app_id") for check in rule.get("checks", ())}
-    names = dict.fromkeys((*rule.get("contexts", ()), *apps))
+    apps = {check["context"]: check.get("app_id") for check in rule.get("checks") or ()}
+    names = dict.fromkeys((*(rule.get("contexts") or ()), *apps))
     return Base(found["commit"]["sha"], [_required(name, apps.get(name)) for name in names])
+
+
+def _protection(github: GitHub, branch_route: str) -> Any:
+    """Only administrators may ask. For others, a rule that is not met still shows as `blocked`."""
+    try:
+        return github.get(f"{branch_route}/protection")
+    except GitHubError as error:
+        if error.status in (403, 404):
+            return {}
+        raise
 
 
 def read_rules(github: GitHub, pull: Pull) -> Rules:
     required: list[Required] = []
     methods = list(METHODS)
-    for rule in _rulesets(github, pull):
+    rules = _rulesets(github, pull)
+    for rule in rules:
         settings = rule.get("parameters") or {}
         checks = settings.get("required_status_checks", ())
         required += (_required(c["context"], c.get("integration_id")) for c in checks)
         methods = [m for m in methods if m in settings.get("allowed_merge_methods", METHODS)]
         if rule["type"] == "required_linear_history":
             methods = [m for m in methods if m != "merge"]
-    return Rules(required, methods)
+    return Rules(required, methods, any(rule["type"] == "merge_queue" for rule in rules))
 
 
 def _required(name: str, app: int | None) -> Required:

@@ -58,9 +58,9 @@ def push(sitter: Sitter, regenerated: list[str]) -> dict[str, object]:
     command = update.push_arguments(sitter.remote.name, pull.branch, old if forced else None)
     result = sitter.remote.run("-c", "push.followTags=false", *command)
     if result.code and sitter.remote.tip(f"refs/heads/{pull.branch}") != new:
-        raise DeclinedError(
-            "push rejected", sitter.mask(f"{result.text}\n{result.message}".strip())
-        )
+        said = f"{result.text}\n{result.message}".strip()
+        remedy = "Mend what it names and push again, or run `pr handoff --reason 'push rejected'`."
+        raise DeclinedError("push rejected", sitter.mask(f"{said}\n{remedy}"))
     _await_head(sitter, new)
     in_code = record.resolved_in_code(new)
     return {"status": "pushed", "head": new, "forced": forced, "resolvedInCode": in_code}
@@ -68,11 +68,9 @@ def push(sitter: Sitter, regenerated: list[str]) -> dict[str, object]:
 
 def _require_own_branch(sitter: Sitter) -> None:
     pull = sitter.pull
-    if pull.fork:
-        raise DeclinedError("fork", "the branch is in a fork, where the babysitter does not push.")
-    if pull.branch == pull.default_branch:
-        message = f"{pull.branch} is the default branch, where the babysitter does not push."
-        raise DeclinedError("default branch", message)
+    if barrier := pull.push_barrier:
+        remedy = f"Run `pr handoff --reason '{barrier}'`."
+        raise DeclinedError(barrier, f"the babysitter does not push to a {barrier}. {remedy}")
     if remote.branch_of(sitter.repo) != pull.branch:
         message = f"{pull.branch} is not checked out. Finish any rebase, or switch to it."
         raise DeclinedError("wrong branch", message)

@@ -50,8 +50,9 @@ class Remote:
         for name, found in remotes.items():
             if found and str(found.slug).lower() in wanted:
                 return cls(history, name)
-        if "origin" in remotes and remotes["origin"] is None:
-            return cls(history, "origin")  # a path or an alias, which says nothing either way
+        usual = next(iter(remotes)) if len(remotes) == 1 else "origin"
+        if usual in remotes and remotes[usual] is None:
+            return cls(history, usual)  # a path or an alias, which says nothing either way
         raise RitualError(
             f"no remote of this clone is {slugs[0]}. "
             "Run this in a clone of it, or add it with `git remote add`."

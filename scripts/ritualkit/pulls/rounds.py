@@ -64,7 +64,7 @@ def require_budget(record: Record) -> None:
 
 def reset_after(record: Record, reason: str) -> None:
     """Only a human who has been told that the budget ran out can grant a new one."""
-    if reason in (OUT_OF_ROUNDS, SAME_FAILURE):
+    if reason.lower().startswith((OUT_OF_ROUNDS, SAME_FAILURE)):
         record.rounds, record.halt = [], ""
 
 

@@ -23,7 +23,7 @@ def decide(now: Snapshot, *, freshen: bool = True) -> Step:
     """Without `freshen`, a base that has moved on matters only where GitHub says that it does."""
     step = _people(now) or _base(now, freshen) or _checks(now) or _shape(now)
     step = step or (None if now.approved else _risk(now)) or _github(now)
-    if step and step.action in (UPDATE, FIX) and (barrier := _cannot_push(now)):
+    if step and step.action in (UPDATE, FIX) and (barrier := now.pull.push_barrier):
         return Step(HANDOFF, f"{step.why}, and the babysitter does not push there", barrier)
     if step:
         return step
@@ -46,12 +46,6 @@ def _people(now: Snapshot) -> Step | None:
     return None
 
 
-def _cannot_push(now: Snapshot) -> str | None:
-    if now.pull.fork:
-        return "fork"
-    return "default branch" if now.pull.branch == now.pull.default_branch else None
-
-
 def _base(now: Snapshot, freshen: bool) -> Step | None:
     if now.plan.compare in ("identical", "behind"):
         return Step(HANDOFF, "the base has every commit of this branch already", "nothing to merge")
@@ -60,7 +54,7 @@ def _base(now: Snapshot, freshen: bool) -> Step | None:
     if now.plan.conflicts:
         return Step(UPDATE, f"the branch conflicts with {now.pull.base_branch}")
     # An update makes a new commit, which an approval of this one would not cover.
-    wanted = freshen and not now.approved and not _cannot_push(now)
+    wanted = freshen and not now.approved and not now.pull.push_barrier
     if now.pull.merge_state == "behind" or (wanted and now.record.updates < MAX_UPDATES):
         return Step(UPDATE, f"{now.pull.base_branch} has moved on")
     return None

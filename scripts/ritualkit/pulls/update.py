@@ -72,7 +72,7 @@ def describe(history: History, found: Plan, to: str, branch: str) -> dict[str, o
 
 
 def plan_checkout(history: History, base: str) -> dict[str, object]:
-    """For the current branch, asking only its remote. `base` may be `origin/main` or any commit."""
+    """For the current branch, asking only its remote. `base` is a branch or any commit."""
     repo = history.repo
     branch = remote.branch_of(repo)
     if branch is None:
@@ -80,8 +80,17 @@ def plan_checkout(history: History, base: str) -> dict[str, object]:
     names = remote.listed(repo)
     to = repo.ask("config", f"branch.{branch}.remote")
     to = to if to and to in names else "origin"
-    owner, _, name = base.removeprefix("refs/remotes/").partition("/")
-    tip = remote.Remote(history, owner).tip(f"refs/heads/{name}") if owner in names else None
     pushed = remote.Remote(history, to).tip(f"refs/heads/{branch}") if to in names else None
-    found = plan(history, tip or history.commit(base), pushed or history.commit("HEAD"))
+    found = plan(history, _live(history, base, to), pushed or history.commit("HEAD"))
     return describe(history, found, to, branch)
+
+
+def _live(history: History, base: str, usual_remote: str) -> str:
+    """A branch as its remote has it now, unless this clone's own is ahead of that."""
+    names = remote.listed(history.repo)
+    owner, _, name = base.removeprefix("refs/remotes/").partition("/")
+    own = None
+    if owner not in names:
+        owner, name, own = usual_remote, base.removeprefix("refs/heads/"), history.find(base)
+    tip = remote.Remote(history, owner).tip(f"refs/heads/{name}") if owner in names else None
+    return tip if tip and not (own and history.includes(own, tip)) else history.commit(base)
