@@ -168,8 +168,6 @@ def test_an_amend_that_adds_a_real_log_ends_the_stub(shop):
 
 
 def test_a_rebase_that_squashes_is_followed(shop):
-    hook = '#!/bin/sh\nexec .ritual/scripts/ritual hook git post-rewrite "$@"\n'
-    shop.write(".git/hooks/post-rewrite", hook, 0o755)
     shop.commit("One", {"a": "x"})
     shop.commit("fixup! One", {"b": "x"})
     shop.git("rebase", "-i", "--autosquash", "HEAD~2", env={"GIT_EDITOR": "true"})

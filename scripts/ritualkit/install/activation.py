@@ -39,7 +39,6 @@ _DRIVER = (
     " git merge-file -L ours -L base -L theirs %A %O %B; }"
 )
 _REMEDY = f"Run `sh {hook_scripts.INIT}`."
-require_manifest = manifest.require
 
 
 def copy_folder(repo: Repo) -> str:
@@ -69,7 +68,7 @@ def problems(repo: Repo) -> list[str]:
     if settings or any(
         shims.is_shim(hooks, path) or path.endswith(hooks_path.TARGET) for path in hooks.changes()
     ):
-        found.append(f"Another tool has displaced the git hooks. {_REMEDY}")
+        found.append(f"The git hooks have been displaced, changed or made unrunnable. {_REMEDY}")
     if git_settings.differing(repo, _merge_driver(repo)):
         found.append(f"The merge driver for memory is not set up. {_REMEDY}")
     return found

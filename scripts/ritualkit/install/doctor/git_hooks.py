@@ -25,7 +25,7 @@ def check(repo: Repo) -> Results:
     for problem in problems:
         yield "problem", problem
     if not problems:
-        yield "ok", f"{' and '.join(hook_scripts.HOOKS)} answer"
+        yield "ok", "hooks answer"
 
 
 def _fault(repo: Repo, folder: str, hook: str) -> str | None:

@@ -8,7 +8,7 @@ from ritualkit import __version__
 from ritualkit.core import files, kit, process
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install import activation
+from ritualkit.install import manifest
 from ritualkit.install.doctor import probe
 from ritualkit.install.doctor.report import Results
 from ritualkit.install.plan import Plan
@@ -20,7 +20,7 @@ RESTORE = f"Restore the kit with `git checkout HEAD -- {KIT_FOLDER}`."
 def fatal_fault(repo: Repo) -> str | None:
     """What leaves nothing else to check."""
     try:
-        activation.require_manifest(Plan(repo))
+        manifest.require(Plan(repo))
         repo.git("rev-parse", "--git-dir")
     except RitualError as error:
         return str(error)
@@ -51,7 +51,7 @@ def check(repo: Repo, launcher_fault: str | None) -> Results:
 
 
 def _mismatch(repo: Repo) -> str | None:
-    committed = activation.require_manifest(Plan(repo)).version
+    committed = manifest.require(Plan(repo)).version
     if committed == __version__:
         return None
     if files.is_inside(repo.path(KIT_FOLDER), kit.ROOT):
