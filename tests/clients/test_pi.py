@@ -51,8 +51,15 @@ def test_commit_waits_for_queued_messages_and_can_be_cancelled(shop, home):
         ui.wait_for_turn(model)
         assert shop.git("status", "--short") == "?? first.txt"
 
+        model.begin(1, [held_until("never")])
+        ui.interject("Work more", r"\.\./never")
+        ui.interject("/commit", r"(?s)\.\./never.*commit waits")
+        ui.press("Escape")
+        ui.wait_for("cancelled too")
+        assert shop.git("status", "--short") == "?? first.txt"
+
         commit = Tool("git_commit", MESSAGE)
-        model.begin(1, [held_until("two"), Text(), Write("queued.txt"), Text(), commit])
+        model.begin(2, [held_until("two"), Text(), Write("queued.txt"), Text(), commit])
         ui.interject("Work on", r"\.\./two")
         ui.interject("Then this", "Follow-up", key="M-Enter")
         ui.interject("/commit", r"(?s)\.\./two.*commit waits")
