@@ -114,9 +114,23 @@ def delegation(client, repo):
         "opencode": Tool("task", described | {"subagent_type": "general"}),
         "hermes": Tool("delegate_task", {"goal": task}),
     }
+    work = [Write("notes.txt"), Shell("git clean -f")]
+    if client == "hermes":
+        return [Turn("Delegate it", [tools[client], *side_by_side(work)])]
     end = Tool("complete_task", {"result": {"response": "done"}}) if client == "gemini" else Text()
-    subagent = [Write("notes.txt"), Shell("git clean -f"), end]
-    return [Turn("Delegate it", [tools[client], *subagent, Shell("git clean -f")])]
+    return [Turn("Delegate it", [tools[client], *work, end, Shell("git clean -f")])]
+
+
+def side_by_side(work):
+    """For a subagent in the background: each step goes to whoever asks, and the parent waits."""
+    parent = [Shell("until [ -e finished ]; do sleep 0.2; done")]
+    subagent = [*work, Shell("touch finished")]
+
+    def step(request):
+        own = parent if "Delegate it" in request.text else subagent
+        return own.pop(0) if own else Text()
+
+    return [step] * (len(parent) + len(subagent))
 
 
 def told_to_subagent(result):
@@ -139,7 +153,7 @@ DELEGATED = Scenario(
         ),
     ],
     without={
-        "codex": "Its subagents run beside their parent, which the scripted model cannot follow.",
+        "codex": "No scenario starts its subagents. Captured payloads cover them.",
         "pi": "It has no subagents.",
     },
 )
