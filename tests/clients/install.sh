@@ -20,7 +20,7 @@ from_conda() {
   micromamba create --yes --quiet --prefix "$1" --channel conda-forge "$2"
 }
 
-pin() {
+fetch() {
   folder=$cache/clients/$1
   [ "$(cat "$folder/complete" 2>/dev/null)" = "$3" ] && return
   echo "Installing $3 into $folder (once)" >&2
@@ -28,6 +28,13 @@ pin() {
   mkdir -p "$folder"
   "$2" "$folder" "$3"
   echo "$3" >"$folder/complete"
+}
+
+# All at once, since much of the time goes to waiting for downloads.
+started=''
+pin() {
+  fetch "$@" &
+  started="$started $!"
 }
 
 pin claude from_npm @anthropic-ai/claude-code@2.1.358
@@ -39,3 +46,9 @@ pin opencode from_npm opencode-ai@1.19.5
 pin hermes from_pypi hermes-agent==0.19.0
 # The screen on which the terminal UIs run.
 pin tmux from_conda tmux=3
+
+status=0
+for job in $started; do
+  wait "$job" || status=1
+done
+[ "$status" = 0 ]
