@@ -118,6 +118,7 @@ def test_codex_hands_off_in_its_sandbox_and_has_a_network_with_the_profile(world
     result = rig.run(world.project, "codex", "Babysit", steps, **options)
     assert '"reason": "no network for gh"' in result.tool_results[0]
     flags = ("--profile", "babysit", "--add-dir", str(world.project / ".git"))
+    flags += ("--add-dir", str(tmp_path))  # The remote, where TMPDIR is not one that Codex opens.
     steps.append(Tool("exec_command", {"cmd": f"{RITUAL} pr judge", "yield_time_ms": 30_000}))
     with judge_model("claude", world.project.root) as judge:
         prepared = launch.prepare(judge, home)

@@ -10,7 +10,7 @@ import argparse
 import os
 from typing import Any
 
-from ritualkit.cli import arguments, checkpoint, git_variables, output
+from ritualkit.cli import arguments, checkpoint, output
 from ritualkit.commits import at_risk, checkpoints, reminder
 from ritualkit.core import clock, git, state, words
 from ritualkit.core.errors import GitError
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    git_variables.forget()
+    git.forget_location()
     starts = [git.find(), *at_risk.registered()] if args.all else [git.require()]
     trees = {tree.root: tree for start in starts if start for tree in at_risk.worktrees(start)}
     entries = [entry for _, tree in sorted(trees.items()) if (entry := _entry(tree))]

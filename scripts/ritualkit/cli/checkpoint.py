@@ -14,7 +14,7 @@ import argparse
 import os
 from typing import Any
 
-from ritualkit.cli import arguments, git_variables, output, sandboxed
+from ritualkit.cli import arguments, output, sandboxed
 from ritualkit.commits import checkpoints, restore, snapshot
 from ritualkit.commits.checkpoints import Checkpoint
 from ritualkit.core import clock, config, git, words
@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    git_variables.forget()
+    git.forget_location()
     repo = git.require()
     if args.action == "list":
         _list(repo, args.format, args.files)

@@ -8,7 +8,7 @@ Exits 1 if there is a problem.
 import argparse
 from collections import Counter
 
-from ritualkit.cli import arguments, git_variables, output
+from ritualkit.cli import arguments, output
 from ritualkit.core import git
 from ritualkit.core.words import count
 from ritualkit.install import doctor
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    git_variables.forget()
+    git.forget_location()
     checks = doctor.examine(git.require())
     if args.format == "json":
         output.print_json([check._asdict() for check in checks])

@@ -8,6 +8,13 @@ from ritualkit.core import process
 from ritualkit.core.errors import GitError, RitualError
 
 KIT_FOLDER = ".ritual"
+_LOCATIONS = (
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+)
 
 
 class Change:
@@ -94,6 +101,15 @@ class Repo:
             Change(r[0], r[1], r[3:], next(records) if "R" in r[:2] or "C" in r[:2] else None)
             for r in records
         ]
+
+
+def forget_location() -> None:
+    """For what goes by its folder, yet may be started from a git hook or alias.
+
+    Their variables would have git answer for another work tree than the one that it is run in.
+    """
+    for name in _LOCATIONS:
+        os.environ.pop(name, None)
 
 
 def find(start: str = ".") -> Repo | None:

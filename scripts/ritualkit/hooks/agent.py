@@ -42,6 +42,7 @@ def handle(source: str, hook: str, args: list[str]) -> int:
     command asks for another status, as its one argument, and turns only that into 2.
     """
     payload = _read_payload()
+    git.forget_location()
     home = git.find()
     vendor = vendors.get(source).caller(payload, os.environ, lambda path: _read(home, path))
     found = vendor.parse(hook, payload) if vendor else []

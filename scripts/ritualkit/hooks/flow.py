@@ -61,11 +61,9 @@ def after_tool(call: Call) -> Reply | None:
 
     if not gate.end_hook_call(call.repo, call.event.session, ran=True):
         return None
-    from ritualkit.core import clock
     from ritualkit.pulls import local
 
-    # A session has one grant to babysit, and this one names no pull request.
-    local.grant(call.repo, call.event.session, "", clock.now())
+    local.revoke(call.repo, call.event.session)
     return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")
 
 

@@ -72,8 +72,7 @@ def _hook_files(root: str) -> list[str]:
 
 
 def _reply(denial: Denial, profile: str, call: Call) -> events.Reply:
-    from ritualkit.skills import names
 
-    instead = denial.instead(profile, lambda name: call.spell(names.installed(call.repo, name)))
+    instead = denial.instead(profile, call.spell)
     blocked = f"Ritual's git guard blocked `{denial.part}`, so nothing in this call ran."
     return events.Reply(events.DENY, f"{blocked} {denial.reason} {instead}")

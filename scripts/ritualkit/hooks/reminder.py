@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from ritualkit.commits import last_save, reminder
 from ritualkit.core import clock, state
-from ritualkit.hooks import tool_calls
 from ritualkit.vendors.events import CONTEXT, Reply
 
 TYPE_CHECKING = False
@@ -23,7 +22,6 @@ _SAVE_SECONDS = 10
 
 
 def after_tool(call: Call) -> Reply | None:
-    tool_calls.note(call)
     if not call.config.flag("reminder.enabled"):
         if last_save.is_stale(call.repo):
             _save_if_dirty(call, "edit")

@@ -13,6 +13,11 @@ RULES = {
     events.PROMPT: ("log_nudge.on_prompt",),
     events.COMMAND: ("flow.on_command", "pulls.on_command", "typed_skill.on_command"),
     events.BEFORE_SHELL: ("guard.before_shell", "flow.before_shell", "pulls.before_shell"),
-    events.AFTER_TOOL: ("flow.after_tool", "reminder.after_tool", "pulls.after_tool"),
+    events.AFTER_TOOL: (
+        "tool_calls.note",
+        "flow.after_tool",
+        "reminder.after_tool",
+        "pulls.after_tool",
+    ),
     events.STOP: ("reminder.on_stop", "pulls.on_stop", "log_nudge.on_stop"),
 }

@@ -74,6 +74,12 @@ def grant(repo: Repo, session: str, wanted: str, now: float) -> None:
             grants[session] = {"wanted": wanted, "until": now + _UNUSED_GRANT_SECONDS}
 
 
+def revoke(repo: Repo, session: str) -> None:
+    with state.Update(_path(repo)) as values:
+        if isinstance(grants := values.get("grants"), dict):
+            grants.pop(session, None)
+
+
 def _names(wanted: object, key: object, branch: str | None) -> bool:
     if not isinstance(key, str):
         return False
