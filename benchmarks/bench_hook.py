@@ -20,7 +20,7 @@ COMMANDS = {
 def measure(scratch: Path) -> Iterable[Figure]:
     repo = Sandbox.create(Path(scratch, "project"))
     repo.commit("Start", {"README.md": "# Shop\n", "src/app.py": "print('hi')\n"})
-    repo.enable()
+    timing.settle(repo.enable().root)
     claude = vendors.get("claude")
     _, probe = claude.probe_payload(str(repo.root))
 

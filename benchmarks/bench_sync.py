@@ -3,6 +3,7 @@
 import random
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks import timing
@@ -19,7 +20,9 @@ def measure(scratch: Path) -> Iterator[timing.Figure]:
     theirs.write(".ruler/AGENTS.md", "# Rules\n")
     _write_skills(ours, "skills")
     _write_skills(theirs, ".ruler/skills")
+    ours.vendored("sync", check=True)
     ours.commit()
+    timing.settle(ours.root)
     sync = [str(ours / ".ritual/scripts/ritual"), "sync"]
     apply = [str(DEV_CACHE / "peers/node_modules/.bin/ruler"), "apply", "--agents", VENDORS]
 
@@ -27,17 +30,20 @@ def measure(scratch: Path) -> Iterator[timing.Figure]:
         for folder in (".claude", ".codex", ".agents"):
             shutil.rmtree(sandbox / folder / "skills", ignore_errors=True)
 
-    for name, fresh in (("nothing changed", False), ("every adapter missing", True)):
+    def forget(sandbox: Sandbox) -> None:
+        clear(sandbox)
+        for memo in (sandbox / ".git/ritual").glob("memo-*"):
+            memo.unlink()
+
+    cases = {"nothing changed": None, "every adapter missing": clear, "the first time": forget}
+    for name, reset in cases.items():
         our_time, their_time = timing.medians(
-            timing.command(sync, str(ours.root), before=(lambda: clear(ours)) if fresh else None),
-            timing.command(
-                apply, str(theirs.root), before=(lambda: clear(theirs)) if fresh else None
-            ),
+            timing.command(sync, str(ours.root), before=reset and partial(reset, ours)),
+            timing.command(apply, str(theirs.root), before=reset and partial(reset, theirs)),
             rounds=9,
         )
-        yield timing.Figure(
-            f"sync of 30 skills, {name}", their_time / our_time, 5, "x as fast as ruler", True
-        )
+        ratio = their_time / our_time
+        yield timing.Figure(f"sync of 30 skills, {name}", ratio, 5, "x as fast as ruler", True)
 
 
 def _write_skills(sandbox: Sandbox, folder: str) -> None:

@@ -24,6 +24,12 @@ class Figure(NamedTuple):
         return self.value >= self.target if self.at_least else self.value <= self.target
 
 
+def settle(root: object) -> None:
+    """Git rereads each file written in the same second as its index, until it rewrites that."""
+    time.sleep(1.1)
+    subprocess.run(["git", "-C", str(root), "status"], capture_output=True, check=True)
+
+
 def command(
     argv: list[str], cwd: str = ".", stdin: bytes = b"", before: Callable[[], object] | None = None
 ) -> Callable[[], float]:

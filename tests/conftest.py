@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.paths import DEV_CACHE
 from tests.support.sandbox import Sandbox
 
+pytest.register_assert_rewrite("tests.pulls.world")
 settings.register_profile(
     "seeded",
     derandomize=True,

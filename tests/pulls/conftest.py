@@ -1,7 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.pulls.world")
-
 
 @pytest.fixture
 def world(project, tmp_path):

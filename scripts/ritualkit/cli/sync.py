@@ -5,6 +5,7 @@ import argparse
 from ritualkit.cli import arguments, changes, output
 from ritualkit.core import git, kit
 from ritualkit.install import apply, manifest, sync
+from ritualkit.install.plan import Plan
 
 _DONE = {"add": "added", "update": "updated", "remove": "removed"}
 
@@ -35,6 +36,14 @@ def run(args: argparse.Namespace) -> int:
         if args.check:
             print(f"Out of sync. Run `{kit.COMMAND} sync`, and commit the result.")
         elif not looking:
-            changes.print_commit_hint(plan, changed, "sync Ritual")
+            _say_what_to_commit(plan, changed)
     changes.print_notes(plan)
     return int(bool(args.check and changed))
+
+
+def _say_what_to_commit(plan: Plan, changed: dict[str, str]) -> None:
+    """Adapters belong in the commit of their skill, so they get no command of their own."""
+    if any("/skills/" not in path and path != manifest.PATH for path in changed):
+        changes.print_commit_hint(plan, changed, "sync Ritual")
+    else:
+        print("Commit what git now shows as changed, together with the skill.")
