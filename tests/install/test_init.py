@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import sys
@@ -269,3 +270,12 @@ def test_init_broken_at_a_write_loses_nothing_and_the_next_run_recovers(project,
         copy.ritual("init", "--vendors", "claude", check=True)
         copy.ritual("uninstall", check=True)
         assert (copy.snapshot(), copy.snapshot(".git/hooks")) == before, result.stderr
+
+
+def test_a_failure_between_two_new_folders_leaves_neither(project):
+    before = project.snapshot()
+    only_this = r"^(?!.*\.github/workflows$)"
+    [(copy, result)] = itertools.islice(
+        faults.each(project, "fail", "init", "--vendors", "claude", skip=only_this), 1
+    )
+    assert (result.returncode, copy.snapshot()) == (2, before)

@@ -83,7 +83,8 @@ def _place(repo: Repo, path: str, entry: Entry | None) -> None:
 
 def _prune(repo: Repo, folder: str) -> None:
     """Remove the folders that a removal emptied, unless they stood empty before we came."""
-    while os.path.isdir(folder) and not os.listdir(folder):
+    folder = _standing_folder(folder)  # A failed write may have made only some of its folders.
+    while not os.listdir(folder):
         if folder in (repo.root, repo.common_dir) or folder in state.read(_empties_file(repo)):
             return
         os.rmdir(folder)
