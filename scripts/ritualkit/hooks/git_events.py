@@ -66,7 +66,7 @@ def _post_commit(repo: Repo, settings: Config) -> None:
     if len(commit.parents) > 1 or git_facts.is_replay_action(action):
         return
     paths = commit.diff.paths
-    _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, settings, paths))
+    _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, paths))
     if not _has_memory(repo, settings) or babysitting.is_quiet(repo):
         return
     capture = Capture(repo, settings)

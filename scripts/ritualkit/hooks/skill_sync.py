@@ -12,13 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ritualkit.core.config import Config
     from ritualkit.core.git import Repo
 
 _SECONDS = 20
 
 
-def after_commit(repo: Repo, config: Config, changed_paths: Iterable[str]) -> list[str]:
+def after_commit(repo: Repo, changed_paths: Iterable[str]) -> list[str]:
     """Lines for the committer. Sync runs apart, since it loads libraries that no hook may."""
     skills = [path for path in changed_paths if names.is_source(path)]
     if not skills:

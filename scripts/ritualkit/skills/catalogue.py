@@ -52,10 +52,6 @@ class Skill(NamedTuple):
         return self.options.get("disable-model-invocation", "").lower() in ("true", "yes", "on")
 
     @property
-    def argument_hint(self) -> str:
-        return self.options.get("argument-hint", "")
-
-    @property
     def is_built_in(self) -> bool:
         return self.path.startswith(BUILT_IN_FOLDER + "/")
 
