@@ -1,15 +1,11 @@
-import json
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from ritualkit.core import config, quickjson
+from ritualkit.core import config
 
 
 def load(tmp_path, source, **env):
     (tmp_path / "ritual.toml").write_text(source)
-    return config.load(str(tmp_path), str(tmp_path / "cache"), env)
+    return config.load(str(tmp_path), env)
 
 
 @pytest.mark.parametrize(
@@ -38,16 +34,3 @@ def test_a_bad_file_gives_defaults_and_a_problem(tmp_path, source):
 def test_the_cache_follows_an_edit(tmp_path):
     profiles = [load(tmp_path, f"guard.profile = '{name}'") for name in ("off", "off", "strict")]
     assert [loaded.choice("guard.profile") for loaded in profiles] == ["off", "off", "strict"]
-
-
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=8,
-)
-
-
-@given(VALUES)
-def test_quick_json_agrees_with_json(value):
-    assert quickjson.dumps(value) == json.dumps(value)
-    assert quickjson.loads(json.dumps(value, ensure_ascii=False).encode()) == value

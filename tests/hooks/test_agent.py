@@ -182,16 +182,3 @@ def test_the_probe_reaches_no_rule(enabled):
     replace_rules(enabled, "1 / 0")
     assert events.PROBE_ANSWER in probe(enabled, "claude").stdout
     assert errors(enabled) == []
-
-
-@pytest.mark.parametrize("file", [BEFORE, AFTER, "UserPromptSubmit", "Stop"])
-def test_an_event_that_needs_no_action_imports_nothing_slow(enabled, file):
-    report = "import sys; print(*sys.modules, file=sys.stderr)"
-    path = f"{HOOKS}/dispatch.py"
-    wrapper = f"\n_real = dispatch\ndef dispatch(*a):\n _real(*a); {report}; return 0\n"
-    Session(enabled).start()
-    enabled.commit("Report", {path: enabled.read(path) + wrapper})
-    data = payload(f"claude/{file}", cwd=str(enabled.root), tool_input={"command": "ls 'a b'"})
-    loaded = set(fire(enabled, "claude", data["hook_event_name"], data).stderr.split())
-    assert "ritualkit.hooks.agent" in loaded
-    assert not loaded & {"re", "json", "typing", "enum", "collections", "subprocess", "tomllib"}

@@ -1,7 +1,6 @@
 """The guard as a client meets it: through the hook command that init wrote."""
 
 import json
-import sys
 import time
 
 import pytest
@@ -10,11 +9,9 @@ from ritualkit import vendors
 from ritualkit.commits import checkpoints, gate
 from ritualkit.guard import tips
 from ritualkit.pulls import local
-from tests.vendors.captured import payload
 from tests.vendors.installed import Session, errors, fire
 
 STRICT = {"RITUAL_GUARD_PROFILE": "strict"}
-SLOW_IMPORTS = {"re", "json", "typing", "collections", "functools", "subprocess", "enum"}
 
 
 def ask(repo, command, session="s1", env=None, **fields):
@@ -199,19 +196,3 @@ def test_the_babysitter_s_grant_is_for_its_own_session(enabled):
     assert ask(enabled, "git commit -am fix", env=STRICT) is None
     assert ask(enabled, "git push --force", env=STRICT)
     assert ask(enabled, "git commit -am fix", session="s2", env=STRICT)
-
-
-@pytest.mark.parametrize(
-    ("command", "unused"), [("npm test", "guard.judge"), ("git log | head", "guard.rules.losses")]
-)
-def test_an_everyday_command_imports_little(command, unused, enabled):
-    data = payload(
-        "claude/PreToolUse-shell", cwd=str(enabled.root), tool_input={"command": command}
-    )
-    main = enabled / ".ritual/scripts/ritualkit/__main__.py"
-    argv = [sys.executable, "-ISB", "-X", "importtime", main, "hook", "claude", "PreToolUse"]
-    ask(enabled, command)  # The first call caches the settings.
-    report = enabled.run(*argv, stdin=json.dumps(data), check=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "ritualkit.guard.screen" in loaded
-    assert not loaded & {*SLOW_IMPORTS, f"ritualkit.{unused}"}

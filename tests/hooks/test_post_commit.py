@@ -2,13 +2,11 @@ import json
 import os
 import re
 import shutil
-import sys
 import time
 
 import pytest
 
 from tests.hooks.commit_support import REAL_LOG, hashes, log_path, short, waiting
-from tests.support.paths import PROJECT
 
 
 @pytest.fixture
@@ -223,16 +221,6 @@ def test_a_root_commit_of_work_owes_a_log(shop):
     shop.git("checkout", "-q", "--orphan", "fresh")
     shop.commit("Everything")
     assert hashes(shop) == [short(shop)]
-
-
-def test_the_hook_loads_no_slow_module(shop):
-    shop.commit("Add the importer", {"a": "x"})
-    (shop / waiting(shop)[0]).unlink()
-    main = PROJECT / "scripts/ritualkit/__main__.py"
-    done = shop.run(sys.executable, "-IS", "-X", "importtime", main, "hook", "git", "post-commit")
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert waiting(shop)
-    assert not loaded & {"re", "json", "typing", "subprocess", "collections", "tomllib"}
 
 
 def test_a_due_review_is_said_once_in_a_window(shop):

@@ -1,13 +1,11 @@
 import os
-import sys
 
 import pytest
 
 from ritualkit.core import config
 from ritualkit.hooks import secret_guard
-from ritualkit.memory import secret_files
+from ritualkit.secrets import scope
 from tests.lint.leaks import AWS_KEY, PERSONAL
-from tests.support.paths import PROJECT
 from tests.support.sandbox import Sandbox
 
 LEAK = f"key: {AWS_KEY}\n"
@@ -51,7 +49,7 @@ def test_the_staged_content_counts_even_before_the_first_commit(tmp_path):
 
 
 def test_the_ignore_file_never_exempts_memory(project):
-    project.write(secret_files.IGNORE_FILE, "# ours\r\nfixtures/*.json\r\nmemory/*\r\n")
+    project.write(scope.IGNORE_FILE, "# ours\r\nfixtures/*.json\r\nmemory/*\r\n")
     assert check(project, {"fixtures/deep/a.json": LEAK}) == 0
     assert check(project, {"memory/a.md": LEAK}) == 1
 
@@ -76,19 +74,8 @@ def test_a_merge_is_judged_by_what_it_adds_to_both_sides(project):
     assert check(project, {"b.yml": LEAK}) == 1
 
 
-def test_a_commit_of_source_files_loads_no_scanner(project):
-    check(project, {"a.py": "x"})
-    script = (
-        f"import sys; sys.path.append({str(PROJECT / 'scripts')!r})\n"
-        "from ritualkit.core import config, git\n"
-        "from ritualkit.hooks import secret_guard\n"
-        "print(secret_guard.check(git.require(), config.load('.')), 're' in sys.modules)"
-    )
-    assert project.run(sys.executable, "-I", "-S", "-c", script).stdout == "0 False\n"
-
-
 def test_a_scan_that_cannot_run_says_so(project, capsys, monkeypatch):
-    monkeypatch.setattr(secret_files, "MAX_BYTES", 10)
+    monkeypatch.setattr(scope, "MAX_BYTES", 10)
     assert check(project, {"a.yml": "x" * 11, "b.yml": "x"}) == 1
     assert "a.yml:1: Not scanned" in capsys.readouterr().err
     project.write(".git/index", "damaged")

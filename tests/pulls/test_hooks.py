@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -10,7 +9,6 @@ from ritualkit.hooks.call import Call
 from ritualkit.pulls import local
 from ritualkit.vendors import events
 from tests.pulls.examples import body
-from tests.support.paths import PROJECT
 
 URL = "https://github.com/acme/shop/pull/7"
 HEREDOC = f"<<'END'\n{body()}END\n"
@@ -137,13 +135,6 @@ def test_through_the_launcher(gated):
     }
     done = gated.ritual("hook", "claude", "PreToolUse", stdin=json.dumps(payload), check=True)
     assert json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
-
-
-def test_the_hot_path_imports_nothing_heavy(project):
-    modules = "ritualkit.hooks.pulls, ritualkit.hooks.babysitting, ritualkit.pulls.opening"
-    code = f"import sys; sys.path.append(sys.argv[1]); import {modules}; print(*sys.modules)"
-    loaded = project.run(sys.executable, "-I", "-S", "-c", code, PROJECT / "scripts", check=True)
-    assert not {"re", "json", "typing", "functools", "subprocess"} & set(loaded.stdout.split())
 
 
 def test_the_grant_covers_what_the_skill_asks_for_under_the_strict_guard(gated, tmp_path):

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import argparse
 import importlib
+from collections.abc import Iterable
+from typing import Any, Protocol
 
 from ritualkit.core.errors import RitualError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any, Protocol
 
-    class Command(Protocol):
-        def configure(self, parser: argparse.ArgumentParser) -> None: ...
+class Command(Protocol):
+    def configure(self, parser: argparse.ArgumentParser) -> None: ...
 
-        def run(self, args: argparse.Namespace) -> int: ...
+    def run(self, args: argparse.Namespace) -> int: ...
 
 
 class Parser(argparse.ArgumentParser):

@@ -5,13 +5,10 @@ from __future__ import annotations
 import io
 import os
 import sys
+from collections.abc import Callable
 
 from ritualkit.core import git, journal
 from ritualkit.core.errors import RitualError, describe
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 BUG, INTERRUPTED, PIPE_CLOSED = 3, 130, 141
 

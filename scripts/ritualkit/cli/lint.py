@@ -18,11 +18,10 @@ from ritualkit.cli import arguments, lint_report
 from ritualkit.core import clock, config, files, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
-from ritualkit.memory import secret_files
 from ritualkit.memory.lint import change, checks, history, settings
 from ritualkit.memory.lint.subject import Subject
 from ritualkit.memory.reading import store
-from ritualkit.memory.secrets import whole_files
+from ritualkit.secrets import scope, whole_files
 from ritualkit.skills.names import USER_FOLDERS
 
 
@@ -35,15 +34,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the folder to check; default: the one you are in",
     )
     add("--strict", action="store_true", help="fail on warnings too")
-    scope = parser.add_mutually_exclusive_group().add_argument
-    scope(
+    only = parser.add_mutually_exclusive_group().add_argument
+    only(
         "--range",
         nargs="+",
         metavar=("BASE[..HEAD]", "HEAD"),
         help="also check what these commits change, from their merge base",
     )
-    scope("--staged", action="store_true", help="also check what is staged")
-    scope("--scan-files", nargs="*", metavar="FILE", help="only look for credentials, in these")
+    only("--staged", action="store_true", help="also check what is staged")
+    only("--scan-files", nargs="*", metavar="FILE", help="only look for credentials, in these")
     arguments.add_format(parser, "github")
     add(
         "--ci",
@@ -128,12 +127,12 @@ def _scan_files(paths: list[str]) -> lint_report.Report:
     findings = []
     for path in paths:
         try:
-            data = None if os.path.isdir(path) else files.read(path, secret_files.MAX_BYTES + 1)
+            data = None if os.path.isdir(path) else files.read(path, scope.MAX_BYTES + 1)
         except OSError as error:
             message = f"Not scanned for secrets ({error.strerror}). Make it a readable file."
             findings.append(Finding("not-scanned", "warning", path, 1, message))
             continue
         if data is not None:
-            whole = data if len(data) <= secret_files.MAX_BYTES else None
+            whole = data if len(data) <= scope.MAX_BYTES else None
             findings += whole_files.in_file(path, whole, personal=False)
     return lint_report.Report(findings, None, strict=True)

@@ -23,12 +23,9 @@ from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems
 from ritualkit.memory.reading import logs, store
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.writing import draft, logbook, sessions, undeclared
 from ritualkit.memory.writing.log_text import Entry
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.facts import Fact
 
 _WORKING_DAY_MINUTES = 12 * 60
 _DECLARED = (

@@ -5,11 +5,10 @@ import os
 import socket
 from functools import cached_property
 
-from ritualkit import vendors
+from ritualkit import secrets, vendors
 from ritualkit.commits import convention
 from ritualkit.core import clock, config, git, state
 from ritualkit.core.errors import RefusalError, RitualError
-from ritualkit.memory import secrets
 from ritualkit.pulls import local, locate
 from ritualkit.pulls.history import History
 from ritualkit.pulls.sitter import Caller, Sitter

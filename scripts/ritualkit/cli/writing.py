@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Callable
 
+from ritualkit import secrets
 from ritualkit.cli import arguments, output
 from ritualkit.core import clock, config, git, text
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.hooks import secret_guard
-from ritualkit.memory import secrets
 from ritualkit.memory.reading import store
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.writing import sessions
 from ritualkit.memory.writing.draft import Draft
 from ritualkit.memory.writing.editing import Editor
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.memory.reading.facts import Fact
 
 MAX_INPUT = 1 << 20
 

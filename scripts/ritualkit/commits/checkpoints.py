@@ -8,20 +8,17 @@ from the names alone whether anything is new, and what has expired.
 from __future__ import annotations
 
 import hashlib
+import json
 import os
+from collections.abc import Collection
+from typing import Any
 
 from ritualkit.commits import last_save, snapshot
 from ritualkit.commits.snapshot import Snapshot
 from ritualkit.commits.store import Store
-from ritualkit.core import clock, quickjson
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-    from typing import Any
-
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Change, Repo
+from ritualkit.core import clock
+from ritualkit.core.config import Config
+from ritualkit.core.git import Change, Repo
 
 ID_LENGTH = 8
 BEFORE_RESTORE = "before restore"
@@ -116,7 +113,7 @@ def listing(repo: Repo) -> list[Checkpoint]:
     found = []
     for (ref, commit), content in zip(refs.items(), store.read(list(refs.values())), strict=True):
         try:
-            record = quickjson.loads((content or b"").partition(b"\n\n")[2])
+            record = json.loads((content or b"").partition(b"\n\n")[2])
             found.append(Checkpoint(ref, commit, record))
         except (ValueError, KeyError, TypeError, AttributeError):
             continue
@@ -145,7 +142,7 @@ def _by_worth(repo: Repo, changes: list[Change]) -> list[str]:
 
 def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -> Saved:
     held = {"base": repo.head(), "files": taken.files, "deleted": taken.deleted}
-    fingerprint = _digest(quickjson.dumps([held, sorted(taken.left_out)]))
+    fingerprint = _digest(json.dumps([held, sorted(taken.left_out)]))
     refs = _refs(store)
     now = clock.now()
     latest = next((ref for ref in reversed(refs) if _is_from(ref, repo)), "")
@@ -160,7 +157,7 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     record = {"reason": reason, "worktree": repo.root, **held, "left_out": taken.left_out}
     # Later than every other, even if the clock has been set back.
     stamp = max([int(now * _MICRO), *(int(ref.partition("-")[0]) + 1 for ref in refs)])
-    message = quickjson.dumps({"stamp": stamp, **record})
+    message = json.dumps({"stamp": stamp, **record})
     commit = store.put_commit(store.put_tree(taken.tree_entries()), now, message)
     store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{ending}", commit)
     expired = [ref for ref in refs if now - _time(ref) > keep]

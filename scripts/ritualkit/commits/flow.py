@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ritualkit.commits import gate, staged
 from ritualkit.core import files, settings
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RefusalError
-
-if TYPE_CHECKING:
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 
 class Done(NamedTuple):
@@ -81,10 +80,9 @@ def finish(repo: Repo, config: Config, flow: gate.Flow, message: str) -> Done:
     if result.code != 0:
         gate.note_failure(repo, flow.session)
         raise RefusalError(f"git made no commit.\n{remarks}\n{_how_to_retry(flow)}")
-    try:
+    # The commit is made, and HEAD having moved closes the gate as well.
+    with contextlib.suppress(OSError):
         gate.close_flow(repo, flow.session)
-    except OSError:
-        pass  # The commit is made, and HEAD having moved closes the gate as well.
     if flow.kind == gate.AMEND and repo.git("diff-tree", flow.head, "HEAD", "--"):
         warnings.append(f"a git hook changed the files too; see `git diff {flow.head[:7]} HEAD`.")
     subject = last_message(repo).partition("\n")[0]

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ritualkit.commits import convention, flow, staged
+from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
 
 _TOO_LONG = "The diff is too long to show. To see one file, run `git diff --cached -- PATH`."
 

@@ -7,14 +7,10 @@ a shell call that runs `ritual hook`. What is allowed during such a call is the 
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from ritualkit.core import clock, files, state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 COMMIT, AMEND = "commit", "amend"
 OPEN_SECONDS = 3600

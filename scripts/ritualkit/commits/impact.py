@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Collection
 
-from ritualkit.core import process, quickjson, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
+from ritualkit.core import process, words
 
 GRAPH_PROGRAM = "code-review-graph"
 # Leaves the rest of the hook's time for git and the checkpoint.
@@ -40,7 +38,7 @@ def from_graph(root: str, paths: Collection[str]) -> str | None:
     argv = [GRAPH_PROGRAM, "impact", "--repo", root, "--files", *asked]
     try:
         result = process.run(argv, timeout=GRAPH_SECONDS)
-        answer = quickjson.loads(result.stdout)
+        answer = json.loads(result.stdout)
         reached = len(answer["impacted_files"]) + int(answer.get("impacted_files_omitted", 0))
     except (OSError, ValueError, KeyError, TypeError, OverflowError):
         return None

@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import clock, files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 FILE = "checkpoint-saved"
 INTERVAL_SECONDS = 5 * 60

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import zlib
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
+from collections.abc import Collection
 
 _KINDS = {"commit": 1, "tree": 2, "blob": 3}
 # In an index, the names follow a header and 256 running totals, of which the last is their number.

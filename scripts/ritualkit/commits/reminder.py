@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 _YEAR_9999 = 253_370_764_800
 

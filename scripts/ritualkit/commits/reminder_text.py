@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
 from ritualkit.commits import convention
+from ritualkit.commits.reminder import Tally
 from ritualkit.core import words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from ritualkit.commits.reminder import Tally
 
 _OPERATIONS = {
     "rebase-merge": "rebase",

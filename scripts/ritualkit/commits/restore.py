@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 import stat
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ritualkit.commits import checkpoints, snapshot
+from ritualkit.commits.checkpoints import Checkpoint
 from ritualkit.commits.store import Store
 from ritualkit.core import files
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RefusalError, RitualError
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ritualkit.commits.checkpoints import Checkpoint
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 
 class Restored(NamedTuple):

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import stat
+from collections.abc import Collection, Iterable
 
-from ritualkit.core import clock, files, quickjson, state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
-
-    from ritualkit.commits.store import Store
-    from ritualkit.core.git import Repo
+from ritualkit.commits.store import Store
+from ritualkit.core import clock, files, state
+from ritualkit.core.git import Repo
 
 _CACHE = "checkpoint-blobs.json"
 # A file this fresh can change again without its times moving, on a coarse file system.
@@ -151,4 +148,4 @@ class _Blobs:
 
     def remember(self) -> None:
         if self._seen != self._known:
-            files.write(self._path, quickjson.dumps(self._seen).encode(), durable=False)
+            files.write(self._path, json.dumps(self._seen).encode(), durable=False)

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from ritualkit.core import files
 from ritualkit.core.errors import RefusalError
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 DIFF_LINES, DIFF_BYTES = 2000, 50 << 10
 STAT_LINES, STAT_BYTES = 100, 8 << 10

@@ -10,16 +10,12 @@ from __future__ import annotations
 import hashlib
 import os
 import zlib
+from collections.abc import Mapping
 
 from ritualkit.commits import packs
 from ritualkit.core import files, process
 from ritualkit.core.errors import GitError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 # Beside the kit's own folder and not in it, since that one may be deleted at any time.
 FOLDER = "ritual-checkpoints.git"

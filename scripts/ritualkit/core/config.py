@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
-from ritualkit.core import files, quickjson, state, text
+from ritualkit.core import text
 from ritualkit.core.errors import RitualError
+from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from ritualkit.core.git import Repo
 
 FILE = "ritual.toml"
 _MAX_BYTES = 1 << 20
@@ -66,11 +62,11 @@ class Config:
         return self
 
 
-def load(root: str, cache_dir: str | None = None, env: Mapping[str, str] = os.environ) -> Config:
-    """Never fails. Hooks give `cache_dir`, since importing `tomllib` costs two starts."""
+def load(root: str, env: Mapping[str, str] = os.environ) -> Config:
+    """Never fails: what is wrong with the file is in `problems`."""
     try:
         source = text.read(os.path.join(root, FILE), FILE, _MAX_BYTES)
-        stored = _parse_cached(source.plain, cache_dir) if source else {}
+        stored = parse(source.plain) if source else {}
     except RitualError as error:
         config = Config({}, env)
         config.problems.insert(0, str(error))
@@ -80,7 +76,7 @@ def load(root: str, cache_dir: str | None = None, env: Mapping[str, str] = os.en
 
 def parse(source: str) -> dict[str, Any]:
     """The file's values under dotted keys."""
-    import tomllib
+    import tomllib  # A hook with nothing to do reads no settings, and is spared this import.
 
     try:
         return _flatten(tomllib.loads(source))
@@ -100,19 +96,3 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
             _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
         )
     return flat
-
-
-def _parse_cached(source: str, cache_dir: str | None) -> dict[str, Any]:
-    if cache_dir is None:
-        return parse(source)
-    path = os.path.join(cache_dir, "settings.json")
-    cached = state.read(path)
-    if cached.get("source") == source and isinstance(cached.get("values"), dict):
-        return dict(cached["values"])
-    values = parse(source)
-    try:
-        entry = quickjson.dumps({"source": source, "values": values})
-        files.write(path, entry.encode(), durable=False)
-    except (OSError, TypeError):
-        pass  # A read-only git directory, or a TOML date: parse again next time.
-    return values

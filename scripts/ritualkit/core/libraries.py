@@ -12,7 +12,7 @@ from ritualkit.core.errors import RitualError, describe
 
 # Set by hooks for the commands they start: a hook never installs anything.
 NO_INSTALL = "RITUAL_NO_INSTALL"
-_MODULES = ("jinja2", "frontmatter", "mistune", "yaml")
+_MODULES = ("jinja2", "frontmatter", "mistune", "yaml", "wcmatch", "webencodings")
 _REQUIREMENTS = kit.path("scripts", "requirements.txt")
 _NAMES = "jinja2, python-frontmatter and mistune"
 
@@ -26,21 +26,21 @@ def ensure() -> None:
     """Use the installed package's own libraries, else a private copy in the user's cache."""
     if all(find_spec(name) for name in _MODULES):
         return
-    folder = _folder()
-    if not _is_whole(folder):
+    target = folder()
+    if not _is_whole(target):
         if os.environ.get(NO_INSTALL):
             raise UnavailableError(f"{_NAMES} are not installed yet. Run `{kit.COMMAND} sync`.")
         try:
-            _install(folder)
+            _install(target)
         except OSError as error:
             raise UnavailableError(
                 f"cannot install {_NAMES} ({describe(error)}). "
                 "Set XDG_CACHE_HOME to a writable folder, and run this again."
             ) from None
-    sys.path.append(folder)
+    sys.path.append(target)
 
 
-def _folder() -> str:
+def folder() -> str:
     # Compiled wheels fit one interpreter version, and the pins belong to one kit version.
     pins = hashlib.sha256((files.read(_REQUIREMENTS) or b"").replace(b"\r", b"")).hexdigest()[:12]
     return os.path.join(state.user_cache(), f"libraries-{sys.implementation.cache_tag}-{pins}")

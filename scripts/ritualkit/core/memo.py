@@ -5,11 +5,12 @@ Loading jinja2 and YAML, and compiling the templates, is half the time of a sync
 
 import contextlib
 import hashlib
+import json
 import os
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
-from ritualkit.core import files, kit, quickjson, state
+from ritualkit.core import files, kit, state
 
 Result = TypeVar("Result")
 
@@ -32,9 +33,7 @@ def kept_in(folder: str) -> Iterator[None]:
         _open.pop()
     if used != known:
         with contextlib.suppress(OSError):
-            files.write(
-                path, quickjson.dumps({"kit": stamp, "results": used}).encode(), durable=False
-            )
+            files.write(path, json.dumps({"kit": stamp, "results": used}).encode(), durable=False)
 
 
 def recalled(key: str, work: Callable[[], Result]) -> Result:

@@ -1,30 +1,72 @@
-"""Small JSON files under the git directory. Losing one loses nothing of the user's."""
+"""Small JSON files under the git directory. Losing one loses nothing of the user's.
 
-from __future__ import annotations
+A file holds one record: a `NamedTuple` whose every field has a default of the field's own type.
+"""
 
+import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from ritualkit.core import files, quickjson
+from ritualkit.core import files
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+Record = TypeVar("Record", bound=NamedTuple)
+
+
+def load(path: str, kind: type[Record]) -> Record:
+    """A field that is missing or of another type, as another version may leave it, is reset."""
+    return from_json(read(path), kind)
+
+
+def from_json(stored: object, kind: type[Record]) -> Record:
+    """Lists come back as tuples, where the field's default is one. Their items are not checked."""
+    given = stored if isinstance(stored, dict) else {}
+    values = []
+    for name, default in kind._field_defaults.items():
+        value = given.get(name)
+        if (type(value), type(default)) in ((list, tuple), (int, float)):
+            value = type(default)(value)
+        values.append(value if type(value) is type(default) else default)
+    return kind._make(values)
+
+
+def save(path: str, record: NamedTuple) -> None:
+    files.write(path, json.dumps(record._asdict()).encode(), durable=False)
+
+
+class Edit(Generic[Record]):
+    """A record that is being changed: assign `edit.value = edit.value._replace(...)`."""
+
+    def __init__(self, value: Record) -> None:
+        self.value = value
+
+
+@contextmanager
+def editing(path: str, kind: type[Record]) -> Iterator[Edit[Record]]:
+    """Change a record so that no parallel change is lost.
+
+    The lock covers the file's folder, so edits in one folder must not nest.
+    """
+    with files.Lock(os.path.dirname(path)):
+        before = load(path, kind)
+        edit = Edit(before)
+        yield edit
+        if edit.value != before:
+            save(path, edit.value)
 
 
 def read(path: str) -> dict[str, Any]:
-    """A missing or corrupt file reads as empty. Callers still check the types of its values."""
+    """A JSON object. A missing or corrupt file reads as empty."""
     try:
-        value = quickjson.loads(files.read(path) or b"{}")
-    except (OSError, ValueError):
+        value = json.loads(files.read(path) or b"{}")
+    except (OSError, ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
 
 
 class Update:
-    """`with Update(path) as values:` changes a state file, and no parallel update is lost.
-
-    The lock covers the file's folder, so updates in one folder must not nest.
-    """
+    """`with Update(path) as values:` is `editing` for a plain dictionary."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -33,12 +75,12 @@ class Update:
     def __enter__(self) -> dict[str, Any]:
         self._lock.__enter__()
         self._values = read(self._path)
-        self._before = quickjson.dumps(self._values)
+        self._before = json.dumps(self._values)
         return self._values
 
     def __exit__(self, error: object, *_: object) -> None:
         try:
-            if error is None and (after := quickjson.dumps(self._values)) != self._before:
+            if error is None and (after := json.dumps(self._values)) != self._before:
                 files.write(self._path, after.encode(), durable=False)
         finally:
             self._lock.__exit__()
@@ -48,7 +90,7 @@ def file_name(key: str) -> str:
     """A safe file name for a key from outside, such as a session id."""
     if key.isascii() and key.replace("-", "").replace("_", "").isalnum() and len(key) <= 80:
         return key
-    import hashlib
+    import hashlib  # Rarely needed, and slow to import for a hook.
 
     return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:32]
 

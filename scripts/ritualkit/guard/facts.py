@@ -6,15 +6,12 @@ The rules ask only when the answer decides the verdict, and reach git and files 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Sequence
 
 from ritualkit.core import files, git
 from ritualkit.core.errors import GitError
 from ritualkit.guard import screen
 from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
 
 _TIMEOUT = 5
 _BRANCHES = ("for-each-ref", "--format=%(refname) %(upstream:track)")

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from ritualkit.guard import screen
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules import reads
 from ritualkit.guard.rules.git_call import GitCall
-from ritualkit.guard.shell.scope import Scope, Script, quote
+from ritualkit.guard.shell.scope import Command, Scope, Script, quote
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
 from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
 from ritualkit.guard.verdict import Step, Verdict
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.shell.scope import Command
 
 # The most that Linux lets a client hand to `bash -c`.
 MAX_LENGTH = 128 << 10

@@ -6,11 +6,9 @@ keeps the commits in any reflog, and expires the entries in time.
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
+from collections.abc import Collection
 
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 RECORD = "RITUAL_DELETED_HEAD"
 

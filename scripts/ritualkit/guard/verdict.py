@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from ritualkit.guard.rules.effects import Effect
 from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.guard.rules.effects import Effect
 
 _MAX_PART = 160
 

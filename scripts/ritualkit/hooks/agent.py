@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+from collections.abc import Callable
 
 from ritualkit import vendors
-from ritualkit.core import config, files, git, quickjson
+from ritualkit.core import config, files, git
 from ritualkit.hooks import opt_out, replies, rules
 from ritualkit.hooks.call import Call
 from ritualkit.hooks.records import Records
 from ritualkit.vendors import events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.vendors.base import Answer
-    from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.base import Answer
+from ritualkit.vendors.payloads import Payload
 
 MAX_PAYLOAD = 16 << 20
 
@@ -54,7 +51,7 @@ def handle(source: str, hook: str, args: list[str]) -> int:
         return 0
     if found[0].kind == events.STOP:
         repo = _AtRest(repo.root, repo.git_dir)
-    settings = config.load(repo.root, repo.state_dir)
+    settings = config.load(repo.root)
     records = Records(repo, settings, f"{source} {hook}")
     if opt_out.applies(repo):
         records.audit("skip", "opted out")
@@ -77,7 +74,7 @@ def _read_payload() -> Payload:
         while sys.stdin.buffer.read(1 << 20):  # A client may take a closed pipe for a refusal.
             pass
         raise ValueError(f"the payload is over {MAX_PAYLOAD >> 20} MB")
-    payload = quickjson.loads(data)
+    payload = json.loads(data.decode("utf-8-sig", "replace"), strict=False)
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     return payload
@@ -141,7 +138,7 @@ def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
 
 def _audit_skip(repo: git.Repo | None, hook: str, why: str) -> None:
     if repo and repo.has_kit:
-        Records(repo, config.load(repo.root, repo.state_dir), hook).audit("skip", why)
+        Records(repo, config.load(repo.root), hook).audit("skip", why)
 
 
 def _send(answer: Answer, refusal_status: int) -> int:

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from ritualkit.core import clock
+from ritualkit.core.git import Repo
 from ritualkit.pulls import local
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
 
 
 def is_quiet(repo: Repo) -> bool:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
-    from ritualkit.vendors.base import Vendor
-    from ritualkit.vendors.events import Event
+from ritualkit.core.config import Config
+from ritualkit.core.git import Repo
+from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.events import Event
 
 
 class Call:

@@ -7,11 +7,8 @@ from __future__ import annotations
 
 import os
 
+from ritualkit.hooks.call import Call
 from ritualkit.vendors.events import CONTEXT, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.hooks.call import Call
 
 _NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
 

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ritualkit.commits import flow, flow_text, gate
 from ritualkit.core.errors import RitualError, describe
-
-if TYPE_CHECKING:
-    from ritualkit.hooks.call import Call
+from ritualkit.hooks.call import Call
 
 # Another rule may answer the same prompt, and the client's limit is on the sum.
 _SHARED_BYTES = 200

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 
 from ritualkit.core import clock, config, git, journal, state
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
+from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
 from ritualkit.hooks.stub_capture import Capture
 from ritualkit.memory import policy, stems
 from ritualkit.memory.upkeep import cadence
 from ritualkit.memory.writing import sessions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
 
 
 def handle(event: str, args: list[str]) -> int:
@@ -29,7 +25,7 @@ def handle(event: str, args: list[str]) -> int:
     repo = git.find()
     if repo is None or not repo.has_kit or opt_out.applies(repo):
         return 0
-    settings = config.load(repo.root, repo.state_dir)
+    settings = config.load(repo.root)
     if event == "pre-commit":
         return _pre_commit(repo, settings)
     if event == "post-commit":

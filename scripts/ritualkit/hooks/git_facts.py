@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.core import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core import changes, clock
+from ritualkit.core.git import Repo
 
 # Plumbing, which a user's `log.*`, `diff.*` and colour settings do not reach.
 _DIFF = ("-z", "-r", "-M", "--raw", "--stat=100", "--stat-count=40", "--no-color")
@@ -58,8 +55,6 @@ class Commit:
 
 def staged(repo: Repo, base: str | None) -> Diff:
     """What the commit under way changes. Git points the hook at the index that it will commit."""
-    from ritualkit.memory import changes  # Not needed after a commit.
-
     base = base or changes.empty_tree(repo)
     return Diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
 

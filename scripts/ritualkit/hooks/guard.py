@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from ritualkit.guard import screen
+from ritualkit.guard.facts import Facts
+from ritualkit.guard.verdict import Denial
+from ritualkit.hooks.call import Call
 from ritualkit.vendors import events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.verdict import Denial
-    from ritualkit.hooks.call import Call
 
 
 def before_shell(call: Call) -> events.Reply | None:

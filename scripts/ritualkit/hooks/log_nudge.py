@@ -8,17 +8,13 @@ work tree was like when last seen; `settled`, when each file was last logged or 
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from ritualkit.core import clock, kit, words
 from ritualkit.hooks import babysitting, session_work, sessions, tool_calls
+from ritualkit.hooks.call import Call
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.vendors import events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ritualkit.hooks.call import Call
 
 # Files are stamped by a coarser clock than ours.
 _CLOCK_SLACK = 0.01

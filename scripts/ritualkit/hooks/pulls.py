@@ -7,12 +7,9 @@ from __future__ import annotations
 
 import os
 
+from ritualkit.hooks.call import Call
 from ritualkit.pulls import POLICY_FILE
 from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.hooks.call import Call
 
 _SKILL = "babysit-pr"
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
+from typing import Literal
 
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
+from ritualkit.core.config import Config
+from ritualkit.core.git import Repo
 
 AUDIT = "audit.log"
 _RECENT = 20

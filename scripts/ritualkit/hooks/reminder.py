@@ -6,16 +6,13 @@ a firing or a save needs is imported then.
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from ritualkit.commits import last_save, reminder
 from ritualkit.core import clock, state
+from ritualkit.core.git import Change, Repo
+from ritualkit.hooks.call import Call
 from ritualkit.vendors.events import CONTEXT, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from ritualkit.core.git import Change, Repo
-    from ritualkit.hooks.call import Call
 
 # An agent waits for a save after its tool call, so that one reads files only this long.
 _SAVE_SECONDS = 10

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from ritualkit.commits import checkpoints
 from ritualkit.core import journal
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
+from ritualkit.core.git import Repo
 from ritualkit.guard import tips
-from ritualkit.guard.verdict import Denial
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.verdict import Step
-    from ritualkit.hooks.call import Call
+from ritualkit.guard.facts import Facts
+from ritualkit.guard.verdict import Denial, Step
+from ritualkit.hooks.call import Call
 
 
 def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import sys
 
+from ritualkit.core import changes
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
+from ritualkit.core.findings import Finding
+from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
-from ritualkit.memory import changes, secret_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.config import Config
-    from ritualkit.core.findings import Finding
-    from ritualkit.core.git import Repo
+from ritualkit.secrets import scope
 
 _SETTING = "memory.secret_guard"
 _MAX_SHOWN = 20
@@ -38,13 +36,13 @@ def check(repo: Repo, config: Config) -> int:
 
 def _scan(repo: Repo) -> list[Finding]:
     staged = changes.staged(repo)
-    if not secret_files.to_scan(repo.root, (file.path for file in staged if file.new)):
+    if not scope.to_scan(repo.root, (file.path for file in staged if file.new)):
         return []
     if os.path.exists(os.path.join(repo.git_dir, "MERGE_HEAD")):
         # What the other branch brings is in history already. Only resolutions are new.
         resolved = {file.path for file in changes.staged(repo, "MERGE_HEAD")}
         staged = [file for file in staged if file.path in resolved]
-    from ritualkit.memory.secrets import whole_files
+    from ritualkit.secrets import whole_files
 
     return whole_files.in_changes(repo, staged, repo.root)
 

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from ritualkit.core import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 # What running a program or a client leaves behind, where nobody has ignored it.
 _DROPPINGS = ("__pycache__", ".DS_Store", "node_modules", "settings.local.json")

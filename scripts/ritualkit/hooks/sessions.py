@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from ritualkit.core import files, state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ritualkit.hooks.call import Call
+from ritualkit.hooks.call import Call
 
 _KEEP_SECONDS = 30 * 24 * 60 * 60
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Iterable
 
-from ritualkit.core import kit, process, quickjson
+from ritualkit.core import kit, process
+from ritualkit.core.git import Repo
 from ritualkit.core.words import count
 from ritualkit.skills import names
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.core.git import Repo
 
 _SECONDS = 20
 
@@ -34,7 +31,7 @@ def after_commit(repo: Repo, changed_paths: Iterable[str]) -> list[str]:
     if result.code != 0:
         return [f"A skill changed, but its adapters were not synced: {' '.join(notes)}"]
     lines = [note for note in notes if any(path in note for path in skills)]
-    written = [change["path"] for change in quickjson.loads(result.stdout)]
+    written = [change["path"] for change in json.loads(result.stdout)]
     waiting = [change.path for change in repo.changes(*written)] if written else []
     if waiting:
         folders = " ".join(sorted({path.partition("/")[0] for path in waiting}))

@@ -5,11 +5,8 @@ from __future__ import annotations
 from binascii import crc32
 
 from ritualkit.hooks import sessions
+from ritualkit.hooks.call import Call
 from ritualkit.vendors import events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.hooks.call import Call
 
 
 def activate(call: Call) -> None:

@@ -5,16 +5,13 @@ from __future__ import annotations
 import os
 
 from ritualkit.core import clock, files, state, text
+from ritualkit.core.config import Config
+from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import git_facts
+from ritualkit.hooks.git_facts import Commit, Diff
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.memory.writing import sessions, stub_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
-    from ritualkit.hooks.git_facts import Commit, Diff
 
 _HOW = f'`{COMMAND} log "what was done, and why"`'
 

@@ -7,18 +7,14 @@ so one entry stands for a session's whole run of calls, up to another session's 
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from ritualkit.core import clock, state
 from ritualkit.hooks import sessions
+from ritualkit.hooks.call import Call
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ritualkit.hooks.call import Call
-
-    # The session, the time from which changes can be this run's, and the end of its last call.
-    Run = tuple[str, float, float]
+# The session, the time from which changes can be this run's, and the end of its last call.
+Run = tuple[str, float, float]
 
 _MOST_RUNS = 200
 # An edit is on disk a moment before its hook runs. How long a shell command took is not known.

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import os
 
+from ritualkit.hooks.call import Call
 from ritualkit.vendors import events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.hooks.call import Call
 
 
 def on_command(call: Call) -> events.Reply | None:

@@ -9,11 +9,10 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from ritualkit.core import kit, text
 from ritualkit.core.errors import RitualError
-from ritualkit.core.git import KIT_FOLDER
+from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install import (
     agent_memory,
     apply,
@@ -25,12 +24,9 @@ from ritualkit.install import (
     settings_merge,
     shims,
 )
+from ritualkit.install.git_settings import Settings
+from ritualkit.install.manifest import Manifest
 from ritualkit.install.plan import Entry, Plan
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
-    from ritualkit.install.git_settings import Settings
-    from ritualkit.install.manifest import Manifest
 
 # Whatever goes wrong with ours, git's own merge takes over, and no side is dropped unseen.
 _DRIVER = (

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Container
 
 from ritualkit import vendors
 from ritualkit.core import files, kit
 from ritualkit.install import ignores
 from ritualkit.install.ownership import SIGNATURE, Wanted
-from ritualkit.install.plan import BlockedError
+from ritualkit.install.plan import BlockedError, Plan
 from ritualkit.install.rendering import render
 from ritualkit.skills import catalogue, names
 from ritualkit.skills.catalogue import FILE, Broken, Skill
-
-if TYPE_CHECKING:
-    from collections.abc import Container
-
-    from ritualkit.install.plan import Plan
-    from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.base import Vendor
 
 _EXTRAS = "adapters/user-only"
 

@@ -8,18 +8,14 @@ from __future__ import annotations
 
 import glob
 import os
-from typing import TYPE_CHECKING
 
 from ritualkit.core import files, kit
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.install import hook_scripts, ownership
 from ritualkit.install.hook_scripts import FOLDER, HOOKS
-from ritualkit.install.plan import BlockedError
+from ritualkit.install.manifest import Manifest
+from ritualkit.install.plan import BlockedError, Plan
 from ritualkit.vendors.agent_memory import ADAPTERS
-
-if TYPE_CHECKING:
-    from ritualkit.install.manifest import Manifest
-    from ritualkit.install.plan import Plan
 
 _RETIRED = f"{KIT_FOLDER}/retired"
 _GITLAB = ".gitlab/agent-memory-ci.yml"

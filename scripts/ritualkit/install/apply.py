@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import json
 import os
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from ritualkit.core import files, quickjson, state
-from ritualkit.core.git import KIT_FOLDER
-from ritualkit.install.plan import Entry, on_disk
+from ritualkit.core import files, state
+from ritualkit.core.git import KIT_FOLDER, Repo
+from ritualkit.install.plan import Entry, Plan, on_disk
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from ritualkit.core.git import Repo
-    from ritualkit.install.plan import Plan
-
-    Changes = dict[str, tuple[Entry | None, Entry | None]]
+Changes = dict[str, tuple[Entry | None, Entry | None]]
 
 
 @contextlib.contextmanager
@@ -114,7 +110,7 @@ def _note_intent(repo: Repo, changes: Changes) -> None:
         path: [_fingerprint(before), after and [after.data.decode("latin-1"), *after[1:]]]
         for path, (before, after) in changes.items()
     }
-    files.write(_intent_file(repo), quickjson.dumps(intent).encode())
+    files.write(_intent_file(repo), json.dumps(intent).encode())
 
 
 def _forget_intent(repo: Repo) -> None:

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from ritualkit.core.git import Repo
 from ritualkit.install.ownership import Wanted, users_text
+from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
-    from ritualkit.install.plan import Plan
 
 GITLAB = ".gitlab-ci.yml"
 AZURE = ".azuredevops/ritual.yml"

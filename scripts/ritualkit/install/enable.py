@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import shutil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ritualkit import vendors
 from ritualkit.core import config, files
 from ritualkit.core.errors import RitualError
-from ritualkit.core.git import KIT_FOLDER
+from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.core.settings import SETTINGS
 from ritualkit.install import (
     activation,
@@ -23,12 +23,9 @@ from ritualkit.install import (
     seeds,
     sync,
 )
+from ritualkit.install.git_settings import Settings
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.plan import Plan
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
-    from ritualkit.install.git_settings import Settings
 
 
 class Planned(NamedTuple):

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from ritualkit.core import files
 from ritualkit.install.ownership import Wanted, users_text
+from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
-
-if TYPE_CHECKING:
-    from ritualkit.install.plan import Plan
 
 _PRETTIER = ".prettierignore"
 _PRE_COMMIT = ".pre-commit-config.yaml"

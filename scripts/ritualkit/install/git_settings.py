@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 # By configuration file and lower-case key, in the order to make them. None unsets one.
 Settings = dict[tuple[str, str], str | None]

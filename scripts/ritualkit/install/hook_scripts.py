@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 from ritualkit.core import kit, text
 from ritualkit.install import blocks
 from ritualkit.install.ownership import Wanted, is_users, users_text
-
-if TYPE_CHECKING:
-    from ritualkit.install.plan import Plan
+from ritualkit.install.plan import Plan
 
 HOOKS = ("pre-commit", "post-commit", "post-rewrite")
 FOLDER = ".githooks"

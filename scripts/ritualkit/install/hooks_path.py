@@ -9,16 +9,13 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TYPE_CHECKING
 
 from ritualkit.core import files
+from ritualkit.core.git import Repo
 from ritualkit.install import git_settings, hook_scripts, shims
+from ritualkit.install.git_settings import Settings
 from ritualkit.install.hook_scripts import HOOKS
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
-    from ritualkit.install.git_settings import Settings
-    from ritualkit.install.plan import Plan
+from ritualkit.install.plan import Plan
 
 # Beside the shims: names the folder that they forward to.
 TARGET = "chained-to"

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 from ritualkit import __version__
 from ritualkit.core import files, kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER
-
-if TYPE_CHECKING:
-    from ritualkit.install.manifest import Manifest
-    from ritualkit.install.plan import Plan
+from ritualkit.install.manifest import Manifest
+from ritualkit.install.plan import Plan
 
 _SINGLE_FILES = (
     "LICENSE",

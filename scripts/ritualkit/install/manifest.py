@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ritualkit.core.errors import RitualError
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
-    from ritualkit.install.plan import Plan
+from ritualkit.core.git import Repo
+from ritualkit.install.plan import Plan
 
 PATH = ".ritual/manifest.json"
 FORMAT = 1

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 import stat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
-
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 _MAX_LINKS = 8
 

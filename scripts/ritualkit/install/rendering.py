@@ -3,13 +3,10 @@
 import functools
 import json
 import re
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ritualkit.core import kit, libraries, memo
 from ritualkit.vendors.base import Vendor
-
-if TYPE_CHECKING:
-    import jinja2
 
 # YAML and TOML forbid some of these even in quotes, and simple readers end front matter at `---`.
 _RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=-)-(?=-)")
@@ -19,7 +16,7 @@ def render(template: str, **values: object) -> str:
     key = {name: v.name if isinstance(v, Vendor) else v for name, v in values.items()}
     return memo.recalled(
         f"{template} {key}",
-        lambda: _environment().get_template(template).render(command=kit.COMMAND, **values),
+        lambda: str(_environment().get_template(template).render(command=kit.COMMAND, **values)),
     )
 
 
@@ -36,7 +33,7 @@ def yaml_name(name: str) -> str:
 
 
 @functools.cache
-def _environment() -> "jinja2.Environment":
+def _environment() -> Any:
     libraries.ensure()
     import jinja2
 

@@ -5,17 +5,13 @@ from __future__ import annotations
 import json
 import os
 import re
-from typing import TYPE_CHECKING
 
 from ritualkit.core import clock, config, files, kit
 from ritualkit.core.errors import RitualError
-from ritualkit.install.manifest import digest
+from ritualkit.core.text import Text
+from ritualkit.install.manifest import Manifest, digest
+from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
-
-if TYPE_CHECKING:
-    from ritualkit.core.text import Text
-    from ritualkit.install.manifest import Manifest
-    from ritualkit.install.plan import Plan
 
 _MEMORY = "memory"
 

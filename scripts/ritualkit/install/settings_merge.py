@@ -6,20 +6,17 @@ ones of the user's that we `opened` onto several lines.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from ritualkit.core import kit
 from ritualkit.install import jsonc
+from ritualkit.install.jsonc import Node
 from ritualkit.install.jsonc_edit import Document
+from ritualkit.install.manifest import Record
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ritualkit.install.jsonc import Node
-    from ritualkit.install.manifest import Record
-
-    # `at` holds the keys that lead to an array's `item`, or to a plain `value`.
-    Item = dict[str, Any]
+# `at` holds the keys that lead to an array's `item`, or to a plain `value`.
+Item = dict[str, Any]
 
 
 def merge(path: str, source: str, fragment: dict[str, Any], record: Record) -> tuple[str, Record]:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from ritualkit.core import files, kit, text
 from ritualkit.install import blocks
 from ritualkit.install.hook_scripts import HOOKS
 from ritualkit.install.ownership import SIGNATURE, is_users
-from ritualkit.install.plan import Entry
-
-if TYPE_CHECKING:
-    from ritualkit.install.plan import Plan
+from ritualkit.install.plan import Entry, Plan
 
 _DISPLACED = "hooks-before-ritual"
 _MARK = f"# {SIGNATURE}: runs the hook".encode()

@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import TYPE_CHECKING
 
 from ritualkit import __version__, vendors
 from ritualkit.core import config, kit, memo
+from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
-from ritualkit.core.git import KIT_FOLDER
+from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install import adapters, ci, formatters, hook_scripts, ignores, manifest, ownership
+from ritualkit.install.manifest import Manifest
 from ritualkit.install.ownership import Wanted
 from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
 from ritualkit.skills import names
-
-if TYPE_CHECKING:
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
-    from ritualkit.install.manifest import Manifest
-    from ritualkit.skills.catalogue import Skill
-    from ritualkit.vendors.base import Vendor
+from ritualkit.skills.catalogue import Skill
+from ritualkit.vendors.base import Vendor
 
 # The built-in skills that go when their part is switched off.
 _SKILLS_OF = {

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ritualkit.core import files, quickjson
+import json
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.core.config import Config
-    from ritualkit.core.git import Repo
+from ritualkit.core import files
+from ritualkit.core.config import Config
+from ritualkit.core.git import Repo
 
 _BOOKKEEPING = ("memory/", ".agent/")
 _KIT, MANIFEST = ".ritual/", ".ritual/manifest.json"
@@ -61,7 +59,7 @@ def is_exempt_author(name: str, email: str, config: Config) -> bool:
 
 def _listed_in(manifest: bytes | None) -> set[str]:
     try:
-        return set(quickjson.loads(manifest or b"")["files"])
+        return set(json.loads(manifest or b"")["files"])
     except (ValueError, LookupError, TypeError):
         return set()
 

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Mapping
 
 from ritualkit.core import text
 from ritualkit.core.settings import Setting, variable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
 
 FILE = "memory/decay-policy.md"
 _MAX_BYTES = 1 << 20

@@ -7,16 +7,12 @@ A pull request is named by its key, `owner/name#number` in lower case.
 from __future__ import annotations
 
 import os
+from typing import Any, TypeAlias
 
 from ritualkit.core import journal, state
+from ritualkit.core.git import Repo
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypeAlias
-
-    from ritualkit.core.git import Repo
-
-    Table: TypeAlias = dict[str, dict[str, Any]]
+Table: TypeAlias = dict[str, dict[str, Any]]
 
 # After a terminal result the agent only notifies the user. The end of its turn cuts this short.
 QUIET_SECONDS = 10 * 60

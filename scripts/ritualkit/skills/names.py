@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from ritualkit.core import state
-from ritualkit.core.git import KIT_FOLDER
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import KIT_FOLDER, Repo
 
 USER_FOLDERS = ("skills", "agent-skills")
 PREFIX = "ritual-"

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+from collections.abc import Mapping
 
-    from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.base import Vendor
 
 NAMES = (
     "claude",

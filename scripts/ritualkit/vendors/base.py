@@ -5,20 +5,17 @@ The defaults are the hook protocol that Claude Code began and most others follow
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Literal, TypeAlias
 
-from ritualkit.core import kit, quickjson
+from ritualkit.core import kit
 from ritualkit.vendors import events, payloads
+from ritualkit.vendors.payloads import Payload
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-    from typing import ClassVar, Literal, TypeAlias
-
-    from ritualkit.vendors.payloads import Payload
-
-    # A repository file's text without our block: what the user has there. None if nothing.
-    Reader: TypeAlias = Callable[[str], str | None]
+# A repository file's text without our block: what the user has there. None if nothing.
+Reader: TypeAlias = Callable[[str], str | None]
 
 
 class Wiring:
@@ -41,7 +38,7 @@ class Answer:
     """A reply as the client takes it: text on standard output, or a refusal by exit status."""
 
     def __init__(self, output: object = "", *, refusal: str = "") -> None:
-        self.output = output if isinstance(output, str) else quickjson.dumps(output)
+        self.output = output if isinstance(output, str) else json.dumps(output)
         self.refusal = refusal
 
 
@@ -187,12 +184,12 @@ class Vendor:
         if not self.hook_file.endswith(".json"):
             # A plugin appends the event to its one command.
             found = re.search(r'HOOK = \(?\s*("(?:[^"\\]|\\.)*")', source)
-            script = found and hook in source and quickjson.loads(found[1].encode())
+            script = found and hook in source and json.loads(found[1])
             return f"{script} {hook}" if script else None
         # Settings may have comments, so their strings are picked out one by one.
         for token in re.findall(r'"(?:[^"\\]|\\.)*"|//.*|/\*[\s\S]*?\*/', source):
             if token[0] == '"' and re.search(rf"{kit.COMMAND} hook {self.name} {hook}\b", token):
-                return str(quickjson.loads(token.encode()))
+                return str(json.loads(token))
         return None
 
     def is_wired(self, read: Reader) -> bool:

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import ClassVar
+
 from ritualkit import vendors
 from ritualkit.vendors import events, instructions, payloads
-from ritualkit.vendors.base import Vendor, Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import ClassVar
-
-    from ritualkit.vendors.base import Reader
-    from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.payloads import Payload
 
 
 class Claude(Vendor):

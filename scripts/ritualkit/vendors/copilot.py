@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Mapping
+from typing import ClassVar
 
 from ritualkit import vendors
-from ritualkit.core import quickjson, text
+from ritualkit.core import text
 from ritualkit.vendors import events, payloads
-from ritualkit.vendors.base import Answer, Vendor, Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import ClassVar
-
-    from ritualkit.vendors.base import Reader
-    from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.payloads import Payload
 
 _INVOKED = 'The user explicitly invoked the "/'
 _END = "</skill-context>"
@@ -68,7 +64,7 @@ class Copilot(Vendor):
     def parse(self, hook: str, payload: Payload) -> list[events.Event]:
         arguments = payload.get("toolArgs")
         if isinstance(arguments, str) and arguments.startswith("{"):  # As older versions send it.
-            payload = {**payload, "toolArgs": quickjson.loads(arguments.encode("utf-8", "replace"))}
+            payload = {**payload, "toolArgs": json.loads(arguments, strict=False)}
         return super().parse(hook, payload)
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:

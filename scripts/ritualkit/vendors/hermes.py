@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
+from typing import ClassVar
 
-from ritualkit.core import quickjson
 from ritualkit.vendors import events, instructions, payloads
-from ritualkit.vendors.base import Answer, Vendor, Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import ClassVar
-
-    from ritualkit.vendors.base import Reader
-    from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.payloads import Payload
 
 _INVOKED = '[IMPORTANT: The user has invoked the "'
 _INSTRUCTION = "The user has provided the following instruction alongside the skill invocation:"
@@ -97,7 +92,7 @@ class Hermes(Vendor):
 def _printed(result: str) -> str:
     """A shell call's output, which Hermes wraps in JSON."""
     try:
-        return payloads.text(quickjson.loads(result.encode("utf-8", "replace")), "output")
+        return payloads.text(json.loads(result, strict=False), "output")
     except ValueError:
         return result
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.vendors.base import Reader
+from ritualkit.vendors.base import Reader
 
 SHARED = "AGENTS.md"
 

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Vendor, Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import ClassVar
-
-    from ritualkit.vendors.base import Reader
+from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
 
 
 class Kiro(Vendor):

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypeAlias
+from typing import Any, TypeAlias
 
-    Payload: TypeAlias = dict[str, Any]
+Payload: TypeAlias = dict[str, Any]
 
 _NAME = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")

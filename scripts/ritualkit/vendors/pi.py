@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ritualkit.vendors import events, payloads
-from ritualkit.vendors.base import Answer, Vendor, Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import ClassVar
-
-    from ritualkit.vendors.base import Reader
-    from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.payloads import Payload
 
 
 class Pi(Vendor):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from ritualkit import vendors
 from ritualkit.vendors import events
 from ritualkit.vendors.base import Answer, Vendor
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import ClassVar
 
 
 class VSCode(Vendor):

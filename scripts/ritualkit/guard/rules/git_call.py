@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.scope import resolve
+from ritualkit.guard.rules.options import Options
+from ritualkit.guard.shell.scope import Command, resolve
 from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.rules.options import Options
-    from ritualkit.guard.shell.scope import Command
 
 _VALUED = (
     "-C",

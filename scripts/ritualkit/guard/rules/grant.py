@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable
 
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.rules.git_call import GitCall
+from ritualkit.guard.facts import Facts
+from ritualkit.guard.rules.git_call import GitCall
 
 
 def covers(call: GitCall, branch: str, facts: Facts) -> bool:

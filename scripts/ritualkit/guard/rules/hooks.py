@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.rules.git_call import is_false
+from collections.abc import Callable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.guard.rules.git_call import GitCall
+from ritualkit.guard.rules.git_call import GitCall, is_false
 
 # The subcommands that a hook can refuse.
 CHECKED = frozenset(["commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"])

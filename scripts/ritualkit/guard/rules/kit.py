@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import os
 
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules import hooks
-from ritualkit.guard.rules.git_call import is_false
+from ritualkit.guard.rules.git_call import GitCall, is_false
 from ritualkit.guard.rules.writers import EDIT, REMOVE, WRITERS, values_of
+from ritualkit.guard.shell.scope import Command
 from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.rules.git_call import GitCall
-    from ritualkit.guard.shell.scope import Command
 
 SETTINGS = "ritual.toml"
 # Below the root, besides the clients' hook files.

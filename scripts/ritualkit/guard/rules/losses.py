@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules import restores
 from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
-from ritualkit.guard.rules.git_call import is_false
+from ritualkit.guard.rules.git_call import GitCall, is_false
 from ritualkit.guard.rules.reads import local_targets
 from ritualkit.guard.shell.tree import UNKNOWN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeAlias
-
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.rules.git_call import GitCall
-
-    Rule: TypeAlias = Callable[[GitCall, Facts], Effect]
+Rule: TypeAlias = Callable[[GitCall, Facts], Effect]
 
 
 def effect(call: GitCall, facts: Facts) -> Effect:

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from ritualkit.guard.rules.git_call import GitCall
 from ritualkit.guard.shell import bash
-from ritualkit.guard.shell.scope import Script, quote
+from ritualkit.guard.shell.scope import Command, Scope, Script, quote
 from ritualkit.guard.shell.tree import UNKNOWN, Simple, Text, UnreadableError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ritualkit.guard.rules.git_call import GitCall
-    from ritualkit.guard.shell.scope import Command, Scope
 
 
 def started_by(call: GitCall) -> Sequence[Command | Script]:

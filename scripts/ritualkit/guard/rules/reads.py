@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from ritualkit.guard.rules.git_call import GitCall
 from ritualkit.guard.shell.tree import names
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ritualkit.guard.rules.git_call import GitCall
 
 ALWAYS = names(
     "annotate archive blame cat-file check-attr check-ignore check-mailmap check-ref-format "

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
+from ritualkit.guard.rules.git_call import GitCall
 from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.facts import Facts
-    from ritualkit.guard.rules.git_call import GitCall
 
 _PATTERN = frozenset("*?[")
 

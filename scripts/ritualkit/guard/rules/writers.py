@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 from ritualkit.guard.shell.scope import operands
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeAlias
-
-    # What happens, and to which path.
-    Writes: TypeAlias = list[tuple[str, str]]
+# What happens, and to which path.
+Writes: TypeAlias = list[tuple[str, str]]
 
 REMOVE, REPLACE, EDIT = "remove", "replace", "edit"
 _FIND_ALL = ("-delete", "-exec", "-type", "-depth", "-mindepth", "-print", "-f", "-r", "-rf")

@@ -8,16 +8,14 @@ from ritualkit.guard.shell.tree import (
     Block,
     Function,
     Loop,
+    Node,
     Pipeline,
     UnreadableError,
     Variable,
+    Word,
     evaluate,
     plain,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node, Word
 
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
 _ENDS_CASE = (";;&", ";;", ";&")

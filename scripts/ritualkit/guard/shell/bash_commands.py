@@ -13,12 +13,9 @@ from ritualkit.guard.shell.tree import (
     Simple,
     Text,
     UnreadableError,
+    Word,
     plain,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Word
 
 _BLANK = frozenset(" \t")
 _SUBSCRIPT = NAME | frozenset("$+-*")

@@ -7,16 +7,15 @@ from ritualkit.guard.shell.tree import (
     MAX_NESTING,
     NAME,
     Cursor,
+    Node,
     Opaque,
     Output,
+    Part,
     Text,
     UnreadableError,
     Variable,
+    Word,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node, Part, Word
 
 ENDS_WORD = frozenset(" \t\n;&|<>()")
 _EXPANDS = frozenset("\\$`")

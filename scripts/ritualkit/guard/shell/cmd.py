@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.tree import Cursor, Redirect, Simple, Text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node
+from ritualkit.guard.shell.tree import Cursor, Node, Redirect, Simple, Text
 
 _BLANK = frozenset(" \t\r")
 _SEPARATORS = frozenset("&|()\n")

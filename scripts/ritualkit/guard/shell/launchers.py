@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
 from ritualkit.guard.shell import wrapped
 from ritualkit.guard.shell.scope import Command, Script, quote
 from ritualkit.guard.shell.tree import UNKNOWN
 from ritualkit.guard.shell.wrappers import PROGRAMS, SHELLS, WINDOWS, WRAPPERS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import TypeAlias
-
-    Started: TypeAlias = Sequence[Command | Script]
-    Files: TypeAlias = dict[str, str]
+Started: TypeAlias = Sequence[Command | Script]
+Files: TypeAlias = dict[str, str]
 
 # How much of its input `xargs` is followed on. The rest counts as unknown.
 _MAX_ITEMS, _MAX_TEXT = 16, 4096

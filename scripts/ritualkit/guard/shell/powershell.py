@@ -9,6 +9,7 @@ from ritualkit.guard.shell.tree import (
     Block,
     Function,
     Loop,
+    Node,
     Opaque,
     Output,
     Pipeline,
@@ -16,14 +17,11 @@ from ritualkit.guard.shell.tree import (
     Simple,
     Text,
     UnreadableError,
+    Word,
     evaluate,
     names,
     plain,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node, Word
 
 _KEYWORDS = names(
     "if elseif else while until do for foreach switch try catch finally trap begin process end "

@@ -6,16 +6,15 @@ from ritualkit.guard.shell.tree import (
     NAME,
     Block,
     Cursor,
+    Node,
     Opaque,
     Output,
+    Part,
     Text,
     UnreadableError,
     Variable,
+    Word,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node, Part, Word
 
 ENDS_WORD = frozenset(" \t\n;|&(){}")
 _ENDS_BARE = ENDS_WORD | frozenset("'\"`$")

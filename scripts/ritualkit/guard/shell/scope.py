@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.guard.shell.tree import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.tree import Node
+from ritualkit.guard.shell.tree import UNKNOWN, Node
 
 # How many of the values that a variable may hold, after branches, are followed.
 MAX_CHOICES = 4

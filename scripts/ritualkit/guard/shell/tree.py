@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-    Part: TypeAlias = "Text | Variable | Output | Opaque"
-    Word: TypeAlias = list[Part]
-    Node: TypeAlias = "Simple | Pipeline | Block | Loop | Function"
+Part: TypeAlias = "Text | Variable | Output | Opaque"
+Word: TypeAlias = list[Part]
+Node: TypeAlias = "Simple | Pipeline | Block | Loop | Function"
 
 # Stands for text that is known only when the command runs. No real argument can hold it.
 UNKNOWN = "\0"

@@ -5,6 +5,8 @@ Both sides of every branch are followed. A budget in proportion to the text boun
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ritualkit.guard.screen import MAX_WRAPPERS
 from ritualkit.guard.shell import builtins
 from ritualkit.guard.shell.expand import Expander
@@ -14,16 +16,12 @@ from ritualkit.guard.shell.tree import (
     Block,
     Function,
     Loop,
+    Node,
     Pipeline,
+    Redirect,
     Simple,
     UnreadableError,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ritualkit.guard.shell.tree import Node, Redirect
 
 # The budget counts characters expanded, and `_STEP` for each step besides.
 _STEP = 16

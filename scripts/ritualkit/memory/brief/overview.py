@@ -8,13 +8,10 @@ from ritualkit.core import clock
 from ritualkit.memory import policy, stems
 from ritualkit.memory.brief import waiting
 from ritualkit.memory.reading import documents, facts, gists, logs, store
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.upkeep import cadence
 from ritualkit.memory.writing import sessions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.documents import Document
-    from ritualkit.memory.reading.facts import Fact
 
 INSTRUCTIONS = "memory/instructions.md"
 _RECENT_SESSIONS = 3

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 
 from ritualkit.core import files
@@ -20,10 +21,9 @@ def stub_stems(root: str, logs: list[str]) -> list[str]:
     found = [stem for stem in unknown + logs[-_ALWAYS_READ:] if _is_stub(root, stem)]
     if not set(unknown).issubset(found):
         real = set(logs[:-_ALWAYS_READ]).difference(found)
-        try:
+        # A read-only git directory: read them all again next time.
+        with contextlib.suppress(OSError):
             files.write(cache, os.fsencode("/".join(real)), durable=False)
-        except OSError:
-            pass  # A read-only git directory: read them all again next time.
     return found
 
 

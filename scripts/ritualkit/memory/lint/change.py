@@ -6,12 +6,12 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from ritualkit.core import text
+from ritualkit.core import changes, text
+from ritualkit.core.changes import ChangedFile
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.memory import changes, owed, stems
-from ritualkit.memory.changes import ChangedFile
+from ritualkit.memory import owed, stems
 from ritualkit.memory.reading import documents, logs, store
 from ritualkit.memory.reading.facts import Fact
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Literal
 
+from ritualkit import secrets
 from ritualkit.core.findings import Finding
-from ritualkit.memory import secrets
 from ritualkit.memory.lint import damage, ledger, upkeep
 from ritualkit.memory.lint.subject import Problem, Subject
 

@@ -6,7 +6,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from ritualkit.memory import policy, secrets, stems
+from ritualkit import secrets
+from ritualkit.memory import policy, stems
 from ritualkit.memory.lint.subject import Problem, Subject
 from ritualkit.memory.reading import facts, store
 from ritualkit.memory.reading.documents import Document

@@ -15,7 +15,7 @@ from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
 from ritualkit.memory.reading import facts, store
 from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.secrets import whole_files
+from ritualkit.secrets import whole_files
 
 
 class Evidence:

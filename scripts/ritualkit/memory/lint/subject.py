@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ritualkit import secrets
 from ritualkit.core.findings import Finding
-from ritualkit.memory import policy, secrets
+from ritualkit.memory import policy
 from ritualkit.memory.reading import logs, store
 from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.upkeep import cadence

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 
 from ritualkit.memory.reading import facts, footers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.facts import Fact
 
 _DERIVED = ("last_used", "uses", "tier")
 # A human's label beats a derived one, and the livelier of two derived ones wins.

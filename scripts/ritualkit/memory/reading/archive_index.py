@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from ritualkit.memory.reading import facts, fences
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.documents import Document
 
 
 class Row:

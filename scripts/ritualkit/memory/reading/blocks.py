@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ritualkit.memory.reading import facts, fences, footers, headings
 from ritualkit.memory.reading.headings import Heading
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 
 class Block:

@@ -12,14 +12,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 
 from ritualkit.core import text
 from ritualkit.memory.reading import blocks, facts, state_lines
 from ritualkit.memory.reading.headings import Heading, name_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
 
 STATE, INVARIANTS, THREADS = "project state", "architectural invariants", "open threads"
 # At whatever level one of these stands, it starts a section and is no part of the one before.

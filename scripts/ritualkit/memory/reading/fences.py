@@ -6,9 +6,7 @@ one forgotten line would hide every fact or reference after it.
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 # Word processors and web pages put no-break spaces where people typed plain ones.
 _BLANKS = " \t\xa0\u202f"

@@ -6,14 +6,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from ritualkit.core import text
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import fences, headings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
 
 _REFERENCES = "memory reference"
 _WORD = re.compile(r"[^\W_]+(?:[-._][^\W_]+)*")

@@ -11,17 +11,13 @@ A reader that would rather carry on passes `tolerant=True`, and then looks at `u
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from ritualkit.core import files, kit, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.memory.reading.documents import Document
-    from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.facts import Fact
 
 FOLDER = "memory"
 CONTINUITY = "memory/continuity.md"

@@ -9,16 +9,12 @@ stamp, the stamp alone decides. The commit hook asks here, so no `re`, and few l
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from ritualkit.core import text
 from ritualkit.memory import stems, stubs
+from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import fences, state_lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable, Iterator
-
-    from ritualkit.memory.policy import Policy
 
 CONTINUITY = "memory/continuity.md"
 RECORD = "memory/reviewed.txt"

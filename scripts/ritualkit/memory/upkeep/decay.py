@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from ritualkit.memory.reading.facts import OPEN
-from ritualkit.memory.upkeep.usage import is_date
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.policy import Policy
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.policy import Policy
+from ritualkit.memory.reading.facts import OPEN, Fact
+from ritualkit.memory.upkeep.usage import Usage, is_date
 
 
 def can_fade(fact: Fact) -> bool:

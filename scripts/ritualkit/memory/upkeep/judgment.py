@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
+from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import facts
+from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.store import Memory
 from ritualkit.memory.upkeep import cadence, decay
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.policy import Policy
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.reading.store import Memory
-    from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.upkeep.usage import Usage
 
 CLOSED_THREAD_LINES = 6
 

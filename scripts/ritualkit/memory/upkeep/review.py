@@ -6,16 +6,13 @@ import os
 
 from ritualkit.core import clock, files
 from ritualkit.memory import stems
+from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import store
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.upkeep import cadence, decay
+from ritualkit.memory.upkeep.usage import Usage
 from ritualkit.memory.writing import moving, placing, sessions, undeclared
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.policy import Policy
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.upkeep.usage import Usage
-    from ritualkit.memory.writing.draft import Draft
+from ritualkit.memory.writing.draft import Draft
 
 
 class Review:

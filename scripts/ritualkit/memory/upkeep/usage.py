@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.core.text import UnreadableError
-    from ritualkit.memory.reading.logs import Log
+from ritualkit.core.text import UnreadableError
+from ritualkit.memory.reading.logs import Log
 
 
 class Usage:

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from ritualkit.core import files
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory.reading import documents, store
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.memory.reading.documents import Document
-    from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.facts import Fact
 
 
 class Draft(store.Memory):

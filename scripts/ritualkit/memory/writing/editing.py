@@ -7,13 +7,9 @@ import re
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory.reading import documents, facts, footers, store
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.writing import moving, phrasing, placing
-from ritualkit.memory.writing.draft import every_fact, find
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.writing.draft import Draft
+from ritualkit.memory.writing.draft import Draft, every_fact, find
 
 INVARIANTS = "Architectural Invariants"
 

@@ -9,13 +9,10 @@ from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import documents, logs
+from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.store import Memory
 from ritualkit.memory.writing import log_text, sessions, undeclared
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.reading.store import Memory
-    from ritualkit.memory.writing.log_text import Entry
+from ritualkit.memory.writing.log_text import Entry
 
 
 def declare_changes(memory: Memory, entry: Entry) -> None:

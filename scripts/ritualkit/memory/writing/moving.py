@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable
 
 from ritualkit.memory.reading import archive_index, documents, gists, store
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.writing import placing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from ritualkit.memory.reading.documents import Document
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.writing.draft import Draft
+from ritualkit.memory.writing.draft import Draft
 
 DECISIONS, THREADS = "Key Decisions", "Open Threads"
 # Starts the archive's subheadings, so that a fact can return to the section it came from.

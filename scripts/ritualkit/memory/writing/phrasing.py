@@ -5,13 +5,10 @@ from __future__ import annotations
 import re
 import textwrap
 import unicodedata
+from collections.abc import Container
 
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import fences
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container
 
 # The only ids that every reader of the format finds in a log.
 ID = r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+"

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents, footers
-from ritualkit.memory.reading.headings import name_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from ritualkit.memory.reading.documents import Document
-    from ritualkit.memory.reading.facts import Fact
-    from ritualkit.memory.reading.headings import Heading
+from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.headings import Heading, name_of
 
 
 def heading_for(document: Document, title: str) -> Heading | None:

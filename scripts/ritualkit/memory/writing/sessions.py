@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Callable, Iterable
 
 from ritualkit.core import clock, files, state
+from ritualkit.core.git import Repo
 from ritualkit.memory import stems
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from ritualkit.core.git import Repo
 
 # A name that is taken moves on by a second, so a log may be slightly ahead of the clock.
 AHEAD_SECONDS = 60
@@ -49,10 +46,9 @@ def create(root: str, repo: Repo | None, now: float, render: Callable[[float], s
         recent = isinstance(last, int) and int(now) <= last < now + AHEAD_SECONDS / 2
         first = last + 1 if recent and last else int(now)
         second = _create(root, _work_trees(repo), first, render)
-        try:
+        # A sandbox keeps the git directory read-only.
+        with contextlib.suppress(OSError):
             files.write(issued, b'{"second": %d}' % second, durable=False)
-        except OSError:
-            pass  # A sandbox keeps the git directory read-only.
     return stems.at(second)
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ritualkit.memory import stubs
 from ritualkit.memory.reading import fences
 from ritualkit.memory.writing import sessions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 # The key of an entry written before its commit had a hash, or whose hash an amend has ended.
 PENDING = "pending"
@@ -90,7 +88,7 @@ def _masked(content: str) -> str:
     is_code = any(len(w) > 19 or (len(w) > 10 and any(map(str.isdigit, w))) for w in lower.split())
     if not (is_code or any(clue in lower for clue in _CLUES) or sum(map(str.isdigit, lower)) > 12):
         return content
-    from ritualkit.memory import secrets
+    from ritualkit import secrets
 
     return secrets.mask(content, personal=True)
 

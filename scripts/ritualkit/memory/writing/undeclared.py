@@ -6,14 +6,11 @@ sandbox only the work tree can be written.
 
 from __future__ import annotations
 
-from ritualkit.core import git, text
+from ritualkit.core import changes, git, text
 from ritualkit.core.errors import GitError
-from ritualkit.memory import changes, stems, stubs
+from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import documents, facts, logs, store
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.facts import Fact
 
 CREATED, UPDATED, CLOSED = "Created", "Updated", "Closed"
 SUPERSEDED, REACTIVATED = "Superseded", "Reactivated"

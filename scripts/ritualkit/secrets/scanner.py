@@ -16,8 +16,7 @@ from typing import NamedTuple
 
 from ritualkit.core.findings import Finding
 from ritualkit.core.words import count
-from ritualkit.memory import secret_files
-from ritualkit.memory.secrets import assignments
+from ritualkit.secrets import assignments, scope
 
 CODE = "secret-material"
 WAIVER = "lint:allow-secret-material"
@@ -132,12 +131,10 @@ def mask(text: str, *, personal: bool = False) -> str:
 
 def findings(path: str, text: str, *, personal: bool = True) -> list[Finding]:
     """One per category. Personal data counts in memory files only."""
-    in_memory = secret_files.is_memory(path)
+    in_memory = scope.is_memory(path)
     by_category: dict[str, list[Hit]] = {}
     for hit in scan(text, personal=personal and in_memory):
-        is_label = secret_files.is_translation(path) and not re.search(
-            r"\d", text[hit.start : hit.end]
-        )
+        is_label = scope.is_translation(path) and not re.search(r"\d", text[hit.start : hit.end])
         if not (is_label and hit.category == assignments.CATEGORY):
             by_category.setdefault(hit.category, []).append(hit)
     return [
@@ -155,7 +152,7 @@ def _message(hits: list[Hit], in_memory: bool) -> str:
         return message + REMEDY
     return (
         f"{message}Use a reference such as ${{NAME}}. If it is harmless, add `{WAIVER}` "
-        f"to the line, or list the file in {secret_files.IGNORE_FILE}."
+        f"to the line, or list the file in {scope.IGNORE_FILE}."
     )
 
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ritualkit.core import changes
+from ritualkit.core.changes import ChangedFile
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
-from ritualkit.memory import changes, secret_files
-from ritualkit.memory.changes import ChangedFile
-from ritualkit.memory.secrets import scanner
+from ritualkit.secrets import scanner, scope
 
 
 def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Finding]:
     blobs = {file.path: file.new for file in changed if file.new}
-    paths = secret_files.to_scan(root, blobs)
-    contents = changes.contents(repo, [blobs[path] for path in paths], secret_files.MAX_BYTES)
+    paths = scope.to_scan(root, blobs)
+    contents = changes.contents(repo, [blobs[path] for path in paths], scope.MAX_BYTES)
     pairs = zip(paths, contents, strict=True)
     return [finding for path, data in pairs for finding in in_file(path, data)]
 
@@ -22,9 +22,9 @@ def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Fi
 def in_file(path: str, data: bytes | None, *, personal: bool = True) -> list[Finding]:
     """`data` is None for a file that is too large to scan."""
     if data is not None:
-        return scanner.findings(path, secret_files.readable(data), personal=personal)
+        return scanner.findings(path, scope.readable(data), personal=personal)
     message = (
-        f"Not scanned for secrets, since it is over {secret_files.MAX_BYTES >> 20} MB. "
-        f"Split it, or check it yourself and list it in {secret_files.IGNORE_FILE}."
+        f"Not scanned for secrets, since it is over {scope.MAX_BYTES >> 20} MB. "
+        f"Split it, or check it yourself and list it in {scope.IGNORE_FILE}."
     )
     return [Finding("not-scanned", "warning", path, 1, message)]

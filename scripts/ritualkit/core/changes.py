@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from ritualkit.core.errors import GitError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from ritualkit.core.git import Repo
+from ritualkit.core.git import Repo
 
 _BATCH_BYTES = 16 << 20
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ritualkit.memory.secrets import placeholders
+from ritualkit.secrets import placeholders
 
 CATEGORY = "credential-assignment"
 

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from ritualkit.core import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 IGNORE_FILE = ".agent/secret-scan-ignore"
 # Lock files and API collections are often larger than any memory file may be.
