@@ -8,7 +8,7 @@ from ritualkit.guard.judge import judge
 from ritualkit.guard.shell.scope import Scope, Script
 from ritualkit.guard.shell.walk import Observer, Walker
 from ritualkit.guard.verdict import Verdict
-from ritualkit.hooks.guard import facts_for
+from ritualkit.hooks.agent.guard import facts_for
 from tests.support.sandbox import Sandbox
 
 CASES = Path(__file__).parent / "cases"

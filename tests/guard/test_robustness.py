@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ritualkit.guard.judge import MAX_LENGTH, judge
-from ritualkit.hooks.guard import facts_for
+from ritualkit.hooks.agent.guard import facts_for
 from tests.guard import hostile
 from tests.guard.asking import labelled, listed, rule
 

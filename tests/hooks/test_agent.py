@@ -7,13 +7,13 @@ import pytest
 
 from ritualkit import vendors
 from ritualkit.core import journal
-from ritualkit.hooks import agent, records, replies, rules
+from ritualkit.hooks.agent import records, replies, rules, runner
 from ritualkit.vendors import events
 from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
 from tests.vendors.captured import documented, payload
 from tests.vendors.installed import Session, errors, fire, probe
 
-HOOKS = ".ritual/scripts/ritualkit/hooks"
+HOOKS = ".ritual/scripts/ritualkit/hooks/agent"
 LAUNCHER = ".ritual/scripts/ritual"
 BEFORE, AFTER = "PreToolUse-shell", "PostToolUse-shell"
 
@@ -122,7 +122,7 @@ BAD_PAYLOADS = {
     "an array": "[]",
     "nested": "[" * 100_000,
     "no command": '{"tool_name": "Bash", "tool_input": 7}',
-    "huge": '{"tool_name": "' + "x" * agent.MAX_PAYLOAD + '"}',
+    "huge": '{"tool_name": "' + "x" * runner.MAX_PAYLOAD + '"}',
 }
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from ritualkit.core import config
-from ritualkit.hooks import secret_guard
+from ritualkit.hooks.git import secret_guard
 from ritualkit.secrets import scope
 from tests.lint.leaks import AWS_KEY, PERSONAL
 from tests.support.sandbox import Sandbox

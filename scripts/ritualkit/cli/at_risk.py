@@ -14,7 +14,7 @@ from ritualkit.cli import arguments, checkpoint, output
 from ritualkit.commits import at_risk, checkpoints, reminder
 from ritualkit.core import clock, git, state, words
 from ritualkit.core.errors import GitError
-from ritualkit.hooks.reminder import uncommitted
+from ritualkit.hooks.agent.reminder import uncommitted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

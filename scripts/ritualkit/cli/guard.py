@@ -20,8 +20,8 @@ from ritualkit.core.settings import SETTINGS
 from ritualkit.guard import screen, tips
 from ritualkit.guard.judge import judge
 from ritualkit.guard.verdict import Verdict
-from ritualkit.hooks import safeguards
-from ritualkit.hooks.guard import facts_for
+from ritualkit.hooks.agent import safeguards
+from ritualkit.hooks.agent.guard import facts_for
 from ritualkit.skills import names
 
 

@@ -10,7 +10,7 @@ from ritualkit import secrets
 from ritualkit.cli import arguments, output
 from ritualkit.core import clock, config, git, text
 from ritualkit.core.errors import RefusalError, RitualError
-from ritualkit.hooks import secret_guard
+from ritualkit.hooks.git import secret_guard
 from ritualkit.memory.reading import store
 from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.writing import sessions

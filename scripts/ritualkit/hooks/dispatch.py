@@ -6,12 +6,12 @@ from __future__ import annotations
 def dispatch(source: str, event: str, args: list[str]) -> int:
     try:
         if source == "git":
-            from ritualkit.hooks import git_events
+            from ritualkit.hooks.git.runner import handle as handle_git
 
-            return git_events.handle(event, args)
-        from ritualkit.hooks import agent
+            return handle_git(event, args)
+        from ritualkit.hooks.agent.runner import handle
 
-        return agent.handle(source, event, args)
+        return handle(source, event, args)
     except Exception as error:
         _record(f"{source} {event}", error)
         return 0

@@ -40,7 +40,9 @@ def test_a_file_that_the_client_cannot_parse_is_reported_once(enabled):
 
 
 def test_a_failure_in_the_kit_is_spelled_out_once(enabled):
-    enabled.write(".ritual/scripts/ritualkit/hooks/agent.py", "raise KeyError('out of order')\n")
+    enabled.write(
+        ".ritual/scripts/ritualkit/hooks/agent/runner.py", "raise KeyError('out of order')\n"
+    )
     done = enabled.ritual("doctor")
     assert done.returncode == 1
     assert done.stdout.count("out of order") == 1

@@ -156,5 +156,5 @@ def test_what_needs_the_libraries_says_that_it_did_not_run(enabled, tmp_path):
 
 
 def test_a_rule_that_no_probe_reaches_is_damaged(enabled):
-    enabled.write(".ritual/scripts/ritualkit/hooks/reminder.py", "<<<<<<< ours\n")
+    enabled.write(".ritual/scripts/ritualkit/hooks/agent/reminder.py", "<<<<<<< ours\n")
     assert "reminder.py is damaged" in Report(enabled).problems["kit"]

@@ -77,7 +77,7 @@ def _mode_fault(repo: Repo) -> str | None:
 
 def _rule_fault(repo: Repo) -> str | None:
     """No probe reaches the rules, which a bad merge or a formatter may have broken."""
-    folder = f"{KIT_FOLDER}/scripts/ritualkit/hooks"
+    folder = f"{KIT_FOLDER}/scripts/ritualkit/hooks/agent"
     for name in sorted(files.listing(repo.path(folder))):
         try:
             if name.endswith(".py"):

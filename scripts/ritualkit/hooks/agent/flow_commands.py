@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ritualkit.commits import flow, flow_text, gate
 from ritualkit.core.errors import RitualError, describe
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 
 # Another rule may answer the same prompt, and the client's limit is on the sum.
 _SHARED_BYTES = 200

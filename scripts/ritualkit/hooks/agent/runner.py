@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from ritualkit import vendors
 from ritualkit.core import config, files, git
-from ritualkit.hooks import opt_out, replies, rules
-from ritualkit.hooks.call import Call
-from ritualkit.hooks.records import Records
+from ritualkit.hooks.agent import replies, rules
+from ritualkit.hooks.agent.call import Call
+from ritualkit.hooks.agent.records import Records
 from ritualkit.vendors import events
 from ritualkit.vendors.base import Answer
 from ritualkit.vendors.payloads import Payload
@@ -53,7 +53,7 @@ def handle(source: str, hook: str, args: list[str]) -> int:
         repo = _AtRest(repo.root, repo.git_dir)
     settings = config.load(repo.root)
     records = Records(repo, settings, f"{source} {hook}")
-    if opt_out.applies(repo):
+    if config.opted_out(repo):
         records.audit("skip", "opted out")
         return 0
     for problem in settings.problems:
@@ -105,7 +105,7 @@ def _hear(call: Call, records: Records) -> list[events.Reply]:
     if event.kind == events.BEFORE_SHELL and event.command == events.PROBE:
         return [events.Reply(events.DENY, events.PROBE_ANSWER)]
     if event.kind == events.COMMAND:
-        from ritualkit.hooks import flow
+        from ritualkit.hooks.agent import flow
 
         if not flow.admit(call):
             records.audit("skip", "not the user's own command")
@@ -124,7 +124,7 @@ def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
     module, _, function = name.partition(".")
     try:
         rule: Callable[[Call], events.Reply | None] = getattr(
-            __import__(f"ritualkit.hooks.{module}", fromlist=[function]), function
+            __import__(f"ritualkit.hooks.agent.{module}", fromlist=[function]), function
         )
         reply = rule(call)
         if reply and reply.kind not in events.REPLIES[call.event.kind]:

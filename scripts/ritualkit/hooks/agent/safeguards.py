@@ -13,7 +13,7 @@ from ritualkit.core.git import Repo
 from ritualkit.guard import tips
 from ritualkit.guard.facts import Facts
 from ritualkit.guard.verdict import Denial, Step
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 
 
 def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:

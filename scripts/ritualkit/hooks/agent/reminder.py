@@ -11,7 +11,7 @@ from collections.abc import Collection
 from ritualkit.commits import last_save, reminder
 from ritualkit.core import clock, state
 from ritualkit.core.git import Change, Repo
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors.events import CONTEXT, Reply
 
 # An agent waits for a save after its tool call, so that one reads files only this long.

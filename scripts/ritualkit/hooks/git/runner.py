@@ -11,8 +11,9 @@ from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
-from ritualkit.hooks import babysitting, git_facts, opt_out, skill_sync
-from ritualkit.hooks.stub_capture import Capture
+from ritualkit.hooks import babysitting
+from ritualkit.hooks.git import facts, skill_sync
+from ritualkit.hooks.git.stub_capture import Capture
 from ritualkit.memory import policy, stems
 from ritualkit.memory.upkeep import cadence
 from ritualkit.memory.writing import sessions
@@ -23,7 +24,7 @@ def handle(event: str, args: list[str]) -> int:
         print(f"ritual-probe {event}")
         return 0
     repo = git.find()
-    if repo is None or not repo.has_kit or opt_out.applies(repo):
+    if repo is None or not repo.has_kit or config.opted_out(repo):
         return 0
     settings = config.load(repo.root)
     if event == "pre-commit":
@@ -36,18 +37,18 @@ def handle(event: str, args: list[str]) -> int:
 
 
 def _pre_commit(repo: Repo, settings: Config) -> int:
-    from ritualkit.hooks import secret_guard
+    from ritualkit.hooks.git import secret_guard
 
     if settings.flag("memory.enabled") and secret_guard.check(repo, settings):
         return 1
-    if _writes_stubs(repo, settings) and not git_facts.is_replaying(repo):
+    if _writes_stubs(repo, settings) and not facts.is_replaying(repo):
         _step(repo, "write the session stub", lambda: _stub_into_commit(repo, settings))
     return 0
 
 
 def _stub_into_commit(repo: Repo, settings: Config) -> list[str]:
     capture = Capture(repo, settings)
-    if git_facts.is_amending(repo):
+    if facts.is_amending(repo):
         capture.before_amend()
     if settings.choice("memory.stub") == "pre-commit" and not babysitting.is_quiet(repo):
         return capture.before_commit()
@@ -55,11 +56,11 @@ def _stub_into_commit(repo: Repo, settings: Config) -> list[str]:
 
 
 def _post_commit(repo: Repo, settings: Config) -> None:
-    if git_facts.is_replaying(repo):
+    if facts.is_replaying(repo):
         return
-    commit = git_facts.Commit(repo, "HEAD")
-    before, action = git_facts.last_move(repo, commit.hash)
-    if len(commit.parents) > 1 or git_facts.is_replay_action(action):
+    commit = facts.Commit(repo, "HEAD")
+    before, action = facts.last_move(repo, commit.hash)
+    if len(commit.parents) > 1 or facts.is_replay_action(action):
         return
     paths = commit.diff.paths
     _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, paths))
@@ -94,9 +95,7 @@ def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str
 
 def _post_rewrite(repo: Repo, settings: Config, args: list[str]) -> None:
     # An amend within a rebase is not final: the rebase reports its outcome, or is aborted.
-    if not _writes_stubs(repo, settings) or (
-        args[:1] == ["amend"] and git_facts.is_replaying(repo)
-    ):
+    if not _writes_stubs(repo, settings) or (args[:1] == ["amend"] and facts.is_replaying(repo)):
         return
     rows = [line.split() for line in sys.stdin.buffer.read().decode("ascii", "replace").split("\n")]
     Capture(repo, settings).follow({row[0]: row[1] for row in rows if len(row) >= 2})

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors.events import CONTEXT, Reply
 
 _NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
@@ -30,7 +30,7 @@ def on_command(call: Call) -> Reply | None:
     name = call.event.name.removeprefix("ritual-")
     if name not in _NAMES:
         return None
-    from ritualkit.hooks import flow_commands
+    from ritualkit.hooks.agent import flow_commands
     from ritualkit.skills import names
 
     if call.event.name != names.installed(call.repo, name):

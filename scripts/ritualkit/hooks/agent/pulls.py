@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.pulls import POLICY_FILE
 from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
 
@@ -47,7 +47,7 @@ def on_command(call: Call) -> None:
 def before_shell(call: Call) -> Reply | None:
     if not _may_open_one(call):
         return None
-    from ritualkit.hooks import pull_commands
+    from ritualkit.hooks.agent import pull_commands
 
     problem = pull_commands.block_problem(call)
     return Reply(DENY, problem) if problem else None
@@ -56,7 +56,7 @@ def before_shell(call: Call) -> Reply | None:
 def after_tool(call: Call) -> Reply | None:
     if not _may_open_one(call):
         return None
-    from ritualkit.hooks import pull_commands
+    from ritualkit.hooks.agent import pull_commands
     from ritualkit.pulls import opening
 
     pulls = pull_commands.made_ready(call)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
 
 

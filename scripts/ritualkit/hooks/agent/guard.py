@@ -5,7 +5,7 @@ from __future__ import annotations
 from ritualkit.guard import screen
 from ritualkit.guard.facts import Facts
 from ritualkit.guard.verdict import Denial
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
 
 
@@ -30,7 +30,7 @@ def before_shell(call: Call) -> events.Reply | None:
             verdict = judge(event.command, event.shell, profile, facts, branch)
     denial = verdict.denial if guarded else None
     if denial is None and verdict.steps:
-        from ritualkit.hooks import safeguards
+        from ritualkit.hooks.agent import safeguards
 
         denial = safeguards.take(verdict.steps, facts, call)
     return _reply(denial, profile, call) if denial and guarded else None

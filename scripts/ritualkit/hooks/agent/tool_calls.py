@@ -10,8 +10,8 @@ import os
 from typing import Any
 
 from ritualkit.core import clock, state
-from ritualkit.hooks import sessions
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent import sessions
+from ritualkit.hooks.agent.call import Call
 
 # The session, the time from which changes can be this run's, and the end of its last call.
 Run = tuple[str, float, float]

@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from ritualkit.core import files, state
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 
 _KEEP_SECONDS = 30 * 24 * 60 * 60
 

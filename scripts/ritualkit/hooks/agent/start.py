@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from binascii import crc32
 
-from ritualkit.hooks import sessions
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent import sessions
+from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
 
 

@@ -6,7 +6,7 @@ from ritualkit.core import kit, text
 from ritualkit.guard.shell.scope import Command, Scope, Script
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
 from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
-from ritualkit.hooks.call import Call
+from ritualkit.hooks.agent.call import Call
 from ritualkit.pulls import POLICY_FILE, address, block, opening
 from ritualkit.pulls.opening import Opening
 

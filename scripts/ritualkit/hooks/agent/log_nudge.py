@@ -11,8 +11,9 @@ import os
 from typing import Any
 
 from ritualkit.core import clock, kit, words
-from ritualkit.hooks import babysitting, session_work, sessions, tool_calls
-from ritualkit.hooks.call import Call
+from ritualkit.hooks import babysitting
+from ritualkit.hooks.agent import session_work, sessions, tool_calls
+from ritualkit.hooks.agent.call import Call
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.vendors import events
 
