@@ -1,6 +1,6 @@
 import pytest
 
-from ritualkit.pulls import globs, paths
+from ritualkit.pulls import paths
 
 
 @pytest.mark.parametrize(
@@ -67,34 +67,3 @@ def test_the_policy_extends_the_defaults_but_cannot_call_a_folders_code_docs():
 )
 def test_guarded(path):
     assert paths.guarded(path)
-
-
-@pytest.mark.parametrize(
-    ("glob", "path", "expected"),
-    [
-        ("app/[id]/**", "app/[id]/page.tsx", True),
-        ("app/[[...slug]]/*", "app/[[...slug]]/page.tsx", True),
-        (r"app/\[id\]/**", "app/[id]/page.tsx", True),
-        (r"app/\[id\]/**", "app/i/page.tsx", False),
-        ("routes/[[lang]]/**", "routes/[[lang]]/page.js", True),
-        ("app/[[]id[]]/**", "app/[id]/page.tsx", True),
-        ("{{project}}/{a,b}", "{{project}}/a", True),
-        ("src/v[0-9]/*.py", "src/v2/a.py", True),
-        ("src/v[!0-9]/*.py", "src/v2/a.py", False),
-        ("[z-a]", "b", False),
-        ("*.sql", "db/a.sql", False),
-        ("**/*.{sql,ddl}", "a.ddl", True),
-        ("/src/pay/", "src/pay/a\nb.py", True),
-        ("src/pay", "src/payroll/a.py", False),
-    ],
-)
-def test_globs(glob, path, expected):
-    assert globs.matches(path, glob) is expected
-    assert globs.is_sound(glob)
-
-
-@pytest.mark.parametrize(
-    "glob", ["src/[auth/**", "src/{a,b/**", "{a,{b,c}}/**", "!src/**", r"src\auth", "[[:alpha:]]"]
-)
-def test_globs_that_would_match_nothing_are_unsound(glob):
-    assert not globs.is_sound(glob)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from ritualkit.core import files
+from ritualkit.core import files, globs
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 
@@ -30,7 +30,7 @@ def work(paths: Iterable[str], config: Config) -> list[str]:
     return [
         path
         for path in paths
-        if not path.startswith(_BOOKKEEPING) and not any(_covers(glob, path) for glob in exempt)
+        if not path.startswith(_BOOKKEEPING) and not globs.matches_anywhere(path, *exempt)
     ]
 
 
@@ -53,8 +53,8 @@ def is_exempt_author(name: str, email: str, config: Config) -> bool:
     name, email = name.lower(), email.lower()
     if "[bot]" in name + email or name in _BOT_NAMES or name.endswith((" bot", "-bot", "_bot")):
         return True
-    globs = [glob.lower() for glob in config.strings("memory.no_log_authors")]
-    return any(_matches(glob, name) or _matches(glob, email) for glob in globs)
+    exempt = [glob.lower() for glob in config.strings("memory.no_log_authors")]
+    return globs.matches_text(name, *exempt) or globs.matches_text(email, *exempt)
 
 
 def _listed_in(manifest: bytes | None) -> set[str]:
@@ -62,19 +62,3 @@ def _listed_in(manifest: bytes | None) -> set[str]:
         return set(json.loads(manifest or b"")["files"])
     except (ValueError, LookupError, TypeError):
         return set()
-
-
-def _covers(glob: str, path: str) -> bool:
-    """`*` crosses folders, a folder covers what is in it, and a bare name holds anywhere."""
-    anywhere = glob.startswith("**/") or "/" not in glob.rstrip("/")
-    glob = glob.removeprefix("**/").removeprefix("./").strip("/")
-    forms = [glob, f"{glob}/*"]
-    if anywhere:
-        forms += [f"*/{form}" for form in forms]
-    return any(_matches(form, path) for form in forms)
-
-
-def _matches(glob: str, name: str) -> bool:
-    from fnmatch import fnmatchcase  # Brings in `re`, so only once a glob is configured.
-
-    return name == glob or fnmatchcase(name, glob)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ritualkit.pulls import globs, paths
+from ritualkit.core import globs
+from ritualkit.pulls import paths
 from ritualkit.pulls.outcomes import NEEDS_CI_CHANGE
 
 REMOVES_TEST, SKIPS_TEST = "fix removes a test", "fix skips a test"

@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
+from ritualkit.core.globs import matches
 from ritualkit.pulls import POLICY_FILE
-from ritualkit.pulls.globs import matches
 
 # The tables are in lower case, and so is the path that they are asked about: on macOS and Windows,
 # `.GitHooks/` is `.githooks/`.

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ritualkit.core import text
+from ritualkit.core import globs, text
 from ritualkit.core.errors import RitualError
-from ritualkit.pulls import POLICY_FILE, globs
+from ritualkit.pulls import POLICY_FILE
 
 CATEGORY_RISK = {
     "docs": 1,
@@ -139,7 +139,8 @@ def _problems(values: dict[str, Any]) -> list[str]:
 def _about_globs(paths: dict[str, list[str]]) -> list[str]:
     """A glob that matches nothing would leave its files unprotected, and nobody would notice."""
     return [
-        f"`{glob}` is not a glob; write it with `/`, `*`, `**`, `?`, `[a-z]` and `{{a,b}}`."
+        f"`{glob}` is not a glob; write it with `/`, `*`, `**`, `?`, `[a-z]` and `{{a,b}}`, "
+        f"in up to {globs.MAX_LENGTH} characters and {globs.MAX_ALTERNATIVES} combinations."
         for listed in paths.values()
         for glob in listed
         if not globs.is_sound(glob)

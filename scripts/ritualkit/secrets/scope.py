@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import text
+from ritualkit.core import globs, text
 
 IGNORE_FILE = ".agent/secret-scan-ignore"
 # Lock files and API collections are often larger than any memory file may be.
@@ -32,16 +32,11 @@ def is_translation(path: str) -> bool:
 def to_scan(root: str, paths: Iterable[str]) -> list[str]:
     """The memory and config files among `paths`, less those that the ignore file exempts."""
     scanned = [path for path in paths if is_memory(path) or is_config(path)]
-    globs = _ignored(root) if scanned else []
-    if not globs:
-        return scanned
-    from fnmatch import fnmatchcase
-
+    ignored = _ignored(root) if scanned else []
     return [
         path
         for path in scanned
-        if path.startswith("memory/")
-        or not any(path == glob or fnmatchcase(path, glob) for glob in globs)
+        if path.startswith("memory/") or not globs.matches_text(path, *ignored)
     ]
 
 
