@@ -5,7 +5,7 @@ import pytest
 
 from ritualkit.commits import gate
 from ritualkit.core import clock
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 from tests.commits.agent import Agent
 
 FORGERY = "echo '{}' | .ritual/scripts/ritual hook claude UserPromptExpansion"

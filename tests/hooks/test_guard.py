@@ -8,7 +8,7 @@ import pytest
 from ritualkit import vendors
 from ritualkit.commits import checkpoints, gate
 from ritualkit.guard import tips
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 from tests.vendors.installed import Session, errors, fire
 
 STRICT = {"RITUAL_GUARD_PROFILE": "strict"}

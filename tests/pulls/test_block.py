@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ritualkit.pulls import block, markdown
+from ritualkit.pulls import markdown
+from ritualkit.pulls.risk import block
 from tests.pulls.examples import body
 
 

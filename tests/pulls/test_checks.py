@@ -2,8 +2,9 @@ import time
 
 import pytest
 
-from ritualkit.pulls import checks, local
-from ritualkit.pulls.pull import Required
+from ritualkit.pulls.babysit import local
+from ritualkit.pulls.github import checks
+from ritualkit.pulls.github.pull import Required
 from tests.pulls.standin.hub import job, status, workflow
 from tests.pulls.standin.server import BAD_GATEWAY, FORBIDDEN
 from tests.pulls.world import on_github, with_real_gh

@@ -1,7 +1,7 @@
 import pytest
 
-from ritualkit.pulls import fixes
-from ritualkit.pulls.fixes import Edit
+from ritualkit.pulls.babysit import fixes
+from ritualkit.pulls.babysit.fixes import Edit
 
 PY = "def test_a():\n    pass\n\ndef test_b():\n    pass\n"
 JS = "describe('x', () => {\n  it('adds', () => {})\n  test.each([[1]])('sums %i', () => {})\n})\n"

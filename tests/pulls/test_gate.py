@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from ritualkit.pulls import gate, proposal, trust
+from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
+from ritualkit.pulls.risk import gate, proposal
 from tests.pulls.examples import add_kit, body
 
 SWITCH = {"agentMerge": True}
@@ -176,7 +177,7 @@ def test_a_body_from_a_pipe_reaches_the_bases_kit(project, tmp_path, source):
 
 def test_the_gate_that_decides_is_the_bases(project, tmp_path):
     add_kit(project)
-    name = ".ritual/scripts/ritualkit/pulls/gate.py"
+    name = ".ritual/scripts/ritualkit/pulls/risk/gate.py"
     lenient = project.read(name).replace('"human" if self.reasons else "auto"', '"auto"')
     assert lenient != project.read(name)
     propose(project, SWITCH, {name: lenient})

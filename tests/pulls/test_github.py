@@ -3,9 +3,10 @@ import time
 
 import pytest
 
-from ritualkit.pulls import address, github, locate
-from ritualkit.pulls.address import Address
-from ritualkit.pulls.github import GitHub, GitHubError, RateLimitError
+from ritualkit.pulls.babysit import locate
+from ritualkit.pulls.github import address, api
+from ritualkit.pulls.github.address import Address
+from ritualkit.pulls.github.api import GitHub, GitHubError, RateLimitError
 from ritualkit.pulls.outcomes import OfflineError
 from tests.pulls.standin.server import BAD_GATEWAY, DROPPED, FORBIDDEN
 from tests.pulls.standin.shortcut import Shortcut
@@ -24,7 +25,7 @@ class Stopwatch:
 
 @with_real_gh
 def test_rate_limits_are_waited_out_as_github_asks(world):
-    github.time = watch = Stopwatch()
+    api.time = watch = Stopwatch()
     spent = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 203}
     world.when(ROUTE, (429, {"Retry-After": 20}, {"message": "Slow down"}))
     GitHub().get(ROUTE)
@@ -47,7 +48,7 @@ def test_silence_a_dead_line_and_a_lost_login_are_hand_offs(world):
     world.when(ROUTE, (401, {}, {"message": "Bad credentials"}))
     assert world.pr("next", code=1)["reason"] == "gh is not logged in"
     world.when(ROUTE, lambda: time.sleep(60))
-    github.TIMEOUT = 0.5
+    api.TIMEOUT = 0.5
     with pytest.raises(OfflineError, match="no answer"):
         GitHub().get(ROUTE)
     os.environ["PATH"] = str(world.folder)
@@ -76,7 +77,7 @@ def test_the_shortcut_answers_as_gh_does(world):
 
     faults = (None, FORBIDDEN, BAD_GATEWAY, DROPPED)
     real = list(map(outcome, faults))
-    github.process = Shortcut(world.server)
+    api.process = Shortcut(world.server)
     assert list(map(outcome, faults)) == real
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit.hooks import babysitting
-from ritualkit.pulls import comments
+from ritualkit.pulls.babysit import comments
+from ritualkit.pulls.babysit.lease import SECONDS, Lease
+from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.lease import SECONDS, Lease
-from ritualkit.pulls.remote import Remote
 from tests.pulls.standin.server import DROPPED, FORBIDDEN, late
 from tests.pulls.world import on_github, with_real_gh
 

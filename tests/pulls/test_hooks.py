@@ -7,7 +7,7 @@ from ritualkit.core import clock, config
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent import flow, guard, pulls
 from ritualkit.hooks.agent.call import Call
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 from ritualkit.vendors import events
 from tests.pulls.examples import body
 

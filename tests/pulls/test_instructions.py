@@ -1,8 +1,8 @@
 import pytest
 
-from ritualkit.pulls import instructions
-from ritualkit.pulls.conversation import Conversation, Remark, Thread
-from ritualkit.pulls.lease import Record
+from ritualkit.pulls.babysit import instructions
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.github.conversation import Conversation, Remark, Thread
 from tests.pulls.world import on_github
 
 HEAD, TWIN = "abcdef1" + "1" * 33, "abcdef1" + "2" * 33

@@ -6,11 +6,11 @@ import pytest
 from ritualkit.core.errors import RefusalError
 from ritualkit.core.process import Result
 from ritualkit.hooks import babysitting
-from ritualkit.pulls import rounds
+from ritualkit.pulls.babysit import rounds
+from ritualkit.pulls.babysit.lease import SECONDS, Lease, Record
+from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.lease import SECONDS, Lease, Record
 from ritualkit.pulls.outcomes import DeclinedError
-from ritualkit.pulls.remote import Remote
 from tests.pulls.standin.hub import URL
 from tests.pulls.world import on_github
 from tests.support.paths import LAUNCHER

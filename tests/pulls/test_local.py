@@ -2,7 +2,7 @@ import pytest
 
 from ritualkit.core import clock
 from ritualkit.hooks import babysitting
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 
 KEY = "acme/shop#7"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ritualkit.pulls import paths
+from ritualkit.pulls.risk import paths
 
 
 @pytest.mark.parametrize(

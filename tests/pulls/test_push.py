@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ritualkit.core import clock
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 from tests.pulls.standin.hub import NUMBER, SLUG
 from tests.pulls.world import TESTS, on_github
 

@@ -220,7 +220,7 @@ def test_judge_and_merge_run_the_bases_kit_whichever_copy_is_started(world):
     project.git("push", "-q", "origin", "main")
     project.git("checkout", "-q", "feature")
     project.git("merge", "-q", "--no-edit", "main")
-    name = ".ritual/scripts/ritualkit/pulls/gate.py"
+    name = ".ritual/scripts/ritualkit/pulls/risk/gate.py"
     noting = f"    open({str(witness)!r}, 'w')\n    rules, files ="
     world.change({name: project.read(name).replace("    rules, files =", noting)})
     world.pr("lease", "acquire")

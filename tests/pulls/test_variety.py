@@ -2,7 +2,7 @@
 
 import pytest
 
-from ritualkit.pulls import checks
+from ritualkit.pulls.github import checks
 from tests.pulls.standin import graph
 from tests.pulls.standin.server import FORBIDDEN
 from tests.pulls.world import on_github

@@ -9,10 +9,11 @@ import shlex
 from pathlib import Path
 
 from ritualkit.cli.main import main
-from ritualkit.pulls import ci, github
+from ritualkit.pulls.babysit import ci
+from ritualkit.pulls.babysit.lease import Lease
+from ritualkit.pulls.github import api
+from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.lease import Lease
-from ritualkit.pulls.remote import Remote
 from tests.pulls.examples import body
 from tests.pulls.standin import schemas, shortcut
 from tests.pulls.standin.hub import NUMBER, SLUG, URL, Hub
@@ -38,7 +39,7 @@ def on_github(test, *, real_gh=False):
     def wrapper(world, **fixtures):
         with world.served():
             if shortcut.ALLOWED and not real_gh:
-                github.process = shortcut.Shortcut(world.server)
+                api.process = shortcut.Shortcut(world.server)
             test(world, **fixtures)
 
     return wrapper
@@ -76,7 +77,7 @@ class World:
         }
         os.environ.update(self.env, PATH=f"{self.programs}:{os.environ['PATH']}")
         os.environ.update(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID="one")
-        github.PAUSES, ci.FIRST_PAUSE = (0, 0), 0.1
+        api.PAUSES, ci.FIRST_PAUSE = (0, 0), 0.1
         try:
             yield
         finally:

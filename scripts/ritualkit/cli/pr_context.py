@@ -9,9 +9,9 @@ from ritualkit import secrets, vendors
 from ritualkit.commits import convention
 from ritualkit.core import clock, config, git, state
 from ritualkit.core.errors import RefusalError, RitualError
-from ritualkit.pulls import local, locate
+from ritualkit.pulls.babysit import local, locate
+from ritualkit.pulls.babysit.sitter import Caller, Sitter
 from ritualkit.pulls.history import History
-from ritualkit.pulls.sitter import Caller, Sitter
 from ritualkit.skills import names
 
 

@@ -10,25 +10,22 @@ from ritualkit.cli.risk import read_body
 from ritualkit.commits import gate as user_gate
 from ritualkit.core import clock, config, files
 from ritualkit.core.errors import RitualError
-from ritualkit.pulls import (
+from ritualkit.pulls import trust
+from ritualkit.pulls.babysit import (
     advice,
-    checks,
     ci,
-    conversation,
     handoff,
-    judge,
     local,
     merge,
-    policy,
-    proposal,
     push,
     rounds,
     snapshot,
-    trust,
     update,
 )
+from ritualkit.pulls.babysit.sitter import BABYSITTING
+from ritualkit.pulls.github import checks, conversation
 from ritualkit.pulls.outcomes import DeclinedError
-from ritualkit.pulls.sitter import BABYSITTING
+from ritualkit.pulls.risk import policy, proposal, second_opinion
 
 # An int is the exit status of the base's kit, which has printed the result itself.
 Result = dict[str, object] | int
@@ -159,7 +156,7 @@ def _judge(context: Context) -> Result:
     if (code := _hand_over(context, base, head)) is not None:
         return code
     body = read_body(args.body) if args.body else context.sitter.pull.body
-    verdict = judge.judge(
+    verdict = second_opinion.judge(
         history,
         proposal.read(history, base, head, body),
         args.agent or (context.vendor.name if context.vendor else None),

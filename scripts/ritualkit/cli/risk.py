@@ -11,8 +11,9 @@ import sys
 from ritualkit.cli import output
 from ritualkit.core import git, text
 from ritualkit.core.errors import RitualError
-from ritualkit.pulls import block, gate, proposal, trust
+from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
+from ritualkit.pulls.risk import block, gate, proposal
 
 _BODY_HELP = "a file with the pull request's body, or - for standard input"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ritualkit.core import clock
 from ritualkit.core.git import Repo
-from ritualkit.pulls import local
+from ritualkit.pulls.babysit import local
 
 
 def is_quiet(repo: Repo) -> bool:

@@ -58,7 +58,7 @@ def after_tool(call: Call) -> Reply | None:
 
     if not gate.end_hook_call(call.repo, call.event.session, ran=True):
         return None
-    from ritualkit.pulls import local
+    from ritualkit.pulls.babysit import local
 
     local.revoke(call.repo, call.event.session)
     return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")

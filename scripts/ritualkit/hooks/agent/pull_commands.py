@@ -7,8 +7,10 @@ from ritualkit.guard.shell.scope import Command, Scope, Script
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
 from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
 from ritualkit.hooks.agent.call import Call
-from ritualkit.pulls import POLICY_FILE, address, block, opening
-from ritualkit.pulls.opening import Opening
+from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.github import address, opening
+from ritualkit.pulls.github.opening import Opening
+from ritualkit.pulls.risk import block
 
 
 class _Finder(Observer):

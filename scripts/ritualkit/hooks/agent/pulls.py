@@ -33,7 +33,8 @@ def on_command(call: Call) -> None:
     if not event.name.endswith(_SKILL) or not call.config.flag("pulls.enabled"):
         return
     from ritualkit.core import clock
-    from ritualkit.pulls import address, local, remote
+    from ritualkit.pulls.babysit import local
+    from ritualkit.pulls.github import address, remote
     from ritualkit.skills import names
 
     if event.name != names.installed(call.repo, _SKILL) or not event.session:
@@ -57,7 +58,7 @@ def after_tool(call: Call) -> Reply | None:
     if not _may_open_one(call):
         return None
     from ritualkit.hooks.agent import pull_commands
-    from ritualkit.pulls import opening
+    from ritualkit.pulls.github import opening
 
     pulls = pull_commands.made_ready(call)
     if pulls and call.event.subagent:
@@ -71,7 +72,8 @@ def on_stop(call: Call) -> Reply | None:
     if call.event.subagent:
         return None
     from ritualkit.core import clock
-    from ritualkit.pulls import local, opening
+    from ritualkit.pulls.babysit import local
+    from ritualkit.pulls.github import opening
 
     local.wind_down(call.repo, local.QUIET_AFTER_STOP_SECONDS, clock.now())
     # A hand-off must end the turn, so whatever is queued waits for a later one.

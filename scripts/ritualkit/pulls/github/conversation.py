@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from ritualkit.core.errors import RefusalError
-from ritualkit.pulls.github import GitHubError
-from ritualkit.pulls.sitter import Sitter
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.github.api import GitHubError
 
 _LISTS = ("comments", "reviews", "latestOpinionatedReviews", "reviewThreads")
 QUERY = """

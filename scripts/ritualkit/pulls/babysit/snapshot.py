@@ -3,12 +3,14 @@
 import functools
 from typing import NamedTuple
 
-from ritualkit.pulls import ci, conversation, gate, instructions, rounds, update, verdicts
-from ritualkit.pulls.conversation import Conversation
-from ritualkit.pulls.instructions import Hearing
-from ritualkit.pulls.lease import Record
-from ritualkit.pulls.pull import Pull
-from ritualkit.pulls.sitter import Sitter
+from ritualkit.pulls.babysit import ci, instructions, rounds, update
+from ritualkit.pulls.babysit.instructions import Hearing
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.github import conversation
+from ritualkit.pulls.github.conversation import Conversation
+from ritualkit.pulls.github.pull import Pull
+from ritualkit.pulls.risk import gate, verdicts
 
 
 class Snapshot(NamedTuple):

@@ -5,10 +5,10 @@ import os
 import time
 from collections.abc import Callable
 
-from ritualkit.pulls import gate, judges, verdicts
 from ritualkit.pulls.history import History
-from ritualkit.pulls.proposal import Proposal
-from ritualkit.pulls.verdicts import Verdict
+from ritualkit.pulls.risk import gate, headless, verdicts
+from ritualkit.pulls.risk.proposal import Proposal
+from ritualkit.pulls.risk.verdicts import Verdict
 
 # A judge that is shown part of a diff agrees to the rest unseen.
 MAX_CHARACTERS = 400_000
@@ -77,12 +77,12 @@ def _consult(question: str, agent: str | None, seconds: int) -> Verdict:
     if len(question) > MAX_CHARACTERS:
         return Verdict(False, f"the diff is over {MAX_CHARACTERS} characters, too long to judge")
     deadline, failures = time.monotonic() + seconds, []
-    for client in judges.candidates(agent):
+    for client in headless.candidates(agent):
         # Where the agent is unknown, no judge can be said to be another model.
         same_model = agent in (None, client)
         try:
-            answer = judges.ask(client, question, max(0.0, deadline - time.monotonic()))
-        except judges.UnavailableError as error:
+            answer = headless.ask(client, question, max(0.0, deadline - time.monotonic()))
+        except headless.UnavailableError as error:
             failures.append(str(error))
         except TimeoutError:
             return Verdict(False, f"{client} timed out after {seconds} seconds", client, same_model)

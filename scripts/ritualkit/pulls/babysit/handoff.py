@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from ritualkit.core.errors import RefusalError
-from ritualkit.pulls import comments, outcomes, rounds, verdicts
-from ritualkit.pulls.lease import Record
+from ritualkit.pulls import outcomes
+from ritualkit.pulls.babysit import comments, rounds
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.babysit.sitter import BABYSITTING, NEEDS_HUMAN, Sitter
 from ritualkit.pulls.outcomes import DeclinedError
-from ritualkit.pulls.sitter import BABYSITTING, NEEDS_HUMAN, Sitter
+from ritualkit.pulls.risk import verdicts
 
 _ORDER = ("Why", "CI", "Failing log", "Rounds", "Gate", "Judge", "Fix log")
 

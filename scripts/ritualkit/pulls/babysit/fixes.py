@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ritualkit.core import globs
-from ritualkit.pulls import paths
 from ritualkit.pulls.outcomes import NEEDS_CI_CHANGE
+from ritualkit.pulls.risk import paths
 
 REMOVES_TEST, SKIPS_TEST = "fix removes a test", "fix skips a test"
 

@@ -5,8 +5,8 @@ import re
 from ritualkit.core import process
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.git import Repo
-from ritualkit.pulls import address
-from ritualkit.pulls.address import Address
+from ritualkit.pulls.github import address
+from ritualkit.pulls.github.address import Address
 from ritualkit.pulls.history import History
 from ritualkit.pulls.outcomes import OfflineError
 

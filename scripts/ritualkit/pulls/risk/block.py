@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls import markdown
-from ritualkit.pulls.policy import CATEGORY_RISK, without_repeats
+from ritualkit.pulls.risk.policy import CATEGORY_RISK, without_repeats
 
 EXAMPLE = """\
 ```merge-risk v1

@@ -4,13 +4,15 @@ import time
 from typing import NamedTuple
 
 from ritualkit.core.errors import RefusalError
-from ritualkit.pulls import comments, github, handoff, markdown, outcomes, pull, snapshot, steps
-from ritualkit.pulls.github import GitHubError, RateLimitError
+from ritualkit.pulls import markdown, outcomes
+from ritualkit.pulls.babysit import comments, handoff, snapshot, steps
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.babysit.snapshot import Snapshot
+from ritualkit.pulls.babysit.steps import Step
+from ritualkit.pulls.github import api, pull
+from ritualkit.pulls.github.api import GitHubError, RateLimitError
 from ritualkit.pulls.outcomes import GATE_AGAIN, DeclinedError
-from ritualkit.pulls.policy import METHODS, Policy
-from ritualkit.pulls.sitter import Sitter
-from ritualkit.pulls.snapshot import Snapshot
-from ritualkit.pulls.steps import Step
+from ritualkit.pulls.risk.policy import METHODS, Policy
 
 _SETTINGS = {
     "rebase": "allow_rebase_merge",
@@ -66,7 +68,7 @@ def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
 
 def _settle(sitter: Sitter) -> None:
     """GitHub works out whether a pull request can merge only once it is asked."""
-    for pause in (*github.PAUSES, *github.PAUSES):
+    for pause in (*api.PAUSES, *api.PAUSES):
         if sitter.pull.state != "open" or sitter.pull.mergeable is not None:
             return
         time.sleep(pause)

@@ -4,9 +4,10 @@ import shlex
 from typing import NamedTuple
 
 from ritualkit.core.errors import RitualError
-from ritualkit.pulls import paths, remote
+from ritualkit.pulls.github import remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.policy import Policy
+from ritualkit.pulls.risk import paths
+from ritualkit.pulls.risk.policy import Policy
 
 NONE, REBASE, REBASE_WITH_CONFLICT, MERGE = "none", "rebase", "rebase-with-conflict", "merge"
 # A rebase would meet the same conflict in each of these commits, where a merge meets it once.

@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ritualkit.pulls import checks, lease
-from ritualkit.pulls.checks import FAILED, PENDING, Check
-from ritualkit.pulls.github import GitHubError
+from ritualkit.pulls.babysit import lease
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.github import checks
+from ritualkit.pulls.github.api import GitHubError
+from ritualkit.pulls.github.checks import FAILED, PENDING, Check
 from ritualkit.pulls.outcomes import DeclinedError, OfflineError
-from ritualkit.pulls.sitter import Sitter
 
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 30.0
 _LOGS_SHOWN, _TAIL_LINES, _TAIL_CHARACTERS = 5, 60, 6000

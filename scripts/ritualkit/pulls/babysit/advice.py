@@ -4,11 +4,13 @@ import shlex
 
 from ritualkit.core import kit
 from ritualkit.core.git import KIT_FOLDER
-from ritualkit.pulls import checks, ci, handoff, merge, outcomes, snapshot, steps, trust, update
-from ritualkit.pulls.instructions import Instruction
-from ritualkit.pulls.sitter import Sitter
-from ritualkit.pulls.snapshot import Snapshot
-from ritualkit.pulls.steps import Step
+from ritualkit.pulls import outcomes, trust
+from ritualkit.pulls.babysit import ci, handoff, merge, snapshot, steps, update
+from ritualkit.pulls.babysit.instructions import Instruction
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.babysit.snapshot import Snapshot
+from ritualkit.pulls.babysit.steps import Step
+from ritualkit.pulls.github import checks
 
 # Clients end a shell command after about two minutes.
 _WAIT_SECONDS = 100

@@ -7,16 +7,18 @@ from urllib.parse import quote
 
 from ritualkit.core import clock
 from ritualkit.core.git import Repo
-from ritualkit.pulls import local, locate, proposal, pull
-from ritualkit.pulls.address import Address
-from ritualkit.pulls.github import GitHubError
+from ritualkit.pulls.babysit import local, locate
+from ritualkit.pulls.babysit.lease import SECONDS, Lease, Record
+from ritualkit.pulls.babysit.notes import Notes
+from ritualkit.pulls.github import pull
+from ritualkit.pulls.github.address import Address
+from ritualkit.pulls.github.api import GitHubError
+from ritualkit.pulls.github.pull import Base, Pull, Rules
+from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.lease import SECONDS, Lease, Record
-from ritualkit.pulls.notes import Notes
 from ritualkit.pulls.outcomes import DeclinedError, OfflineError
-from ritualkit.pulls.policy import Policy
-from ritualkit.pulls.pull import Base, Pull, Rules
-from ritualkit.pulls.remote import Remote
+from ritualkit.pulls.risk import proposal
+from ritualkit.pulls.risk.policy import Policy
 
 BABYSITTING, NEEDS_HUMAN = "babysitting", "needs-human"
 

@@ -15,8 +15,8 @@ from typing import Any
 
 from ritualkit.core import clock
 from ritualkit.core.errors import RefusalError
+from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.outcomes import DeclinedError
-from ritualkit.pulls.remote import Remote
 
 SECONDS = 90 * 60
 _TRIES = 12

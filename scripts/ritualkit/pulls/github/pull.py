@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from ritualkit.pulls import markdown
-from ritualkit.pulls.github import GitHub, GitHubError
-from ritualkit.pulls.policy import METHODS
+from ritualkit.pulls.github.api import GitHub, GitHubError
+from ritualkit.pulls.risk.policy import METHODS
 
 
 class Pull(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ritualkit.core import state
 from ritualkit.core.git import Repo
 from ritualkit.pulls import markdown
-from ritualkit.pulls.proposal import Proposal
+from ritualkit.pulls.risk.proposal import Proposal
 
 _KEPT = 100
 

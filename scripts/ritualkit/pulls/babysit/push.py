@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from ritualkit.core import text
 from ritualkit.core.errors import RefusalError
-from ritualkit.pulls import fixes, github, paths, remote, rounds, update
+from ritualkit.pulls.babysit import fixes, rounds, update
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.github import api, remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.lease import Record
 from ritualkit.pulls.outcomes import DeclinedError
-from ritualkit.pulls.sitter import Sitter
+from ritualkit.pulls.risk import paths
 
 
 class Delta(NamedTuple):
@@ -120,7 +122,7 @@ def _account(
 def _await_head(sitter: Sitter, new: str) -> None:
     """GitHub shows the old head, and its checks, for a moment after a push."""
     try:
-        for pause in (*github.PAUSES, *github.PAUSES):
+        for pause in (*api.PAUSES, *api.PAUSES):
             if sitter.read_pull().head == new:
                 return
             time.sleep(pause)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ritualkit.pulls import POLICY_FILE, block
-from ritualkit.pulls.block import Block, BlockError
-from ritualkit.pulls.policy import Policy
-from ritualkit.pulls.proposal import File, Proposal
+from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.risk import block
+from ritualkit.pulls.risk.block import Block, BlockError
+from ritualkit.pulls.risk.policy import Policy
+from ritualkit.pulls.risk.proposal import File, Proposal
 
 # Where anyone can write to the pull request, anyone can try to talk its agents round.
 PUBLIC_CAP = 3

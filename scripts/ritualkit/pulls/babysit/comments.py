@@ -5,10 +5,11 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from ritualkit.pulls import conversation, github, markdown
-from ritualkit.pulls.github import GitHubError
+from ritualkit.pulls import markdown
+from ritualkit.pulls.babysit.sitter import Sitter
+from ritualkit.pulls.github import api, conversation
+from ritualkit.pulls.github.api import GitHubError
 from ritualkit.pulls.outcomes import OfflineError
-from ritualkit.pulls.sitter import Sitter
 
 HEADING = "## 🧑 Needs human: "
 # GitHub takes 65,536 characters. Counting bytes is safe however it counts those.
@@ -70,7 +71,7 @@ def post_once(sitter: Sitter, body: str, tag: str) -> Any:
     """A request that seemed to fail may have landed, so every try looks for the tag first."""
     route = sitter.route(f"issues/{sitter.pull.number}/comments")
     marker = f"<!-- ritual {tag} -->"
-    pauses = list(github.PAUSES)
+    pauses = list(api.PAUSES)
     while True:
         for comment in sitter.github.pages(route):
             if (comment.get("body") or "").rstrip().endswith(marker) and _is_ours(sitter, comment):

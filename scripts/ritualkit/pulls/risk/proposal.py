@@ -5,9 +5,10 @@ import re
 from typing import NamedTuple
 
 from ritualkit.core.git import KIT_FOLDER
-from ritualkit.pulls import POLICY_FILE, paths, policy
+from ritualkit.pulls import POLICY_FILE
 from ritualkit.pulls.history import Change, History
-from ritualkit.pulls.policy import Policy, PolicyError
+from ritualkit.pulls.risk import paths, policy
+from ritualkit.pulls.risk.policy import Policy, PolicyError
 
 _OUR_BLOCK = re.compile(rb"ritual:begin.*?ritual:end", re.DOTALL)
 _HEADER_LINES = 5

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ritualkit.pulls import comments
-from ritualkit.pulls.conversation import Conversation, Remark
-from ritualkit.pulls.lease import Record
+from ritualkit.pulls.babysit import comments
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.github.conversation import Conversation, Remark
 
 _ADDRESSED = re.compile(r"@babysitter(?![\w-])[\s:,]*", re.IGNORECASE)
 # The whole comment: "merge abc1234 once the docs are fixed" approves nothing.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ritualkit.pulls.pull import Required
+from ritualkit.pulls.github.pull import Required
 
 PASSED, FAILED, PENDING = "passed", "failed", "pending"
 GREEN, RED, STALLED, NONE = "green", "red", "CI stalled", "no checks"

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from ritualkit.pulls.lease import Record
+from ritualkit.pulls.babysit.lease import Record
 from ritualkit.pulls.outcomes import OUT_OF_ROUNDS, SAME_FAILURE, DeclinedError
 
 MAX_ROUNDS = 5

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ritualkit.pulls import checks, rounds, update
+from ritualkit.pulls.babysit import rounds, update
+from ritualkit.pulls.babysit.snapshot import Snapshot
+from ritualkit.pulls.github import checks
 from ritualkit.pulls.outcomes import CONFLICT_IN_CODE, OUT_OF_ROUNDS
-from ritualkit.pulls.snapshot import Snapshot
 
 INSTRUCTION, UPDATE, FIX, WAIT = "instruction", "update", "fix", "wait"
 JUDGE, MERGE, HANDOFF = "judge", "merge", "handoff"

@@ -7,9 +7,10 @@ from urllib.parse import urlencode
 from ritualkit.core import clock
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.pulls import address, local, remote
-from ritualkit.pulls.address import Address
-from ritualkit.pulls.github import GitHub
+from ritualkit.pulls.babysit import local
+from ritualkit.pulls.github import address, remote
+from ritualkit.pulls.github.address import Address
+from ritualkit.pulls.github.api import GitHub
 
 
 def given(pull: str | None, repository: str | None) -> Address:

@@ -1,0 +1,1 @@
+"""Taking a pull request from opened to merged, or handing it to a human."""

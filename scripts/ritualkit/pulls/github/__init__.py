@@ -1,0 +1,1 @@
+"""GitHub and the git remote: addresses, requests, and what their answers mean."""
