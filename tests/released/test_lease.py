@@ -1,0 +1,55 @@
+"""A pull request that the released kit was babysitting is carried on after the upgrade."""
+
+import json
+
+import pytest
+
+from tests.pulls.standin.hub import URL
+from tests.pulls.world import World, with_real_gh
+from tests.released.team import shape
+from tests.support import released
+
+# These change nothing when they are repeated, so both kits can answer in one situation.
+REPEATABLE = [
+    "lease check",
+    "next",
+    "owner-comments",
+    "update-plan",
+    "checks --return-after 0",
+    "merge-method",
+    "round start --op first",
+]
+
+
+@pytest.fixture
+def world(project, tmp_path, originals):
+    """`originals` has had both kits download what they need, which the namespace does not allow."""
+    return World(released.enable(project), tmp_path)
+
+
+def step(world, line, *more):
+    done = world.project.vendored("pr", *line.split(), "--pr", URL, *more)
+    return done.returncode, json.loads(done.stdout)
+
+
+@with_real_gh
+def test_a_lease_keeps_its_holder_and_rounds_and_the_steps_keep_their_keys(world):
+    assert step(world, "lease acquire")[1]["status"] == "held"
+    step(world, "round start --op first")
+    step(world, "round record-failure --check test --error boom")
+    before = {line: step(world, line) for line in REPEATABLE}
+    world.project.ritual("init", check=True)
+    world.project.git("add", "-A")
+    world.project.git("commit", "-q", "--allow-empty", "-m", "Upgrade Ritual")
+    world.project.git("push", "-q", "origin", "feature")
+    after = {line: step(world, line) for line in REPEATABLE}
+    for line, (code, value) in before.items():
+        assert after[line][0] == code, line
+        assert shape(value) - shape(after[line][1]) == set(), line
+    for key in ("status", "session", "host", "rounds"):
+        assert after["lease check"][1][key] == before["lease check"][1][key]
+    assert step(world, "lease acquire --session other")[1]["status"] == "refused"
+    assert step(world, "round start --op second")[1]["round"] == 2
+    # A teammate who has not upgraded yet reads what the new kit wrote.
+    held = released.ritual(world.project, "pr", "lease", "check", "--pr", URL, check=True)
+    assert json.loads(held.stdout)["rounds"] == 2
