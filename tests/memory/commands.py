@@ -7,8 +7,8 @@ import time
 
 from ritualkit.cli.main import main
 from ritualkit.memory import stems
+from ritualkit.memory.format1 import draft
 from ritualkit.memory.reading import store
-from ritualkit.memory.writing import draft
 from tests.support.paths import PROJECT
 
 INLINE = """# Continuity
@@ -84,8 +84,8 @@ def findings(project, *args):
 
 def texts(project):
     """Every fact, with repeats."""
-    return sorted((f.id, f.text) for f in draft.every_fact(store.Memory(str(project.root))))
+    return sorted((f.id, f.text) for f in draft.every_fact(store.Files(str(project.root))))
 
 
 def live(project):
-    return {fact.id: fact for fact in store.Memory(str(project.root)).live}
+    return {fact.id: fact for fact in store.Files(str(project.root)).live}

@@ -1,7 +1,7 @@
 import pytest
 
 from ritualkit.memory import policy, stems, stubs
-from ritualkit.memory.upkeep import cadence
+from ritualkit.memory.format1 import cadence
 
 STEM = "2021-03-04-091500"
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit.core.text import UnreadableError
-from ritualkit.memory.reading import archive_index, documents, footers, store
+from ritualkit.memory.format1 import archive_index
+from ritualkit.memory.reading import documents, footers, store
 from tests.lint.texts import SAVED_AS, fact, footer
 
 CONTINUITY = f"""# Continuity — café
@@ -117,7 +118,7 @@ def test_replacing_keeps_other_lines_endings():
 
 def test_index_rows():
     index = parse("- a-b — x — y — faded — 2031-Q1.md\n\n| id | f |\n|--|--|\n| `c-d` | z |\n")
-    rows = [(row.id, row.file, row.index) for row in archive_index.rows(index)]
+    rows = [(row.id, row.file, row.start) for row in archive_index.rows(index)]
     assert rows == [("a-b", "2031-Q1.md", 0), ("c-d", "", 4)]
 
 
@@ -128,11 +129,11 @@ def test_both_layouts_and_unreadable_files(project):
     project.write("memory/archive/index-old.md", fact("g-h"))
     project.write("memory/archive/2031-Q2.md", b"\0\0\0\0\x01")
     root = store.require_root(str(project / "src"))
-    memory = store.Memory(root, tolerant=True)
+    memory = store.Files(root, tolerant=True)
     assert [found.id for found in memory.live + memory.archived] == ["a-b", "c-d", "e-f"]
     assert list(memory.unreadable) == ["memory/archive/2031-Q2.md"]
     with pytest.raises(UnreadableError):
-        assert store.Memory(root).archived
+        assert store.Files(root).archived
 
 
 LINES = st.sampled_from(

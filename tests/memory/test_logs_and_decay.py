@@ -1,9 +1,9 @@
 import pytest
 
+from ritualkit.memory.format1 import decay
 from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import documents, logs, store
-from ritualkit.memory.upkeep import decay
-from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.reading.usage import Usage
 from tests.lint.texts import SAVED_AS, STUB, fact, log, stem
 from tests.support.generated_memory import generate
 
@@ -98,7 +98,7 @@ def test_a_superseded_fact_goes_at_once_and_for_good():
 
 def test_a_generated_memory_needs_nothing(tmp_path):
     generate(tmp_path, sessions=120, facts=60)
-    memory, usage = store.Memory(str(tmp_path)), Usage(logs.each(str(tmp_path)))
+    memory, usage = store.Files(str(tmp_path)), Usage(logs.each(str(tmp_path)))
     assert len(memory.live) + len(memory.archived) == 60
     assert not any(decay.is_due_back(found, usage, Policy()) for found in memory.archived)
     for found in memory.live:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ritualkit.memory.merging.merge import Merge
+from ritualkit.memory.format1.merge import Merge
 from ritualkit.memory.reading import documents, store
 from tests.memory.commands import INLINE, add_logs, call, findings, inline_memory, report, texts
 

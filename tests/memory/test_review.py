@@ -34,7 +34,7 @@ def test_a_fact_is_archived_at_idle_21_unchanged_and_returns_when_used(shop):
     (shop / stems.path("2020-06-01-000000")).unlink()
     add_logs(shop, 1)
     assert report(shop, "review")["archived"] == ["batch-50", "iso-dates"]
-    [archive] = store.Memory(str(shop.root)).archives
+    [archive] = store.Files(str(shop.root)).archives
     assert block in archive.source.plain
     name = archive.path.rpartition("/")[2]
     assert f"- iso-dates — Dates are ISO, always. — faded — {name}\n" in shop.read(store.INDEX)
@@ -163,7 +163,7 @@ def test_no_sequence_of_commands_loses_or_duplicates_a_fact(tmp_path_factory, in
 def test_it_mends_a_union_merge_that_left_one_text_with_two_footers(shop):
     add_logs(shop, 25)
     call(shop, "review")
-    [archive] = store.Memory(str(shop.root)).archives
+    [archive] = store.Files(str(shop.root)).archives
     footer = archive.lines[archive.facts[0].footer] + "\n"
     doubled = archive.source.plain.replace(footer, footer + footer.replace("working", "active"))
     shop.write(archive.path, doubled)

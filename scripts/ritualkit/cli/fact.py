@@ -12,8 +12,8 @@ import argparse
 from ritualkit.cli import output, writing
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
+from ritualkit.memory.format1 import draft, editing, moving
 from ritualkit.memory.reading import store
-from ritualkit.memory.writing import draft, editing, moving
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -100,7 +100,7 @@ def _is_one_word(argument: str) -> bool:
 
 
 def _show(args: argparse.Namespace) -> int:
-    memory = store.Memory(store.require_root(), tolerant=True)
+    memory = store.Files(store.require_root(), tolerant=True)
     try:
         found = [draft.find(memory, fact_id) for fact_id in args.ids]
     finally:

@@ -14,7 +14,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 
 from ritualkit import vendors
 from ritualkit.cli import arguments, output, writing
@@ -22,19 +21,11 @@ from ritualkit.core import clock, config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems
-from ritualkit.memory.reading import logs, store
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.writing import draft, logbook, sessions, undeclared
+from ritualkit.memory.reading import store
+from ritualkit.memory.writing import declaring, logbook, sessions
 from ritualkit.memory.writing.log_text import Entry
 
 _WORKING_DAY_MINUTES = 12 * 60
-_DECLARED = (
-    undeclared.CREATED,
-    undeclared.UPDATED,
-    undeclared.REACTIVATED,
-    undeclared.SUPERSEDED,
-    undeclared.CLOSED,
-)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--user", metavar="REQUEST", help="what the user asked for")
     flags = ("--referenced", "--references", "--refs", "--ref")
     add(*flags, action="append", metavar="IDS", help="facts that you relied on, with commas")
-    for label in _DECLARED:
+    for label in declaring.CHANGES:
         purpose = f"facts {label.lower()} by hand; seldom needed, as changes are noticed"
         add(f"--{label.lower()}", action="append", metavar="IDS", help=purpose)
     add("--full", action="store_true", help="a full log, even for one line")
@@ -66,31 +57,28 @@ def run(args: argparse.Namespace) -> int:
     entry = _entry(args)
     writing.refuse_secrets(root, entry.body, entry.agent, entry.user, "\n".join(entry.references))
     with sessions.lock(root):
-        memory = store.Memory(root, tolerant=True)
-        known = {fact.id: fact for fact in reversed(draft.every_fact(memory))}
-        _declare(args, entry, known, memory)
+        declarer = declaring.Declarer(root, entry)
+        labels = (declaring.REFERENCED, *declaring.CHANGES)
+        declarer.add_named({label: getattr(args, label.lower()) or [] for label in labels})
         if not args.stub:  # What has changed now is not the work of an older session.
-            logbook.declare_changes(memory, entry)
+            declarer.add_changes()
         sessions.sweep(root)
         action, stem = _write(args, root, entry)
-    used = sorted(logs.ids_in("\n".join(entry.references)) & known.keys())
+    used = declarer.used()
     if args.format == "json":
         output.print_json({"path": stems.path(stem), "action": action, "references": used})
     else:
         print(stems.path(stem))
-    _hint(root, [known[fact_id] for fact_id in used])
+    _hint(root, declarer)
     return 0
 
 
-def _hint(root: str, used: list[Fact]) -> None:
+def _hint(root: str, declarer: declaring.Declarer) -> None:
     # A long session outlasts the window, and its first stub would be forgotten.
     if stub := logbook.waiting_stub(root, clock.now(), _WORKING_DAY_MINUTES):
         output.say(f'an earlier stub still waits: `{COMMAND} log --stub {stub} "SUMMARY"`.')
-    for fact in used:
-        if store.is_archive_path(fact.path) and not fact.superseded:
-            output.say(
-                f"`{fact.id}` is archived. Bring it back: `{COMMAND} fact reactivate {fact.id}`."
-            )
+    for hint in declarer.hints():
+        output.say(hint)
 
 
 def _entry(args: argparse.Namespace) -> Entry:
@@ -115,25 +103,6 @@ def _entry(args: argparse.Namespace) -> Entry:
     entry.is_full = args.full
     entry.body = " ".join(entry.body.split()) if args.light else entry.body
     return entry
-
-
-def _declare(
-    args: argparse.Namespace, entry: Entry, known: dict[str, Fact], memory: store.Memory
-) -> None:
-    def checked(fact_id: str) -> Fact:
-        if fact_id in known:
-            return known[fact_id]
-        raise next(iter(memory.unreadable.values()), draft.unknown_id(fact_id, known))
-
-    for fact_id in entry.listed_ids():
-        checked(fact_id)
-    for label in ("Referenced", *_DECLARED):
-        given = " ".join(getattr(args, label.lower()) or [])
-        named = [checked(word) for word in re.split(r"(?:->|[\s,;:=→`])+", given) if word]
-        if label == undeclared.SUPERSEDED:
-            entry.declare(label, logbook.supersessions(named))
-        else:
-            entry.declare(label, [fact.id for fact in named])
 
 
 def _write(args: argparse.Namespace, root: str, entry: Entry) -> tuple[str, str]:

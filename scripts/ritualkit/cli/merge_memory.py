@@ -10,7 +10,7 @@ import argparse
 
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
-from ritualkit.memory.merging.merge import Merge
+from ritualkit.memory.format1.merge import Merge
 from ritualkit.memory.reading import documents
 
 

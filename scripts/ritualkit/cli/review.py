@@ -15,12 +15,12 @@ from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
 from ritualkit.memory import policy
+from ritualkit.memory.format1 import cadence, judgment, placing
+from ritualkit.memory.format1.draft import Draft, refuse_conflict
+from ritualkit.memory.format1.review import Review, stamp_for
 from ritualkit.memory.reading import logs, store
-from ritualkit.memory.upkeep import cadence, judgment
-from ritualkit.memory.upkeep.review import Review, stamp_for
-from ritualkit.memory.upkeep.usage import Usage
-from ritualkit.memory.writing import placing, sessions
-from ritualkit.memory.writing.draft import Draft, refuse_conflict
+from ritualkit.memory.reading.usage import Usage
+from ritualkit.memory.writing import sessions
 
 _STAMPS = {"invariants": cadence.INVARIANTS, "harvest": cadence.HARVEST}
 _MOST_NAMED = 25

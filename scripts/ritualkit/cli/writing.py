@@ -11,11 +11,11 @@ from ritualkit.cli import arguments, output
 from ritualkit.core import clock, config, git, text
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.hooks.git import secret_guard
+from ritualkit.memory.format1.draft import Draft
+from ritualkit.memory.format1.editing import Editor
 from ritualkit.memory.reading import store
-from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.writing import sessions
-from ritualkit.memory.writing.draft import Draft
-from ritualkit.memory.writing.editing import Editor
 
 MAX_INPUT = 1 << 20
 
@@ -82,7 +82,7 @@ def id_and_text(args: argparse.Namespace) -> tuple[str | None, str]:
 
 
 def change(
-    args: argparse.Namespace, done: str, action: Callable[[Editor], Fact], *texts: str | None
+    args: argparse.Namespace, done: str, action: Callable[[Editor], Bullet], *texts: str | None
 ) -> int:
     """Check, change under the lock, and say what was `done`."""
     root = store.require_root()
@@ -100,7 +100,7 @@ def change(
     return 0
 
 
-def described(fact: Fact) -> dict[str, object]:
+def described(fact: Bullet) -> dict[str, object]:
     return {
         "id": fact.id,
         "text": fact.text,

@@ -1,41 +1,42 @@
-"""The numbers in `memory/decay-policy.md`. The commit hook reads them, so no `re` here."""
+"""The numbers in `memory/decay-policy.md`."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from ritualkit.core import text
 from ritualkit.core.settings import Setting, variable
 
 FILE = "memory/decay-policy.md"
 _MAX_BYTES = 1 << 20
-_MAX_DIGITS = 9
 
 
-class Policy:
-    """The class holds the defaults. Windows and intervals count sessions, not days."""
+class Policy(NamedTuple):
+    """Windows and intervals count sessions, not days."""
 
-    working_window = 3
-    active_window = 8
-    archive_window = 20
-    review_every = 10
-    continuity_max_facts = 30
-    continuity_max_lines = 600
-    closed_narrative_max_lines = 150
-    verify_invariants_every = 40
-    thread_stale_window = 40
-    core_min_uses = 12
-    core_min_reviews = 5
-    enabled = False  # Whether a review proposes facts for the core tier.
+    working_window: int = 3
+    active_window: int = 8
+    archive_window: int = 20
+    review_every: int = 10
+    continuity_max_facts: int = 30
+    continuity_max_lines: int = 600
+    closed_narrative_max_lines: int = 150
+    verify_invariants_every: int = 40
+    thread_stale_window: int = 40
+    core_min_uses: int = 12
+    core_min_reviews: int = 5
+    # Whether a review proposes facts for the core tier.
+    enabled: bool = False
+    # Set when the file could not be read, and the defaults stand in for it.
+    unreadable: text.UnreadableError | None = None
+    # What is wrong with the variables that override the file.
+    problems: tuple[str, ...] = ()
 
-    def __init__(self) -> None:
-        # Set when the file could not be read, and the defaults stand in for it.
-        self.unreadable: text.UnreadableError | None = None
-        self.problems: list[str] = []
 
-
-NUMBERS = tuple(key for key, value in vars(Policy).items() if type(value) is int and key[0] != "_")
+NUMBERS = tuple(key for key, value in Policy._field_defaults.items() if type(value) is int)
 
 
 def load(root: str, env: Mapping[str, str] = os.environ) -> Policy:
@@ -43,40 +44,21 @@ def load(root: str, env: Mapping[str, str] = os.environ) -> Policy:
     try:
         source = text.read(os.path.join(root, FILE), FILE, _MAX_BYTES)
     except text.UnreadableError as error:
-        policy = parse("", env)
-        policy.unreadable = error
-        return policy
+        return parse("", env)._replace(unreadable=error)
     return parse(source.plain if source else "", env)
 
 
 def parse(source: str, env: Mapping[str, str]) -> Policy:
-    policy = Policy()
-    source = source.lower().replace("*", "").replace("`", "").replace("\xa0", " ")
-    policy.enabled = next(_values(source, "enabled"), "").startswith("true")
+    source = re.sub("[*`]", "", source.lower()).replace("\xa0", " ")
+    values: dict[str, Any] = {"enabled": bool(re.search(r"\benabled[ \t]*:[ \t]*true", source))}
+    problems = []
+    setting = Setting(0)
     for key in NUMBERS:
-        if digits := next(filter(None, map(_leading_digits, _values(source, key))), ""):
-            setattr(policy, key, int(digits[:_MAX_DIGITS]))
+        if found := re.search(rf"\b{key}[ \t]*:[ \t]*([0-9]{{1,9}})", source):
+            values[key] = int(found[1])
         if given := env.get(variable(key)):
-            setting = Setting(0)
             if setting.accepts(value := setting.parse(given)):
-                setattr(policy, key, value)
+                values[key] = value
             else:
-                policy.problems.append(
-                    f"{variable(key)} is {given!r}. Set it to {setting.expected}."
-                )
-    return policy
-
-
-def _values(source: str, key: str) -> Iterator[str]:
-    """The start of whatever follows each `key:`."""
-    at = source.find(key)
-    while at >= 0:
-        before, end = source[at - 1 : at], at + len(key)
-        rest = source[end : end + 200].lstrip(" \t")
-        if rest.startswith(":") and not (before.isalnum() or before == "_"):
-            yield rest[1:].lstrip(" \t")
-        at = source.find(key, end)
-
-
-def _leading_digits(value: str) -> str:
-    return value[: len(value) - len(value.lstrip("0123456789"))]
+                problems.append(f"{variable(key)} is {given!r}. Set it to {setting.expected}.")
+    return Policy(**values, problems=tuple(problems))

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 
 from ritualkit.core import files
 
 FOLDER = "memory/sessions"
+_DATED = re.compile(r"\d{4}-\d\d-\d\d")
+_TIMED = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
 
 
 def at(moment: float) -> str:
@@ -19,14 +22,12 @@ def path(stem: str) -> str:
 
 
 def is_dated(stem: str) -> bool:
-    digits = stem[:10].replace("-", "")
-    return len(digits) == 8 and digits.isdigit() and stem[4:5] == stem[7:8] == "-"
+    return bool(_DATED.match(stem))
 
 
 def is_timed(stem: str) -> bool:
     """Whether a stem starts with a date and a time, and so compares with `at`."""
-    digits = stem[:17].replace("-", "")
-    return len(digits) == 14 and digits.isdigit() and stem[4] == stem[7] == stem[10] == "-"
+    return bool(_TIMED.match(stem))
 
 
 def is_log_name(name: str) -> bool:

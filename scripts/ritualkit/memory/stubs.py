@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ritualkit.core import text
+from ritualkit.core import markdown, text
 from ritualkit.memory import stems
-from ritualkit.memory.reading import fences
 
 AGENT_LINE = "**Agent:** (auto-stub — replace with your agent name and enrich)"
 
@@ -15,7 +14,7 @@ def is_stub(log: str) -> bool:
     """Judged by the log's own Agent line, so that text which only quotes a stub is not one."""
     if "(auto-stub" not in log:
         return False
-    for _, line in fences.outside(log.split("\n")):
+    for _, line in markdown.outside(log.split("\n")):
         if line.startswith("**Agent:**"):
             return line[len("**Agent:**") :].lstrip().startswith("(auto-stub")
     return False

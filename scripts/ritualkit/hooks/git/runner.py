@@ -15,7 +15,7 @@ from ritualkit.hooks import babysitting
 from ritualkit.hooks.git import facts, skill_sync
 from ritualkit.hooks.git.stub_capture import Capture
 from ritualkit.memory import policy, stems
-from ritualkit.memory.upkeep import cadence
+from ritualkit.memory.format1 import cadence
 from ritualkit.memory.writing import sessions
 
 

@@ -7,10 +7,10 @@ import os
 from ritualkit.core import clock
 from ritualkit.memory import policy, stems
 from ritualkit.memory.brief import waiting
-from ritualkit.memory.reading import documents, facts, gists, logs, store
+from ritualkit.memory.format1 import cadence
+from ritualkit.memory.reading import bullets, documents, gists, logs, store
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.upkeep import cadence
 from ritualkit.memory.writing import sessions
 
 INSTRUCTIONS = "memory/instructions.md"
@@ -22,18 +22,18 @@ class Overview:
     """The lists hold pairs: a key, id or stem, and its text. A bullet with no footer has no id."""
 
     def __init__(self, root: str) -> None:
-        memory = store.Memory(root, tolerant=True)
+        memory = store.Files(root, tolerant=True)
         continuity = memory.continuity
         live = [fact for fact in memory.live if not fact.superseded]
         self.state = _state(continuity)
         self.vision = _vision(memory.vision)
-        self.invariants = _pairs([f for f in live if f.invariant and f.thread != facts.OPEN])
+        self.invariants = _pairs([f for f in live if f.invariant and f.thread != bullets.OPEN])
         self.threads = _pairs([f for f in live if _is_open(f)])
         self._add_untracked(continuity)
         others = [f for f in live if not (f.invariant or f.pinned or f.thread)]
         self.facts = _pairs(sorted(others, key=_weight, reverse=True))
         self.closed_threads = sum(
-            f.thread == facts.CLOSED and not (f.invariant or f.pinned) for f in live
+            f.thread == bullets.CLOSED and not (f.invariant or f.pinned) for f in live
         )
         self.has_archive = bool(store.markdown_in(root, store.ARCHIVE))
         self.has_instructions = os.path.isfile(os.path.join(root, INSTRUCTIONS))
@@ -55,21 +55,21 @@ class Overview:
             if block.footers or not block.is_bullet:
                 continue
             content = continuity.text_of(block)
-            if facts.checkbox(continuity.lines[block.start]) == facts.OPEN:
+            if bullets.checkbox(continuity.lines[block.start]) == bullets.OPEN:
                 self.threads.append(("", content[3:]))
             elif any(section.start < block.start < section.end for section in sections):
                 self.invariants.append(("", content))
 
 
-def _is_open(fact: Fact) -> bool:
-    return fact.thread == facts.OPEN or (fact.pinned and not fact.invariant)
+def _is_open(fact: Bullet) -> bool:
+    return fact.thread == bullets.OPEN or (fact.pinned and not fact.invariant)
 
 
-def _pairs(found: list[Fact]) -> list[tuple[str, str]]:
+def _pairs(found: list[Bullet]) -> list[tuple[str, str]]:
     return [(fact.id, fact.text) for fact in found]
 
 
-def _weight(fact: Fact) -> tuple[int, str, int]:
+def _weight(fact: Bullet) -> tuple[int, str, int]:
     uses = fact.fields.get("uses", "")[:9]
     return int(uses) if uses.isdecimal() else 0, fact.fields.get("last_used", ""), fact.start
 

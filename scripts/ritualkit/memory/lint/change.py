@@ -13,7 +13,7 @@ from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.memory import owed, stems
 from ritualkit.memory.reading import documents, logs, store
-from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading.bullets import Bullet
 
 
 class UnreachableBaseError(RitualError):
@@ -33,7 +33,7 @@ class Change:
         self._prefix = prefix(repo, root)
         self.files = self._own(changes.between(repo, *span) if span else changes.staged(repo))
 
-    def facts(self, side: Literal["old", "new"]) -> list[Fact]:
+    def facts(self, side: Literal["old", "new"]) -> list[Bullet]:
         """Those of the changed files, before or after."""
         return self._facts(self.files, side)
 
@@ -94,7 +94,7 @@ class Change:
             if file.path.startswith(self._prefix)
         ]
 
-    def _facts(self, files: list[ChangedFile], side: str) -> list[Fact]:
+    def _facts(self, files: list[ChangedFile], side: str) -> list[Bullet]:
         contents = self._contents(files, side, _holds_facts)
         return [fact for path, data in contents for fact in documents.parse(path, data).facts]
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 from ritualkit import secrets
 from ritualkit.core.findings import Finding
-from ritualkit.memory.lint import damage, ledger, upkeep
+from ritualkit.memory.format1 import upkeep
+from ritualkit.memory.lint import damage, ledger
 from ritualkit.memory.lint.subject import Problem, Subject
 
 Level = Literal["error", "warning"]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ritualkit import secrets
 from ritualkit.memory import policy, stems
 from ritualkit.memory.lint.subject import Problem, Subject
-from ritualkit.memory.reading import facts, store
+from ritualkit.memory.reading import bullets, store
 from ritualkit.memory.reading.documents import Document
 
 _MANIFEST = ".agent/version.md"
@@ -26,7 +26,7 @@ def live_and_archived(subject: Subject) -> Iterator[Problem]:
 
 
 def duplicate_ids(subject: Subject) -> Iterator[Problem]:
-    seen: dict[str, facts.Fact] = {}
+    seen: dict[str, bullets.Bullet] = {}
     for fact in subject.live:
         if (first := seen.setdefault(fact.id, fact)) is not fact:
             yield Problem.of(
@@ -60,7 +60,7 @@ def thread_files(subject: Subject) -> Iterator[Problem]:
         if file.path != store.thread_path(thread.id):
             yield Problem.of(thread, f"is misfiled. Rename it to {store.thread_path(thread.id)}.")
         first = next(index for index, line in enumerate(file.lines) if line.strip())
-        if not facts.checkbox(file.lines[first]):
+        if not bullets.checkbox(file.lines[first]):
             yield Problem(file.path, first + 1, "Is no thread. Start it with `- [ ]` or `- [x]`.")
 
 
@@ -119,7 +119,7 @@ def empty_files(subject: Subject) -> Iterator[Problem]:
 
 def secret_material(subject: Subject) -> Iterator[Problem]:
     found = list(subject.secrets_in_logs)
-    hidden = store.Memory(subject.root, tolerant=True)
+    hidden = store.Files(subject.root, tolerant=True)
     for path in _markdown_but_logs(subject.root):
         # A dot file that cannot be read is an editor's lock, or the `._NAME` that macOS leaves.
         reader = hidden if "/." in path else subject.memory

@@ -13,8 +13,8 @@ from ritualkit.memory import owed
 from ritualkit.memory.lint.change import Change, UnreachableBaseError, resolve
 from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
-from ritualkit.memory.reading import facts, store
-from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading import bullets, store
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.secrets import whole_files
 
 
@@ -28,7 +28,7 @@ class Evidence:
         self.before = {fact.id: fact for fact in change.facts("old")}
         self.after = change.facts("new")
 
-    def altered(self) -> Iterator[tuple[Fact, str]]:
+    def altered(self) -> Iterator[tuple[Bullet, str]]:
         """The live facts that were added, edited, closed or reopened, and which of those."""
         for fact in self.after:
             if not store.is_archive_path(fact.path) and (
@@ -109,9 +109,9 @@ def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config
     return found + whole_files.in_changes(change.repo, change.files, change.root)
 
 
-def _alteration(old: Fact | None, new: Fact) -> str:
+def _alteration(old: Bullet | None, new: Bullet) -> str:
     if old is None:
         return "added"
     if old.thread != new.thread:
-        return {facts.CLOSED: "closed", facts.OPEN: "reopened"}.get(new.thread or "", "edited")
+        return {bullets.CLOSED: "closed", bullets.OPEN: "reopened"}.get(new.thread or "", "edited")
     return "edited" if new.is_edit_of(old) else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from ritualkit.core import config, files, text
 from ritualkit.core.findings import Finding
@@ -11,13 +12,13 @@ from ritualkit.core.findings import Finding
 _CODE = "config"
 
 
-def findings(root: str, settings: config.Config, more_problems: list[str]) -> list[Finding]:
+def findings(root: str, settings: config.Config, more_problems: Sequence[str]) -> list[Finding]:
     unknown = [f"`{key}` is no setting. Correct or remove it." for key in settings.unknown]
     return [
         Finding(
             _CODE, "warning" if said in unknown else "error", config.FILE, _line(root, said), said
         )
-        for said in settings.problems + more_problems + unknown
+        for said in [*settings.problems, *more_problems, *unknown]
     ]
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ritualkit import secrets
 from ritualkit.core.findings import Finding
 from ritualkit.memory import policy
+from ritualkit.memory.format1 import cadence
 from ritualkit.memory.reading import logs, store
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.upkeep import cadence
-from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.reading.usage import Usage
 
 
 class Problem(NamedTuple):
@@ -22,7 +22,7 @@ class Problem(NamedTuple):
     message: str
 
     @classmethod
-    def of(cls, fact: Fact, predicate: str) -> Problem:
+    def of(cls, fact: Bullet, predicate: str) -> Problem:
         return cls(fact.path, fact.line, f"{fact.id} {predicate}")
 
 
@@ -31,7 +31,7 @@ class Subject:
         self.root = root
         self.now = now
         self.policy = policy.load(root)
-        self.memory = store.Memory(root, tolerant=True)
+        self.memory = store.Files(root, tolerant=True)
         self.live = self.memory.live
         self.archived = self.memory.archived
         self.top_level = self.memory.top_level

@@ -1,10 +1,11 @@
-"""The line scanner: cuts a document into headings and top-level blocks."""
+"""Cuts a document into headings and top-level blocks."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ritualkit.memory.reading import facts, fences, footers, headings
+from ritualkit.core import markdown
+from ritualkit.memory.reading import bullets, footers, headings
 from ritualkit.memory.reading.headings import Heading
 
 
@@ -28,8 +29,9 @@ class Scan:
         self.bad_footers: list[int] = []
         self._lines = lines
         self._block: Block | None = None
-        code, self.unclosed_fences = fences.scan(lines)
-        ends = dict(code)
+        fences = list(markdown.fences(lines))
+        self.unclosed_fences = [fence.start for fence in fences if not fence.closed]
+        ends = {fence.start: fence.end for fence in fences if fence.closed}
         index = 0
         while index < len(lines):
             if lines[index].strip():
@@ -38,12 +40,12 @@ class Scan:
 
     def _take(self, index: int, fence_end: int | None) -> None:
         line = self._lines[index]
-        margin = fences.indent(line)
+        margin = markdown.indent(line)
         block = self._block
         nested = block is not None and block.is_bullet and margin >= block.margin + 2
         if not nested and not fence_end and self._take_heading_or_rule(index, line):
             return
-        is_bullet = fences.marker_width(line.lstrip()) > 0
+        is_bullet = markdown.marker_width(line.lstrip()) > 0
         if block is None or not (nested or self._continues(block, index, is_bullet, fence_end)):
             block = self._block = Block(index, margin, is_bullet)
             self.parts.append(block)
@@ -78,43 +80,42 @@ class Scan:
         return block.end == index or bool(fence_end) or body.startswith("<!--")
 
 
-def facts_in(block: Block, lines: list[str], path: str) -> list[facts.Fact]:
+def facts_in(block: Block, lines: list[str], path: str) -> list[bullets.Bullet]:
     """Where a block has several footers, each closes the text since the one before."""
     found = []
     start = block.start
-    bullets = iter(block.bullets)
-    bullet = next(bullets, None)
+    items = iter(block.bullets)
+    bullet = next(items, None)
     for number, (footer, fields) in enumerate(block.footers):
         own = []
         while bullet is not None and bullet <= footer:
             own.append(bullet)
-            bullet = next(bullets, None)
+            bullet = next(items, None)
         if number == 0 and _is_group(block, lines, own):
             start, own = own[1], own[1:]
         end = block.end if number == len(block.footers) - 1 else footer + 1
         while not lines[start].strip():
             start += 1
-        fact = facts.Fact(path, fields, lines[start:end], start, footer)
-        fact.pinned = fact.pinned or _ends_open([lines[index] for index in own])
-        found.append(fact)
+        has_open_task = _ends_open([lines[index] for index in own])
+        found.append(bullets.Bullet(path, fields, lines[start:end], start, footer, has_open_task))
         start = end
     return found
 
 
-def _is_group(block: Block, lines: list[str], bullets: list[int]) -> bool:
+def _is_group(block: Block, lines: list[str], items: list[int]) -> bool:
     """Whether the top bullet only gathers sub-bullets, which are the facts."""
-    if len(block.footers) < 2 or len(bullets) < 2:
+    if len(block.footers) < 2 or len(items) < 2:
         return False
-    margin = fences.indent(lines[bullets[1]])
-    return all(fences.indent(lines[index]) > margin for index, _ in block.footers)
+    margin = markdown.indent(lines[items[1]])
+    return all(markdown.indent(lines[index]) > margin for index, _ in block.footers)
 
 
-def _ends_open(bullets: list[str]) -> bool:
+def _ends_open(items: list[str]) -> bool:
     """Whether the last checkbox is open, with no plain bullet beside or above it since."""
     open_at = -1
-    for line in bullets:
-        if box := facts.checkbox(line):
-            open_at = fences.indent(line) if box == facts.OPEN else -1
-        elif fences.indent(line) <= open_at:
+    for line in items:
+        if box := bullets.checkbox(line):
+            open_at = markdown.indent(line) if box == bullets.OPEN else -1
+        elif markdown.indent(line) <= open_at:
             open_at = -1
     return open_at >= 0

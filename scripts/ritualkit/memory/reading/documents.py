@@ -13,9 +13,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from ritualkit.core import text
-from ritualkit.memory.reading import blocks, facts, state_lines
+from ritualkit.core import markdown, text
+from ritualkit.memory.reading import blocks, bullets, state_lines
 from ritualkit.memory.reading.headings import Heading, name_of
 
 STATE, INVARIANTS, THREADS = "project state", "architectural invariants", "open threads"
@@ -33,23 +34,21 @@ _USUAL = (
 _CONFLICT_MARKERS = ("<" * 7, ">" * 7, "|" * 7)
 
 
-class Entry:
+class Entry(NamedTuple):
     """A `- **key:** value` bullet of Project State. `key` is in lower case, `value` on one line."""
 
-    def __init__(self, key: str, value: str, start: int, end: int) -> None:
-        self.key = key
-        self.value = value
-        self.start = start
-        self.end = end
+    key: str
+    value: str
+    start: int
+    end: int
 
 
-class Section:
+class Section(NamedTuple):
     """A main heading and what stands under it, subheadings included: `lines[start:end]`."""
 
-    def __init__(self, heading: Heading, end: int) -> None:
-        self.heading = heading
-        self.start = heading.index
-        self.end = end
+    heading: Heading
+    start: int
+    end: int
 
 
 class Document:
@@ -68,7 +67,7 @@ class Document:
         self.blocks = [part for part in scan.parts if isinstance(part, blocks.Block)]
         self.sections = _sections(self.headings, len(self.lines))
         self.entries: list[Entry] = []
-        self.facts: list[facts.Fact] = []
+        self.facts: list[bullets.Bullet] = []
         self._gather(scan.parts)
 
     @property
@@ -86,7 +85,7 @@ class Document:
     def text_of(self, block: blocks.Block) -> str:
         """What a block says, on one line and without its bullet."""
         first, *rest = self.lines[block.start : block.end]
-        return " ".join([facts.after_marker(first), *rest])
+        return " ".join([markdown.after_marker(first), *rest])
 
     def section(self, title: str) -> Section | None:
         name = name_of(title)
@@ -122,15 +121,15 @@ class Document:
         in_state = in_invariants = False
         for part in parts:
             if isinstance(part, Heading):
-                section = part if part.index in main else section
+                section = part if part.start in main else section
                 in_state = part.name == STATE
                 in_invariants = section.name.startswith(INVARIANTS)
                 continue
             if in_state and (entry := self._entry(part)):
                 self.entries.append(entry)
             for fact in blocks.facts_in(part, self.lines, self.path):
-                fact.section, fact.under_invariants = section.title, in_invariants
-                self.facts.append(fact)
+                placed = fact._replace(section=section.title, under_invariants=in_invariants)
+                self.facts.append(placed)
 
     def _entry(self, block: blocks.Block) -> Entry | None:
         entry = state_lines.parse(self.lines[block.start]) if block.is_bullet else None
@@ -162,6 +161,6 @@ def _sections(headings: list[Heading], length: int) -> list[Section]:
         # One `#` section among `##` sections does not swallow those that follow it.
         level = 2 if heading.level == 1 and level == 2 else heading.level
         if sections:
-            sections[-1].end = heading.index
-        sections.append(Section(heading, length))
+            sections[-1] = sections[-1]._replace(end=heading.start)
+        sections.append(Section(heading, heading.start, length))
     return sections

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ritualkit.memory.reading import facts, fences, headings
+from ritualkit.core import markdown
+from ritualkit.memory.reading import headings
 
 _LABELS = ("**agent:**", "**user:**", "**type:**", "**date:**")
 _LIGHT = "**lightweight:**"
@@ -27,7 +28,7 @@ def clip(content: str, limit: int) -> str:
 def of_log(log: str) -> str:
     """Its one-line form, else its summary, else its first prose, else the user's request."""
     prose = _prose(log)
-    light = _light([line for _, line in fences.outside(log.split("\n"))])
+    light = _light([line for _, line in markdown.outside(log.split("\n"))])
     body = [
         (heading, line)
         for heading, line in prose
@@ -64,14 +65,14 @@ def _light(lines: list[str]) -> list[str]:
     return found
 
 
-def _prose(markdown: str) -> list[tuple[str, str]]:
+def _prose(content: str) -> list[tuple[str, str]]:
     """Each line of text, with the name of the heading above it."""
     found, under = [], ""
-    for index, line in fences.outside(markdown.split("\n")):
+    for index, line in markdown.outside(content.split("\n")):
         if heading := headings.at(index, line):
             under = heading.name
         elif line.strip(" \t-=*_"):
-            found.append((under, facts.after_marker(line).strip()))
+            found.append((under, markdown.after_marker(line).strip()))
     return found
 
 

@@ -7,24 +7,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from ritualkit.core import text
+from ritualkit.core import markdown, text
+from ritualkit.core.text import UnreadableError
 from ritualkit.memory import stems, stubs
-from ritualkit.memory.reading import fences, headings
+from ritualkit.memory.reading import headings
 
 _REFERENCES = "memory reference"
 _WORD = re.compile(r"[^\W_]+(?:[-._][^\W_]+)*")
 
 
-class Log:
+class Log(NamedTuple):
     """`text` has LF line endings. It is empty if the file is unreadable, and `problem` says why."""
 
-    def __init__(self, stem: str, content: str, problem: text.UnreadableError | None = None):
-        self.stem = stem
-        self.path = stems.path(stem)
-        self.text = content
-        self.problem = problem
-        self.is_stub = stubs.is_stub(content)
+    stem: str
+    text: str
+    problem: UnreadableError | None = None
+
+    @property
+    def path(self) -> str:
+        return stems.path(self.stem)
+
+    @property
+    def is_stub(self) -> bool:
+        return stubs.is_stub(self.text)
 
     @property
     def references(self) -> set[str]:
@@ -44,10 +51,10 @@ def read(root: str, stem: str) -> Log:
     path = stems.path(stem)
     try:
         source = text.read(f"{root}/{path}", path)
-    except text.UnreadableError as error:
+    except UnreadableError as error:
         return Log(stem, "", error)
     if source is None:
-        return Log(stem, "", text.UnreadableError(path, "leads to no file. Restore or remove it."))
+        return Log(stem, "", UnreadableError(path, "leads to no file. Restore or remove it."))
     return Log(stem, source.plain)
 
 
@@ -64,10 +71,10 @@ def reference_spans(lines: list[str], has_fences: bool = True) -> list[tuple[int
         name = heading.name if "memory" in heading.title.lower() else ""
         is_references = name.startswith(_REFERENCES)
         if level and (is_references or heading.level <= level or name == "memory review"):
-            spans[-1] = (spans[-1][0], heading.index)
+            spans[-1] = (spans[-1][0], heading.start)
             level = 0
         if is_references:
-            spans.append((heading.index, len(lines)))
+            spans.append((heading.start, len(lines)))
             level = max(heading.level, 2)
     return spans
 
@@ -83,7 +90,7 @@ def ids_in(content: str) -> set[str]:
 
 
 def _headings(lines: list[str], has_fences: bool) -> Iterator[headings.Heading]:
-    numbered = fences.outside(lines) if has_fences else enumerate(lines)
+    numbered = markdown.outside(lines) if has_fences else enumerate(lines)
     for index, line in numbered:
         if "#" not in line and "---" not in line and "===" not in line:
             continue

@@ -1,25 +1,19 @@
-"""The `- **key:** value` lines of Project State. The commit hook reads them, so no `re` here."""
+"""The `- **key:** value` lines of Project State."""
 
-from __future__ import annotations
+import re
 
-from ritualkit.memory.reading import fences
+from ritualkit.core import markdown
 
-_MAX_KEY = 80
-_DECORATIONS = ("**", "__", "`")
+_MARKED = re.compile(r"(\*\*|__|`)([^:]{0,80}?)(?::\1|\1\s*:)(.*)")
+_PLAIN = re.compile(r"([^\W\d]\w{0,79}):(\s.*|)")
 
 
 def parse(line: str) -> tuple[str, str] | None:
     """The key, in lower case, and the value."""
-    body = line.lstrip()
-    label, colon, value = body[fences.marker_width(body) :].lstrip().partition(":")
-    if not colon or len(label) > _MAX_KEY:
-        return None
-    mark = next((mark for mark in _DECORATIONS if label.startswith(mark)), "")
-    if not mark:
-        # Without decoration, only one word tells a key from a sentence or an address.
-        is_key = label.isidentifier() and (label.islower() or "_" in label)
-        return (label.lower(), value.strip()) if is_key and not value[:1].strip() else None
-    key, closed, rest = label.removeprefix(mark).partition(mark)
-    if rest.strip() or not (closed or value.startswith(mark)):
-        return None
-    return key.strip().strip("`").lower(), (value if closed else value.removeprefix(mark)).strip()
+    body = markdown.after_marker(line)
+    if found := _MARKED.match(body):
+        return found[2].strip().strip("`").lower(), found[3].strip()
+    # Without bold or backticks, only its spelling tells a key from the start of a sentence.
+    if (found := _PLAIN.fullmatch(body)) and (found[1].islower() or "_" in found[1]):
+        return found[1].lower(), found[2].strip()
+    return None

@@ -1,6 +1,6 @@
 """A `memory/` folder's facts, in either layout. Each file is read once, when first needed.
 
-    memory = store.Memory(store.require_root())
+    memory = store.Files(store.require_root())
     for fact in memory.live: ...
     memory.document(fact.path)
 
@@ -16,8 +16,8 @@ from collections.abc import Iterable
 from ritualkit.core import files, kit, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
 
 FOLDER = "memory"
 CONTINUITY = "memory/continuity.md"
@@ -27,7 +27,7 @@ ARCHIVE = "memory/archive"
 INDEX = "memory/archive/INDEX.md"
 
 
-class Memory:
+class Files:
     def __init__(self, root: str, *, tolerant: bool = False) -> None:
         self.root = root
         self.unreadable: dict[str, text.UnreadableError] = {}
@@ -68,12 +68,12 @@ class Memory:
         return self._all(filter(is_archive_path, markdown_in(self.root, ARCHIVE)))
 
     @property
-    def live(self) -> list[Fact]:
+    def live(self) -> list[Bullet]:
         """The facts and threads of continuity.md and open-threads/. A repeated id comes twice."""
         return [fact for found in (self.continuity, *self.thread_files) for fact in found.facts]
 
     @property
-    def archived(self) -> list[Fact]:
+    def archived(self) -> list[Bullet]:
         return [fact for archive in self.archives for fact in archive.facts]
 
     def _all(self, paths: Iterable[str]) -> list[Document]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ritualkit.core import text
 from ritualkit.memory import stems
-from ritualkit.memory.reading import documents, facts, logs, store
+from ritualkit.memory.reading import bullets, documents, logs, store
 
 LOG = "log"
 # Manuals and settings that agent-memory keeps beside the memory.
@@ -62,7 +62,7 @@ def in_file(root: str, path: str) -> Iterator[Item]:
             yield Item("note", status, "", "", path, block.start + 1, document.text_of(block))
 
 
-def _status(fact: facts.Fact) -> str:
+def _status(fact: bullets.Bullet) -> str:
     if fact.superseded:
         return "superseded"
     return "archived" if store.is_archive_path(fact.path) else fact.thread or "live"

@@ -8,40 +8,9 @@ from ritualkit.core import files, git, text
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
-from ritualkit.memory.reading import documents, logs
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.reading.store import Memory
-from ritualkit.memory.writing import log_text, sessions, undeclared
+from ritualkit.memory.reading import documents
+from ritualkit.memory.writing import log_text, sessions
 from ritualkit.memory.writing.log_text import Entry
-
-
-def declare_changes(memory: Memory, entry: Entry) -> None:
-    """Add the facts and threads that have changed since the last log, unless it names them."""
-    named = logs.ids_in("\n".join(entry.references))
-    groups: dict[str, list[str]] = {}
-    for label, fact in undeclared.find(memory, undeclared.Baseline(memory.root)):
-        if fact.id not in named or not _is_under(label, fact.id, entry.references):
-            item = supersession(fact) if label == undeclared.SUPERSEDED else fact.id
-            groups.setdefault(label, []).append(item)
-    for label, items in groups.items():
-        entry.declare(label, items)
-
-
-def supersession(old: Fact) -> str:
-    successors = old.links("superseded-by")
-    return f"{old.id} → {successors[0]}" if successors else f"{old.id} (invalidated)"
-
-
-def supersessions(named: list[Fact]) -> list[str]:
-    """For ids given as `OLD` or as `OLD:NEW`. A log must not claim what memory does not say."""
-    old = [fact for fact in named if fact.superseded]
-    successors = {new for fact in old for new in fact.links("superseded-by")}
-    for fact in named:
-        if not fact.superseded and fact.id not in successors:
-            raise RefusalError(
-                f"`{fact.id}` is not superseded. Run `{COMMAND} fact supersede` first."
-            )
-    return [supersession(fact) for fact in old]
 
 
 def waiting_stub(root: str, now: float, window_minutes: int) -> str | None:
@@ -81,9 +50,3 @@ def extend(root: str, stem: str, entry: Entry) -> None:
     path = stems.path(stem)
     log = documents.read(root, path) or documents.parse(path, "")
     files.write(files.confine(root, path), log.replaced(log_text.additions(log.lines, entry)).data)
-
-
-def _is_under(label: str, fact_id: str, references: list[str]) -> bool:
-    return any(
-        label.lower() in line.lower() and fact_id in logs.ids_in(line) for line in references
-    )

@@ -7,8 +7,8 @@ import textwrap
 import unicodedata
 from collections.abc import Container
 
+from ritualkit.core import markdown
 from ritualkit.core.errors import RitualError
-from ritualkit.memory.reading import fences
 
 # The only ids that every reader of the format finds in a log.
 ID = r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+"
@@ -50,7 +50,7 @@ def cleaned(content: str) -> str:
     content = re.sub(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]", "\n", content)
     content = re.sub(r"[\0-\x08\x0e-\x1f\x7f]", "", content.encode("utf-8", "replace").decode())
     lines = [line.rstrip() for line in textwrap.dedent(content).strip().split("\n")]
-    while unclosed := fences.scan(lines)[1]:
+    while unclosed := [fence.start for fence in markdown.fences(lines) if not fence.closed]:
         lines[unclosed[0]] = re.sub(r"([`~])", r"\\\1", lines[unclosed[0]])
     return "\n".join(lines)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ritualkit.core import markdown
 from ritualkit.memory import stubs
-from ritualkit.memory.reading import fences
 from ritualkit.memory.writing import sessions
 
 # The key of an entry written before its commit had a hash, or whose hash an amend has ended.
@@ -38,7 +38,7 @@ def render(moment: float, first_entry: str) -> str:
 def entries(stub: str) -> dict[str, str]:
     """Each entry's text, by its short hash or `PENDING`. Notes between entries are no part."""
     lines = stub.split("\n")
-    prose = [(index, line) for index, line in fences.outside(lines) if line.strip()]
+    prose = [(index, line) for index, line in markdown.outside(lines) if line.strip()]
     ends = [index for index, _ in prose[1:]] + [len(lines)]
     return {
         key: "\n".join(lines[start:end]) + "\n" * (end < len(lines))
@@ -54,7 +54,7 @@ def find(stub: str, commit: str) -> str | None:
 
 def add(stub: str, new_entry: str) -> str:
     lines = stub.split("\n")
-    at = next((i for i, line in fences.outside(lines) if line.startswith(_REFERENCES)), None)
+    at = next((i for i, line in markdown.outside(lines) if line.startswith(_REFERENCES)), None)
     if at is None:
         return f"{stub.rstrip()}\n\n{new_entry}"
     return "\n".join([*lines[:at], new_entry + lines[at], *lines[at + 1 :]])
@@ -78,8 +78,7 @@ def _without(lines: Iterable[str], starts: tuple[str, ...]) -> str:
 
 def _entry(first_line: str, diffstat: str) -> str:
     stat = _masked(diffstat.rstrip()) if "@" in diffstat else diffstat.rstrip()
-    fence = fences.around(stat)
-    return f"{first_line}\n\n{fence}\n{stat}\n{fence}\n\n"
+    return f"{first_line}\n\n{markdown.fenced(stat)}\n\n"
 
 
 def _masked(content: str) -> str:

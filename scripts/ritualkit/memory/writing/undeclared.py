@@ -9,8 +9,8 @@ from __future__ import annotations
 from ritualkit.core import changes, git, text
 from ritualkit.core.errors import GitError
 from ritualkit.memory import stems, stubs
-from ritualkit.memory.reading import documents, facts, logs, store
-from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading import bullets, documents, logs, store
+from ritualkit.memory.reading.bullets import Bullet
 
 CREATED, UPDATED, CLOSED = "Created", "Updated", "Closed"
 SUPERSEDED, REACTIVATED = "Superseded", "Reactivated"
@@ -34,7 +34,7 @@ class Baseline:
 
     def __init__(self, root: str) -> None:
         self.commit: str | None = None
-        self.facts: dict[str, Fact] = {}
+        self.facts: dict[str, Bullet] = {}
         self._paths: set[str] = set()
         repo = git.find(root)
         try:
@@ -77,7 +77,7 @@ def _contents(repo: git.Repo, commit: str, paths: list[str]) -> list[bytes]:
     return [content or b"" for content in changes.contents(repo, names, text.MAX_BYTES)]
 
 
-def find(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
+def find(memory: store.Files, baseline: Baseline) -> list[tuple[str, Bullet]]:
     """Each with the label that a log gives it."""
     every = stems.listed(memory.root)
     since = [stem for stem in every if not baseline.has_log(stem)]
@@ -92,7 +92,7 @@ def find(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
     return found
 
 
-def _differences(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fact]]:
+def _differences(memory: store.Files, baseline: Baseline) -> list[tuple[str, Bullet]]:
     leaving = [fact for fact in memory.archived if baseline.was_live(fact.id) and fact.superseded]
     return [
         (label, fact)
@@ -101,11 +101,11 @@ def _differences(memory: store.Memory, baseline: Baseline) -> list[tuple[str, Fa
     ]
 
 
-def _labels(old: Fact | None, new: Fact) -> list[str]:
+def _labels(old: Bullet | None, new: Bullet) -> list[str]:
     labels = [CREATED] if old is None else [REACTIVATED] * store.is_archive_path(old.path)
     if new.superseded and not (old and old.superseded):
         labels.append(SUPERSEDED)
-    if new.thread == facts.CLOSED and not (old and old.thread == facts.CLOSED):
+    if new.thread == bullets.CLOSED and not (old and old.thread == bullets.CLOSED):
         labels.append(CLOSED)
     return labels or [UPDATED] * bool(old and new.is_edit_of(old))
 

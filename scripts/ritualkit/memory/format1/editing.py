@@ -6,10 +6,11 @@ import re
 
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory.reading import documents, facts, footers, store
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.writing import moving, phrasing, placing
-from ritualkit.memory.writing.draft import Draft, every_fact, find
+from ritualkit.memory.format1 import moving, placing
+from ritualkit.memory.format1.draft import Draft, every_fact, find
+from ritualkit.memory.reading import bullets, documents, footers, store
+from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.writing import phrasing
 
 INVARIANTS = "Architectural Invariants"
 
@@ -21,7 +22,7 @@ class Editor:
         self._draft = draft
         self._today = today
 
-    def add(self, content: str, fact_id: str | None, section: str, *, core: bool = False) -> Fact:
+    def add(self, content: str, fact_id: str | None, section: str, *, core: bool = False) -> Bullet:
         heading = placing.heading_for(self._draft.continuity, section)
         name = heading.name if heading else ""
         if name in (documents.STATE, documents.THREADS):
@@ -31,30 +32,30 @@ class Editor:
         tier = "core" if core or name.startswith(documents.INVARIANTS) else "working"
         return self._create(phrasing.bullet(content), fact_id, section, tier)
 
-    def open_thread(self, content: str, fact_id: str | None) -> Fact:
+    def open_thread(self, content: str, fact_id: str | None) -> Bullet:
         return self._create(phrasing.bullet(content, "[ ] "), fact_id, moving.THREADS, "working")
 
-    def close_thread(self, fact_id: str, outcome: str = "") -> Fact:
+    def close_thread(self, fact_id: str, outcome: str = "") -> Bullet:
         thread = self._live(fact_id)
-        if thread.thread == facts.CLOSED:
+        if thread.thread == bullets.CLOSED:
             raise RefusalError(f"`{fact_id}` is closed already.")
         if thread.thread is None:
             raise RefusalError(f"`{fact_id}` is not a thread. Use `{COMMAND} fact supersede`.")
         body, footer, rest = _parts(thread, {"last_used": self._today})
-        body[0] = facts.with_checkbox(body[0], facts.CLOSED)
+        body[0] = bullets.with_checkbox(body[0], bullets.CLOSED)
         note = phrasing.paragraph(f"Closed {self._today}: {outcome}") if outcome.strip() else []
         return self._replace(thread, [*body, *_under(thread, note), footer, *rest])
 
-    def edit(self, fact_id: str, content: str) -> Fact:
+    def edit(self, fact_id: str, content: str) -> Bullet:
         fact = self._live(fact_id)
-        box = {facts.OPEN: "[ ] ", facts.CLOSED: "[x] ", None: ""}[fact.thread]
+        box = {bullets.OPEN: "[ ] ", bullets.CLOSED: "[x] ", None: ""}[fact.thread]
         _, footer, rest = _parts(fact, {})
         comments = [line for line in rest if line.lstrip().startswith("<!--")]
         return self._replace(
             fact, [*_under(fact, phrasing.bullet(content, box)), footer, *comments]
         )
 
-    def supersede(self, old_id: str, new_id: str | None, content: str | None) -> Fact:
+    def supersede(self, old_id: str, new_id: str | None, content: str | None) -> Bullet:
         """By a new fact if there is `content`, else by the fact `new_id`, else by nothing."""
         old = self._editable(old_id)
         if old.superseded:
@@ -69,7 +70,7 @@ class Editor:
         self._set(find(self._draft, old_id), fields | ({"superseded-by": new_id} if new_id else {}))
         return find(self._draft, old_id)
 
-    def reactivate(self, fact_id: str) -> Fact:
+    def reactivate(self, fact_id: str) -> Bullet:
         fact = find(self._draft, fact_id)
         copies = [copy for copy in self._draft.archived if copy.id == fact_id]
         if not copies:
@@ -87,7 +88,7 @@ class Editor:
 
     def _create(
         self, body: list[str], fact_id: str | None, section: str, tier: str, supersedes: str = ""
-    ) -> Fact:
+    ) -> Bullet:
         known = {fact.id: fact for fact in every_fact(self._draft)}
         if fact_id in known:
             raise RefusalError(
@@ -103,23 +104,23 @@ class Editor:
         moving.place(self._draft, fact_id, [*body, footer], section)
         return find(self._draft, fact_id)
 
-    def _successor(self, old: Fact, new_id: str | None, content: str) -> Fact:
-        body = phrasing.bullet(content, "[ ] " if old.thread == facts.OPEN else "")
+    def _successor(self, old: Bullet, new_id: str | None, content: str) -> Bullet:
+        body = phrasing.bullet(content, "[ ] " if old.thread == bullets.OPEN else "")
         for fact in self._draft.live:
             if old.id in fact.links("supersedes") and _is_twin(fact, body, _text_of(body)):
                 return fact  # An earlier run was killed between its two files.
         is_placed = old.path == store.CONTINUITY and old.section and not old.thread
         section = old.section if is_placed else moving.DECISIONS
-        section = moving.THREADS if old.thread == facts.OPEN else section
+        section = moving.THREADS if old.thread == bullets.OPEN else section
         return self._create(body, new_id, section, "core" if old.invariant else "working", old.id)
 
-    def _link(self, new: Fact, old_id: str) -> None:
+    def _link(self, new: Bullet, old_id: str) -> None:
         if new.superseded:
             raise RefusalError(f"`{new.id}` is {moving.reason(new)} itself. Name what holds now.")
         if not new.links("supersedes"):  # The field holds one id. The old fact's link suffices.
             self._set(new, {"supersedes": old_id})
 
-    def _live(self, fact_id: str) -> Fact:
+    def _live(self, fact_id: str) -> Bullet:
         fact = self._editable(fact_id)
         if store.is_archive_path(fact.path):
             raise RefusalError(
@@ -127,21 +128,21 @@ class Editor:
             )
         return fact
 
-    def _editable(self, fact_id: str) -> Fact:
+    def _editable(self, fact_id: str) -> Bullet:
         fact = find(self._draft, fact_id)
         if fact.path == store.VISION:
             raise RefusalError(f"`{fact_id}` is the vision, which a human edits in {fact.path}.")
         return fact
 
-    def _set(self, fact: Fact, fields: dict[str, str]) -> None:
+    def _set(self, fact: Bullet, fields: dict[str, str]) -> None:
         self._draft.put(placing.set_fields(self._draft.home(fact), [(fact, fields)]))
 
-    def _replace(self, fact: Fact, lines: list[str]) -> Fact:
+    def _replace(self, fact: Bullet, lines: list[str]) -> Bullet:
         self._draft.put(placing.replace(self._draft.home(fact), fact, lines))
         return find(self._draft, fact.id)
 
 
-def _parts(fact: Fact, fields: dict[str, str]) -> tuple[list[str], str, list[str]]:
+def _parts(fact: Bullet, fields: dict[str, str]) -> tuple[list[str], str, list[str]]:
     """The lines before the footer, the footer on a line of its own, and the lines after it."""
     at = fact.footer - fact.start
     line = footers.updated(fact.lines[at], fields)
@@ -152,14 +153,14 @@ def _parts(fact: Fact, fields: dict[str, str]) -> tuple[list[str], str, list[str
     return [*fact.lines[:at], line[:start].rstrip()], footer, fact.lines[at + 1 :]
 
 
-def _under(fact: Fact, lines: list[str]) -> list[str]:
+def _under(fact: Bullet, lines: list[str]) -> list[str]:
     margin = re.split(r"\S", fact.lines[0], maxsplit=1)[0]
     return [margin + line if line else line for line in lines]
 
 
 def _text_of(body: list[str]) -> str:
-    return facts.Fact("", {"id": ""}, [*body, ""], 0, len(body)).text
+    return bullets.Bullet("", {"id": ""}, [*body, ""], 0, len(body)).text
 
 
-def _is_twin(fact: Fact, body: list[str], said: str) -> bool:
-    return not fact.superseded and fact.thread == facts.checkbox(body[0]) and fact.text == said
+def _is_twin(fact: Bullet, body: list[str], said: str) -> bool:
+    return not fact.superseded and fact.thread == bullets.checkbox(body[0]) and fact.text == said

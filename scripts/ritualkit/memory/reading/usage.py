@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from ritualkit.core.text import UnreadableError
+from ritualkit.memory import stems
 from ritualkit.memory.reading.logs import Log
 
 
@@ -49,10 +50,6 @@ class Usage:
 
     def age(self, date: str) -> int:
         """How many sessions have a later date; none if `date` is no date."""
-        if not is_date(date[:10]):
+        if not stems.is_dated(date):
             return 0
         return len(self.sessions) - bisect_right(self.sessions, date[:10], key=lambda s: s[:10])
-
-
-def is_date(word: str) -> bool:
-    return len(word) == 10 and word[4] == word[7] == "-" and word.replace("-", "", 2).isdigit()

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 
-from ritualkit.memory.reading import archive_index, documents, gists, store
+from ritualkit.memory.format1 import archive_index, placing
+from ritualkit.memory.format1.draft import Draft
+from ritualkit.memory.reading import documents, gists, store
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.writing import placing
-from ritualkit.memory.writing.draft import Draft
 
 DECISIONS, THREADS = "Key Decisions", "Open Threads"
 # Starts the archive's subheadings, so that a fact can return to the section it came from.
@@ -28,7 +28,7 @@ def place(draft: Draft, fact_id: str, lines: list[str], section: str) -> str:
     return store.CONTINUITY
 
 
-def archive(draft: Draft, faded: list[Fact], today: str) -> None:
+def archive(draft: Draft, faded: list[Bullet], today: str) -> None:
     """Each block moves unchanged, so two branches that archive one fact write the same lines."""
     if not faded:
         return
@@ -46,7 +46,7 @@ def archive(draft: Draft, faded: list[Fact], today: str) -> None:
 
 
 def bring_back(
-    draft: Draft, returning: list[Fact], fields: Callable[[Fact], dict[str, str]]
+    draft: Draft, returning: list[Bullet], fields: Callable[[Bullet], dict[str, str]]
 ) -> None:
     for fact in returning:
         block = documents.parse(fact.path, "\n".join(placing.standalone(fact)))
@@ -56,7 +56,7 @@ def bring_back(
     remove(draft, returning)
 
 
-def remove(draft: Draft, gone: list[Fact]) -> None:
+def remove(draft: Draft, gone: list[Bullet]) -> None:
     for path, group in by_path(gone).items():
         document = draft.home(group[0])
         if store.is_thread_path(path) and len(document.facts) == len(group):
@@ -65,7 +65,7 @@ def remove(draft: Draft, gone: list[Fact]) -> None:
             draft.put(placing.remove(document, group))
 
 
-def index(draft: Draft, archived: list[tuple[Fact, str]]) -> None:
+def index(draft: Draft, archived: list[tuple[Bullet, str]]) -> None:
     """Add a row for each fact and archive file, unless the fact has one."""
     document = draft.document(store.INDEX) or documents.parse(store.INDEX, "# Archive Index\n")
     rows = archive_index.rows(document)
@@ -80,7 +80,7 @@ def index(draft: Draft, archived: list[tuple[Fact, str]]) -> None:
     if not rows:
         draft.put(placing.append(document, lines))
         return
-    end = _row_end(document, rows[-1].index)
+    end = _row_end(document, rows[-1].start)
     draft.put(document.replaced([(end, end, lines)]))
 
 
@@ -91,28 +91,28 @@ def unindex(draft: Draft, ids: set[str]) -> None:
         return
     seen, edits = set(), list[tuple[int, int, list[str]]]()
     for row in archive_index.rows(document):
-        end = _row_end(document, row.index)
-        content = tuple(document.lines[row.index : end])
+        end = _row_end(document, row.start)
+        content = tuple(document.lines[row.start : end])
         if row.id in ids or content in seen:
-            edits.append((row.index, end, []))
+            edits.append((row.start, end, []))
         seen.add(content)
     draft.put(document.replaced(edits))
 
 
-def by_path(found: Iterable[Fact]) -> dict[str, list[Fact]]:
-    groups: dict[str, list[Fact]] = {}
+def by_path(found: Iterable[Bullet]) -> dict[str, list[Bullet]]:
+    groups: dict[str, list[Bullet]] = {}
     for fact in found:
         groups.setdefault(fact.path, []).append(fact)
     return groups
 
 
-def reason(fact: Fact) -> str:
+def reason(fact: Bullet) -> str:
     if successors := fact.links("superseded-by"):
         return f"superseded by {successors[0]}"
     return "superseded" if fact.superseded else "faded"
 
 
-def _cells(fact: Fact, path: str) -> list[str]:
+def _cells(fact: Bullet, path: str) -> list[str]:
     summary = gists.clip(fact.text.replace("**", "").replace("<!--", ""), _SUMMARY_BYTES)
     return [fact.id, summary, reason(fact), os.path.basename(path)]
 
@@ -125,7 +125,7 @@ def _row_end(document: Document, start: int) -> int:
     return end
 
 
-def _whole(draft: Draft, fact: Fact) -> list[str]:
+def _whole(draft: Draft, fact: Bullet) -> list[str]:
     """A thread's file is deleted, so any other text in it moves too."""
     document = draft.home(fact)
     if store.is_thread_path(fact.path) and len(document.facts) == 1:
@@ -133,8 +133,8 @@ def _whole(draft: Draft, fact: Fact) -> list[str]:
     return placing.standalone(fact)
 
 
-def _origin(draft: Draft, fact: Fact) -> str:
-    above = [heading.title for heading in draft.home(fact).headings if heading.index < fact.start]
+def _origin(draft: Draft, fact: Bullet) -> str:
+    above = [heading.title for heading in draft.home(fact).headings if heading.start < fact.start]
     title = above[-1].removeprefix(_FROM) if above and above[-1].startswith(_FROM) else ""
     return title if title and placing.heading_for(draft.continuity, title) else DECISIONS
 

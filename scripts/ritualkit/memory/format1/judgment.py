@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 
+from ritualkit.memory.format1 import cadence, decay
 from ritualkit.memory.policy import Policy
-from ritualkit.memory.reading import facts
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.reading.store import Memory
-from ritualkit.memory.upkeep import cadence, decay
-from ritualkit.memory.upkeep.usage import Usage
+from ritualkit.memory.reading import bullets
+from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.reading.store import Files
+from ritualkit.memory.reading.usage import Usage
 
 CLOSED_THREAD_LINES = 6
 
 
-def needed(memory: Memory, usage: Usage, policy: Policy) -> dict[str, list[str]]:
+def needed(memory: Files, usage: Usage, policy: Policy) -> dict[str, list[str]]:
     """Stems of stubs, and ids."""
     live = memory.live
     copies = Counter(fact.id for fact in live + memory.archived)
@@ -28,12 +28,12 @@ def needed(memory: Memory, usage: Usage, policy: Policy) -> dict[str, list[str]]
     }
 
 
-def _is_long_closed(fact: Fact) -> bool:
+def _is_long_closed(fact: Bullet) -> bool:
     written = sum(1 for line in fact.lines if line.strip()) - 1  # Less the footer.
-    return fact.thread == facts.CLOSED and written > CLOSED_THREAD_LINES
+    return fact.thread == bullets.CLOSED and written > CLOSED_THREAD_LINES
 
 
-def _invariants_due(memory: Memory, usage: Usage, policy: Policy) -> list[str]:
+def _invariants_due(memory: Files, usage: Usage, policy: Policy) -> list[str]:
     stamp = cadence.find_stamp(memory.continuity.source.plain, cadence.INVARIANTS)
     since = cadence.sessions_since(stamp, usage.sessions)
     if not cadence.is_due(since, policy.verify_invariants_every):
@@ -42,7 +42,7 @@ def _invariants_due(memory: Memory, usage: Usage, policy: Policy) -> list[str]:
     return [fact.id for fact in memory.live + vision if fact.invariant]
 
 
-def _may_be_core(fact: Fact, usage: Usage, policy: Policy) -> bool:
+def _may_be_core(fact: Bullet, usage: Usage, policy: Policy) -> bool:
     """Reviews are not counted anywhere, so the sessions that they stand for are."""
     is_old = usage.age(fact.created) >= policy.core_min_reviews * policy.review_every
     is_used = usage.uses(fact.id) >= policy.core_min_uses

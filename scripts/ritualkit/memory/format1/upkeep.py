@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
 from ritualkit.memory import policy
-from ritualkit.memory.lint import agent_memory
+from ritualkit.memory.format1 import agent_memory, cadence, decay
 from ritualkit.memory.lint.subject import Problem, Subject
-from ritualkit.memory.reading import facts, store
+from ritualkit.memory.reading import bullets, store
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.upkeep import cadence, decay
 
 _REVIEW = f"Run `{COMMAND} review`"
 
@@ -92,15 +91,15 @@ def long_closed_threads(subject: Subject) -> Iterator[Problem]:
 def closed_narratives(file: Document) -> dict[int, int]:
     """Each closed thread's first line, and how many lines it fills with what trails after it."""
     sizes: dict[int, int] = {}
-    headings = [heading.index for heading in reversed(file.headings)]
+    headings = [heading.start for heading in reversed(file.headings)]
     thread = None
     for block in file.blocks:
         while headings and headings[-1] < block.start:
             headings.pop()
             thread = None
-        box = facts.checkbox(file.lines[block.start])
+        box = bullets.checkbox(file.lines[block.start])
         if box or (block.is_bullet and block.footers):
-            thread = block.start if box == facts.CLOSED else None
+            thread = block.start if box == bullets.CLOSED else None
         if thread is not None:
             filled = sum(1 for line in file.lines[block.start : block.end] if line.strip())
             sizes[thread] = sizes.get(thread, 0) + filled
@@ -126,7 +125,7 @@ def _due_back(subject: Subject, by_both: bool) -> Iterator[Problem]:
             )
 
 
-def _idle(fact: facts.Fact, subject: Subject) -> str:
+def _idle(fact: bullets.Bullet, subject: Subject) -> str:
     return count(decay.idle(fact, subject.usage), "session")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 from collections.abc import Iterable
 
@@ -9,11 +10,11 @@ from ritualkit.core import files
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory.reading import documents, store
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
 
 
-class Draft(store.Memory):
+class Draft(store.Files):
     """Reads like the memory as it will be. The caller holds `sessions.lock`.
 
     Files are written in the order of their changes. A fact that moves is put in its new place
@@ -36,7 +37,7 @@ class Draft(store.Memory):
     def archives(self) -> list[Document]:
         return self._all(filter(store.is_archive_path, self._with_new(store.ARCHIVE)))
 
-    def home(self, fact: Fact) -> Document:
+    def home(self, fact: Bullet) -> Document:
         return self.document(fact.path) or documents.parse(fact.path, "")
 
     def put(self, document: Document) -> None:
@@ -68,7 +69,7 @@ class Draft(store.Memory):
         return sorted({*store.markdown_in(self.root, folder), *self._documents})
 
 
-def find(memory: store.Memory, fact_id: str) -> Fact:
+def find(memory: store.Files, fact_id: str) -> Bullet:
     """A live fact, else an archived one, else one in another file, such as the vision."""
     for fact in memory.live:
         if fact.id == fact_id:
@@ -79,14 +80,12 @@ def find(memory: store.Memory, fact_id: str) -> Fact:
     raise unknown_id(fact_id, (fact.id for fact in known))
 
 
-def every_fact(memory: store.Memory) -> list[Fact]:
+def every_fact(memory: store.Files) -> list[Bullet]:
     vision = memory.vision
     return [*memory.live, *memory.archived, *(vision.facts if vision else [])]
 
 
 def unknown_id(fact_id: str, known: Iterable[str]) -> RitualError:
-    import difflib
-
     ids = list(known)
     close = difflib.get_close_matches(fact_id, ids, n=1, cutoff=0.75)
     close += [name for name in ids if f"-{fact_id.lower()}-" in f"-{name}-"]

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents, footers
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
 from ritualkit.memory.reading.headings import Heading, name_of
 
 
@@ -27,12 +27,12 @@ def insert(document: Document, title: str, lines: list[str]) -> Document:
     if heading is None:
         level = document.sections[-1].heading.level if document.sections else 2
         return append(document, [f"{'#' * level} {title}", "", *lines])
-    later = (other.index for other in document.headings if other.index > heading.index)
+    later = (other.start for other in document.headings if other.start > heading.start)
     limit = next(later, len(document.lines))
     end = limit
-    while end > heading.index + 1 and not document.lines[end - 1].strip(" \t-*_"):
+    while end > heading.start + 1 and not document.lines[end - 1].strip(" \t-*_"):
         end -= 1
-    if end == heading.index + 1 < limit and document.lines[heading.index].lstrip()[0] != "#":
+    if end == heading.start + 1 < limit and document.lines[heading.start].lstrip()[0] != "#":
         end += 1  # The heading's underline.
     after = [""] * any(line.strip() for line in document.lines[end : end + 1])
     return _checked(document, document.replaced([(end, end, ["", *lines, *after])]), lines)
@@ -44,7 +44,7 @@ def append(document: Document, lines: list[str]) -> Document:
     return _checked(document, document.replaced([(end, end, gap + lines)]), lines)
 
 
-def remove(document: Document, gone: Iterable[Fact]) -> Document:
+def remove(document: Document, gone: Iterable[Bullet]) -> Document:
     """A blank line goes with each block, where two would otherwise meet."""
     lines = document.lines
     dropped = {index for fact in gone for index in range(fact.start, fact.end)}
@@ -57,14 +57,14 @@ def remove(document: Document, gone: Iterable[Fact]) -> Document:
     return document.replaced((index, index + 1, []) for index in dropped)
 
 
-def set_fields(document: Document, changes: Iterable[tuple[Fact, dict[str, str]]]) -> Document:
+def set_fields(document: Document, changes: Iterable[tuple[Bullet, dict[str, str]]]) -> Document:
     return document.replaced(
         (fact.footer, fact.footer + 1, [footers.updated(document.lines[fact.footer], fields)])
         for fact, fields in changes
     )
 
 
-def replace(document: Document, fact: Fact, lines: list[str]) -> Document:
+def replace(document: Document, fact: Bullet, lines: list[str]) -> Document:
     edited = document.replaced([(fact.start, fact.end, lines)])
     return _checked(remove(document, [fact]), edited, lines)
 
@@ -83,7 +83,7 @@ def set_entry(document: Document, key: str, value: str) -> Document:
     return document.replaced([(end, end, [line])])
 
 
-def standalone(fact: Fact) -> list[str]:
+def standalone(fact: Bullet) -> list[str]:
     """Its lines, moved to the margin if it stood under another bullet."""
     if not fact.lines[0][:1].isspace():
         return list(fact.lines)

@@ -9,10 +9,10 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ritualkit.memory.merging import fact_merge
+from ritualkit.memory.format1 import fact_merge
 from ritualkit.memory.reading import headings
+from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.reading.facts import Fact
 
 
 class Unit(NamedTuple):
@@ -22,7 +22,7 @@ class Unit(NamedTuple):
     lines: list[str]
     gap: list[str]
     is_named: bool = False
-    fact: Fact | None = None
+    fact: Bullet | None = None
 
 
 class Hunk(NamedTuple):
@@ -114,7 +114,7 @@ class Merge:
 
 def _units(document: Document) -> list[Unit]:
     """A named unit's key holds a line break, which no other line can."""
-    named: dict[int, tuple[int, str, Fact | None]] = {
+    named: dict[int, tuple[int, str, Bullet | None]] = {
         entry.start: (entry.end, f"state\n{entry.key}", None) for entry in document.entries
     }
     named |= {fact.start: (fact.end, f"fact\n{fact.id}", fact) for fact in document.facts}

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 
-from ritualkit.memory.reading import facts, footers
-from ritualkit.memory.reading.facts import Fact
+from ritualkit.memory.reading import bullets, footers
+from ritualkit.memory.reading.bullets import Bullet
 
 _DERIVED = ("last_used", "uses", "tier")
 # A human's label beats a derived one, and the livelier of two derived ones wins.
 _TIERS = ("archive-candidate", "working", "active", "core", "superseded")
 
 
-def meaning(fact: Fact) -> tuple[object, ...]:
+def meaning(fact: Bullet) -> tuple[object, ...]:
     """All that a review's refresh does not touch."""
     fixed = {key: value for key, value in fact.fields.items() if key not in _DERIVED}
     return fact.text, fact.thread, fact.superseded, fact.tier == "core", fixed
 
 
-def merge_fact(base: Fact | None, ours: Fact, theirs: Fact) -> list[str] | None:
+def merge_fact(base: Bullet | None, ours: Bullet, theirs: Bullet) -> list[str] | None:
     """Text, checkbox and each footer field merge apart."""
     source = _pick_text(base, ours, theirs)
     old = base.fields if base else {}
@@ -33,7 +33,7 @@ def merge_fact(base: Fact | None, ours: Fact, theirs: Fact) -> list[str] | None:
     if other.thread != source.thread and (other.thread != base.thread if base else _closed(other)):
         if not (source.thread and other.thread):
             return None
-        lines[0] = facts.with_checkbox(lines[0], other.thread)
+        lines[0] = bullets.with_checkbox(lines[0], other.thread)
     at = source.footer - source.start
     changed = {k: v for k, v in fields.items() if v and v != source.fields.get(k)}
     lines[at] = footers.updated(lines[at], changed)
@@ -57,7 +57,7 @@ def _moment(value: str) -> tuple[str, str]:
     return date[0] if date else "", stem[0] if stem else ""
 
 
-def _pick_text(base: Fact | None, ours: Fact, theirs: Fact) -> Fact | None:
+def _pick_text(base: Bullet | None, ours: Bullet, theirs: Bullet) -> Bullet | None:
     if ours.text == theirs.text:
         return theirs if base and _words(ours) == _words(base) != _words(theirs) else ours
     if base is None or base.text not in (ours.text, theirs.text):
@@ -67,13 +67,13 @@ def _pick_text(base: Fact | None, ours: Fact, theirs: Fact) -> Fact | None:
     return None if other.superseded and not (base.superseded or edited.superseded) else edited
 
 
-def _words(fact: Fact) -> list[str]:
+def _words(fact: Bullet) -> list[str]:
     """Its lines as they are wrapped, without the footer."""
     return [line for index, line in enumerate(fact.lines) if index != fact.footer - fact.start]
 
 
-def _closed(fact: Fact) -> bool:
-    return fact.thread == facts.CLOSED
+def _closed(fact: Bullet) -> bool:
+    return fact.thread == bullets.CLOSED
 
 
 def _field(key: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:

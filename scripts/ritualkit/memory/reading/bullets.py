@@ -1,34 +1,48 @@
-"""A fact: a bullet with a footer. A thread is a fact whose bullet has a checkbox."""
+"""A fact as format 1 writes it: a bullet with a footer. A thread's bullet has a checkbox."""
 
 from __future__ import annotations
 
-from ritualkit.memory.reading import fences, footers
+from typing import NamedTuple
+
+from ritualkit.core import markdown
+from ritualkit.memory.reading import footers
 
 OPEN, CLOSED = "open", "closed"
 _BOXES = {"[ ]": OPEN, "[\xa0]": OPEN, "[x]": CLOSED, "[X]": CLOSED}
 
 
-class Fact:
+class Bullet(NamedTuple):
     """`lines` are its document's `lines[start:end]`, and `footer` indexes the document too.
 
-    `section` is the title of the section that it stands in. `thread` is `OPEN`, `CLOSED` or None.
-    `pinned` holds for an open thread, and for a fact whose last sub-task is open.
+    `section` is the title of the section that it stands in.
     """
 
-    def __init__(
-        self, path: str, fields: dict[str, str], lines: list[str], start: int, footer: int
-    ) -> None:
-        self.path = path
-        self.fields = fields
-        self.id = fields["id"]
-        self.lines = lines
-        self.start = start
-        self.end = start + len(lines)
-        self.footer = footer
-        self.section = ""
-        self.under_invariants = False
-        self.thread = checkbox(lines[0])
-        self.pinned = self.thread == OPEN
+    path: str
+    fields: dict[str, str]
+    lines: list[str]
+    start: int
+    footer: int
+    has_open_task: bool = False
+    section: str = ""
+    under_invariants: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.fields["id"]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.lines)
+
+    @property
+    def thread(self) -> str | None:
+        """`OPEN` or `CLOSED` for a thread."""
+        return checkbox(self.lines[0])
+
+    @property
+    def pinned(self) -> bool:
+        """An open thread, or a fact whose last sub-task is open."""
+        return self.has_open_task or self.thread == OPEN
 
     @property
     def line(self) -> int:
@@ -68,29 +82,24 @@ class Fact:
         if lines[0].lstrip().startswith(">"):
             lines = [line.lstrip("> ") for line in lines]
         lines[at + 1 :] = [line for line in lines[at + 1 :] if not line.lstrip().startswith("<!--")]
-        lines[0] = after_marker(lines[0])[3 if self.thread else 0 :]
+        lines[0] = markdown.after_marker(lines[0])[3 if self.thread else 0 :]
         return " ".join(" ".join(lines).split())
 
-    def is_edit_of(self, old: Fact) -> bool:
+    def is_edit_of(self, old: Bullet) -> bool:
         """Shortening a closed thread is none: it is no use, and must not keep it from fading."""
         is_shortened = self.thread == old.thread == CLOSED and len(self.text) < len(old.text)
         return not is_shortened and (self.text, self.thread) != (old.text, old.thread)
 
 
-def after_marker(line: str) -> str:
-    body = line.lstrip()
-    return body[fences.marker_width(body) :].lstrip()
-
-
 def checkbox(line: str) -> str | None:
     """`OPEN` or `CLOSED` if the line is a bullet with a checkbox."""
-    if "[" not in line or not fences.marker_width(line.lstrip()):
+    if "[" not in line or not markdown.marker_width(line.lstrip()):
         return None
-    rest = after_marker(line)
+    rest = markdown.after_marker(line)
     return None if rest[3:4] == "(" and not rest[1].isspace() else _BOXES.get(rest[:3])
 
 
 def with_checkbox(line: str, state: str | None) -> str:
     """The first line of a thread, opened or closed."""
-    at = len(line) - len(after_marker(line))
+    at = len(line) - len(markdown.after_marker(line))
     return f"{line[:at]}{'[x]' if state == CLOSED else '[ ]'}{line[at + 3 :]}"

@@ -6,13 +6,13 @@ import os
 
 from ritualkit.core import clock, files
 from ritualkit.memory import stems
+from ritualkit.memory.format1 import cadence, decay, moving, placing
+from ritualkit.memory.format1.draft import Draft
 from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import store
-from ritualkit.memory.reading.facts import Fact
-from ritualkit.memory.upkeep import cadence, decay
-from ritualkit.memory.upkeep.usage import Usage
-from ritualkit.memory.writing import moving, placing, sessions, undeclared
-from ritualkit.memory.writing.draft import Draft
+from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.reading.usage import Usage
+from ritualkit.memory.writing import sessions, undeclared
 
 
 class Review:
@@ -30,13 +30,13 @@ class Review:
         self.refreshed = self._refresh()
         self.stamp = self._stamp()
 
-    def _is_leaving(self, fact: Fact) -> bool:
+    def _is_leaving(self, fact: Bullet) -> bool:
         is_held = fact.id in self._held and not fact.superseded
         return not is_held and decay.is_due_for_archive(fact, self._usage, self._policy)
 
     def _drop_twins(self) -> list[str]:
         """A merge, or a killed run, leaves a fact twice. Only a redundant copy goes."""
-        copies: dict[str, list[Fact]] = {}
+        copies: dict[str, list[Bullet]] = {}
         for fact in self._draft.live + self._draft.archived:
             copies.setdefault(fact.id, []).append(fact)
         kept, spare = [], []
@@ -49,7 +49,7 @@ class Review:
         moving.remove(self._draft, spare)
         return list(dict.fromkeys(fact.id for fact in spare))
 
-    def _claim(self, fact: Fact) -> tuple[int, bool, bool, bool]:
+    def _claim(self, fact: Bullet) -> tuple[int, bool, bool, bool]:
         """The fullest copy stays; then one that records an end; then the one in the right place."""
         is_archived = store.is_archive_path(fact.path)
         keeps_place = not is_archived and (fact.invariant or fact.pinned)
@@ -65,7 +65,7 @@ class Review:
         moving.bring_back(self._draft, list(returning.values()), self._fields_on_return)
         return list(returning)
 
-    def _fields_on_return(self, fact: Fact) -> dict[str, str]:
+    def _fields_on_return(self, fact: Bullet) -> dict[str, str]:
         right = decay.refreshed(fact, self._usage, self._policy)
         return right if "tier" in right or fact.tier != "archived" else right | {"tier": "active"}
 
@@ -110,7 +110,7 @@ def stamp_for(session_stems: list[str], now: float) -> cadence.Stamp:
     return through or cadence.Stamp(clock.date(now))
 
 
-def _says_all(kept: Fact, other: Fact) -> bool:
+def _says_all(kept: Bullet, other: Bullet) -> bool:
     has_links = set(other.links("superseded-by")) <= set(kept.links("superseded-by"))
     return other.text in kept.text and kept.superseded >= other.superseded and has_links
 

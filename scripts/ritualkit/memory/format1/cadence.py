@@ -3,18 +3,20 @@
 The stamp in `continuity.md` names only the newest log reviewed, so it would hide a log that is
 merged in later under an earlier name. A review therefore also writes down what it saw, in
 `RECORD`. A record counts only while the stamp names the same log: once someone else moves the
-stamp, the stamp alone decides. The commit hook asks here, so no `re`, and few logs are opened.
+stamp, the stamp alone decides. The commit hook asks here, so few logs are opened.
 """
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Container, Iterable, Iterator
+from typing import NamedTuple
 
-from ritualkit.core import text
+from ritualkit.core import markdown, text
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.policy import Policy
-from ritualkit.memory.reading import fences, state_lines
+from ritualkit.memory.reading import state_lines
 
 CONTINUITY = "memory/continuity.md"
 RECORD = "memory/reviewed.txt"
@@ -27,13 +29,11 @@ _RECORD_HEADER = (
 _NAMED_IN_RECORD = 64
 
 
-class Stamp:
-    """`through` is a stem, or empty where only a date was written. `line` counts from 1."""
+class Stamp(NamedTuple):
+    """`through` is a stem, or empty where only a date was written."""
 
-    def __init__(self, date: str, through: str = "", line: int = 1) -> None:
-        self.date = date
-        self.through = through
-        self.line = line
+    date: str
+    through: str = ""
 
     @property
     def mark(self) -> str:
@@ -44,28 +44,30 @@ class Stamp:
         return f"{self.date} | through {self.through}" if self.through else self.date
 
 
-class Record:
+class Record(NamedTuple):
     """What a review saw: the latest sessions by name, and the logs before them by number."""
 
-    def __init__(self, older_sessions: int, older_logs: int, latest: list[str]) -> None:
-        self.older_sessions = older_sessions
-        self.older_logs = older_logs
-        self.latest = set(latest)
-        self.first = min(latest) if older_sessions else ""
+    older_sessions: int
+    older_logs: int
+    latest: set[str]
+
+    @property
+    def first(self) -> str:
+        return min(self.latest) if self.older_sessions else ""
 
 
 def find_stamp(continuity: str, key: str = REVIEW) -> Stamp | None:
     """The stamp in a text with LF line ends. None if it is missing, or says `(none yet)`."""
     lines = continuity.split("\n")
-    for index, line in fences.outside(lines):
+    for index, line in markdown.outside(lines):
         if key in line.lower() and (entry := state_lines.parse(line)) and entry[0] == key:
             wrapped = "".join(more for more in lines[index + 1 : index + 2] if more[:1].isspace())
-            return parse_stamp(entry[1] + wrapped, index + 1)
+            return parse_stamp(entry[1] + wrapped)
     return None
 
 
-def parse_stamp(value: str, line: int = 1) -> Stamp | None:
-    words = "".join(c if c.isalnum() or c == "-" else " " for c in value[:400]).split()
+def parse_stamp(value: str) -> Stamp | None:
+    words = re.findall(r"(?:[^\W_]|-)+", value[:400])
     words = [word for word in words if word.strip("-") not in ("", "sessions", "session", "memory")]
     if not words or not stems.is_dated(words[0]):
         return None
@@ -75,7 +77,7 @@ def parse_stamp(value: str, line: int = 1) -> Stamp | None:
     through = next(filter(stems.is_timed, named), "")
     if not through and len(named) > 2 and stems.is_dated(named[2]):
         through = named[2]
-    return Stamp(words[0][:10], through, line)
+    return Stamp(words[0][:10], through)
 
 
 def read_stamp(root: str, key: str = REVIEW) -> Stamp | None:
@@ -118,7 +120,7 @@ def find_record(source: str, through: str) -> Record | None:
         fields = line.strip().split("/")
         counts = [int(n) for n in fields[1:3] if n.isdecimal() and len(n) < 10]
         if fields[0] == through and len(counts) == 2 and fields[3:]:
-            return Record(counts[0], counts[1], fields[3:])
+            return Record(counts[0], counts[1], set(fields[3:]))
     return None
 
 

@@ -1,0 +1,40 @@
+"""Reads `archive/INDEX.md`, which lists archived facts as bullets or as the rows of a table."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ritualkit.core import markdown
+from ritualkit.memory.reading.documents import Document
+
+
+class Row(NamedTuple):
+    """`start` is its line, from 0. `cells` are the id, a summary, the reason and the file."""
+
+    start: int
+    cells: list[str]
+    in_table: bool
+
+    @property
+    def id(self) -> str:
+        return self.cells[0].strip("`*[] ")
+
+    @property
+    def file(self) -> str:
+        """The archive's name, if the row gives one."""
+        name = self.cells[-1].strip("` ")
+        return name if name.endswith(".md") else ""
+
+
+def rows(index: Document) -> list[Row]:
+    found: list[Row] = []
+    for number, line in markdown.outside(index.lines):
+        if markdown.marker_width(line):
+            cells = re.split(" [-—] ", " ".join(markdown.after_marker(line).split()))
+            found.append(Row(number, cells, in_table=False))
+        elif line.startswith("|") and line.strip("|-: "):
+            found.append(Row(number, line.strip().strip("|").split("|"), in_table=True))
+        elif line.startswith("|") and found and found[-1].start == number - 1:
+            found.pop()  # The row above a table's rule is its header.
+    return found

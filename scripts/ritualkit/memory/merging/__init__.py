@@ -1,1 +1,0 @@
-"""The merge driver's three-way merge, fact by fact."""

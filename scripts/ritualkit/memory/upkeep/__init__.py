@@ -1,1 +1,0 @@
-"""How facts fade, when a review is due, and the review itself."""
