@@ -1,22 +1,53 @@
-"""What a commit range or the index changes, read from git and not from the work tree."""
+"""What a commit, a range or the index changes, read from git's raw diffs."""
 
-from __future__ import annotations
+import re
+from typing import NamedTuple
 
-from collections.abc import Iterator, Sequence
-
-from ritualkit.core.errors import GitError
 from ritualkit.core.git import Repo
 
-_BATCH_BYTES = 16 << 20
+# Modes, ids and status, then the path. A rename or copy gives the old path first.
+_RECORD = re.compile(r"\n?:(\d+) (\d+) (\w+) (\w+) (?:([RC]\d*)\0([^\0]*)|([A-Z]\d*))\0([^\0]*)\0")
 
 
-class ChangedFile:
-    """`old` and `new` are blob ids; empty where that side has no regular file."""
+class ChangedFile(NamedTuple):
+    path: str
+    # Git's letter, with the score of a rename: `A`, `D`, `M`, `R100` and so on.
+    status: str
+    # The same as `path`, unless the file was renamed or copied.
+    old_path: str
+    # Such as `100644`. A side without the file has `000000`, and an id of zeros.
+    old_mode: str
+    new_mode: str
+    old_id: str
+    new_id: str
 
-    def __init__(self, path: str, old: str, new: str) -> None:
-        self.path = path
-        self.old = old
-        self.new = new
+    @property
+    def old(self) -> str:
+        """The blob before the change; empty if there was no regular file."""
+        return _blob_if_regular(self.old_mode, self.old_id)
+
+    @property
+    def new(self) -> str:
+        """The blob after the change; empty if there is no regular file."""
+        return _blob_if_regular(self.new_mode, self.new_id)
+
+
+class Diff(NamedTuple):
+    files: list[ChangedFile]
+    # What git printed after them, as for `--stat` or `--numstat`.
+    rest: str
+
+
+def parse(output: str) -> Diff:
+    """The output of a diff command that was given `--raw -z`."""
+    files, at = [], 0
+    while record := _RECORD.match(output, at):
+        old_mode, new_mode, old_id, new_id, moved, old_path, status, path = record.groups()
+        files.append(
+            ChangedFile(path, moved or status, old_path or path, old_mode, new_mode, old_id, new_id)
+        )
+        at = record.end()
+    return Diff(files, output[at:])
 
 
 def staged(repo: Repo, *against: str) -> list[ChangedFile]:
@@ -24,63 +55,20 @@ def staged(repo: Repo, *against: str) -> list[ChangedFile]:
     return _diff(repo, "--cached", *against)
 
 
+def between(repo: Repo, base: str, head: str) -> list[ChangedFile]:
+    return _diff(repo, base, head)
+
+
 def empty_tree(repo: Repo) -> str:
     """What a first commit is compared with. Its hash depends on the repository's format."""
     return repo.git("hash-object", "-t", "tree", "--stdin", stdin=b"")
 
 
-def between(repo: Repo, base: str, head: str) -> list[ChangedFile]:
-    return _diff(repo, base, head)
-
-
-def contents(repo: Repo, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
-    """Each blob's bytes, or None if it has more than `limit`. Few are in memory at a time."""
-    batch: list[tuple[str, int]] = []
-    total = 0
-    for blob, size in zip(blobs, _sizes(repo, blobs), strict=True):
-        if size <= limit:
-            batch.append((blob, size))
-            total += size
-        if size > limit or total > _BATCH_BYTES:
-            yield from _read(repo, batch)
-            batch, total = [], 0
-        if size > limit:
-            yield None
-    yield from _read(repo, batch)
-
-
 def _diff(repo: Repo, *sides: str) -> list[ChangedFile]:
+    """A rename comes as a deletion and an addition."""
     options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
-    records = repo.names("diff", *options, *sides, "--")
-    found = []
-    for record, path in zip(records[::2], records[1::2], strict=True):
-        old_mode, new_mode, old, new, _ = record[1:].split(" ")
-        found.append(ChangedFile(path, _if_regular(old_mode, old), _if_regular(new_mode, new)))
-    return found
+    return parse(repo.git("diff", *options, *sides, "--")).files
 
 
-def _if_regular(mode: str, blob: str) -> str:
+def _blob_if_regular(mode: str, blob: str) -> str:
     return blob if mode.startswith("100") and blob.strip("0") else ""
-
-
-def _sizes(repo: Repo, blobs: Sequence[str]) -> list[int]:
-    if not blobs:
-        return []
-    request = "".join(f"{blob}\n" for blob in blobs).encode()
-    answers = repo.git("cat-file", "--batch-check=%(objectsize)", stdin=request).split("\n")
-    if missing := next((answer for answer in answers if not answer.isdigit()), None):
-        raise GitError(f"git cannot read a file's content ({missing}). Run `git fsck`.")
-    return [int(answer) for answer in answers]
-
-
-def _read(repo: Repo, batch: list[tuple[str, int]]) -> Iterator[bytes]:
-    if not batch:
-        return
-    result = repo.run("cat-file", "--batch", stdin="".join(f"{b}\n" for b, _ in batch).encode())
-    if result.code != 0:
-        raise GitError(f"`git cat-file` failed in {repo.root}: {result.message}")
-    end = -1
-    for _, size in batch:
-        start = result.stdout.index(b"\n", end + 1) + 1
-        end = start + size
-        yield result.stdout[start:end]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ritualkit.core import changes
+from ritualkit.core import blobs
 from ritualkit.core.changes import ChangedFile
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
@@ -12,9 +12,9 @@ from ritualkit.secrets import scanner, scope
 
 
 def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Finding]:
-    blobs = {file.path: file.new for file in changed if file.new}
-    paths = scope.to_scan(root, blobs)
-    contents = changes.contents(repo, [blobs[path] for path in paths], scope.MAX_BYTES)
+    ids = {file.path: file.new for file in changed if file.new}
+    paths = scope.to_scan(root, ids)
+    contents = blobs.read_within(repo.run, [ids[path] for path in paths], scope.MAX_BYTES)
     pairs = zip(paths, contents, strict=True)
     return [finding for path, data in pairs for finding in in_file(path, data)]
 

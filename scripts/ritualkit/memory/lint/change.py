@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from ritualkit.core import changes, text
+from ritualkit.core import blobs, changes, text
 from ritualkit.core.changes import ChangedFile
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
@@ -89,7 +89,7 @@ class Change:
 
     def _own(self, files: list[ChangedFile]) -> list[ChangedFile]:
         return [
-            ChangedFile(file.path.removeprefix(self._prefix), file.old, file.new)
+            file._replace(path=file.path.removeprefix(self._prefix))
             for file in files
             if file.path.startswith(self._prefix)
         ]
@@ -101,9 +101,9 @@ class Change:
     def _contents(
         self, files: list[ChangedFile], side: str, wanted: Callable[[str], bool]
     ) -> Iterator[tuple[str, bytes]]:
-        blobs = {f.path: blob for f in files if wanted(f.path) and (blob := getattr(f, side))}
-        contents = changes.contents(self.repo, list(blobs.values()), text.MAX_BYTES)
-        return ((path, data or b"") for path, data in zip(blobs, contents, strict=True))
+        ids = {f.path: blob for f in files if wanted(f.path) and (blob := getattr(f, side))}
+        contents = blobs.read_within(self.repo.run, list(ids.values()), text.MAX_BYTES)
+        return ((path, data or b"") for path, data in zip(ids, contents, strict=True))
 
 
 def prefix(repo: Repo, root: str) -> str:

@@ -6,7 +6,7 @@ sandbox only the work tree can be written.
 
 from __future__ import annotations
 
-from ritualkit.core import changes, git, text
+from ritualkit.core import blobs, git, text
 from ritualkit.core.errors import GitError
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import bullets, documents, logs, store
@@ -74,7 +74,7 @@ def _last_logged(repo: git.Repo) -> str | None:
 
 def _contents(repo: git.Repo, commit: str, paths: list[str]) -> list[bytes]:
     names = [f"{commit}:./{path}" for path in paths]
-    return [content or b"" for content in changes.contents(repo, names, text.MAX_BYTES)]
+    return [content or b"" for content in blobs.read_within(repo.run, names, text.MAX_BYTES)]
 
 
 def find(memory: store.Files, baseline: Baseline) -> list[tuple[str, Bullet]]:
