@@ -41,7 +41,7 @@ def _entry(repo: git.Repo) -> dict[str, Any] | None:
     stored = state.read(path)
     if not stored and os.path.lexists(path):
         output.say(f"{path} is damaged, so {repo.root} was not judged. Run `git status` there.")
-    tally = reminder.Tally(stored)
+    tally = state.from_json(stored, reminder.Tally)
     if not tally.at_risk:
         return None
     count, latest = None, None
@@ -56,7 +56,7 @@ def _entry(repo: git.Repo) -> dict[str, Any] | None:
         "worktree": repo.root,
         "session": tally.session,
         "unanswered": tally.unanswered,
-        "since": clock.timestamp(tally.since),
+        "since": clock.timestamp(min(max(tally.since, 0), clock.now())),
         "files": count,
         "checkpoint": checkpoint.as_json(latest) if latest else None,
     }

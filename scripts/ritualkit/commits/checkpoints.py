@@ -11,11 +11,11 @@ import hashlib
 import json
 import os
 from collections.abc import Collection
-from typing import Any
+from typing import NamedTuple
 
 from ritualkit.commits import last_save, snapshot
 from ritualkit.commits.snapshot import Snapshot
-from ritualkit.commits.store import Store
+from ritualkit.commits.store import File, Store
 from ritualkit.core import clock
 from ritualkit.core.config import Config
 from ritualkit.core.git import Change, Repo
@@ -32,34 +32,36 @@ _DAY = 86_400
 _MICRO = 1_000_000
 
 
-class Checkpoint:
-    def __init__(self, ref: str, commit: str, record: dict[str, Any]) -> None:
-        self.commit = commit
-        self.id = commit[:ID_LENGTH]
-        self.time = _time(ref)
-        self._ref = ref
-        self.reason = str(record["reason"])
-        self.worktree = str(record["worktree"])
-        # The commit that was checked out; None before the first one.
-        self.base: str | None = record["base"]
-        self.snapshot = Snapshot()
-        self.snapshot.files = {path: (mode, blob) for path, (mode, blob) in record["files"].items()}
-        self.snapshot.deleted = list(record["deleted"])
-        self.snapshot.left_out = dict(record["left_out"])
+class Checkpoint(NamedTuple):
+    ref: str
+    commit: str
+    reason: str
+    worktree: str
+    # The commit that was checked out; None before the first one.
+    base: str | None
+    snapshot: Snapshot
+
+    @property
+    def id(self) -> str:
+        return self.commit[:ID_LENGTH]
+
+    @property
+    def time(self) -> float:
+        return _time(self.ref)
 
     def is_from(self, repo: Repo) -> bool:
-        return _is_from(self._ref, repo)
+        return _is_from(self.ref, repo)
 
 
-class Saved:
-    """What a save came to. `id` is None if there was nothing to hold."""
+class Saved(NamedTuple):
+    """The outcome of a save."""
 
-    def __init__(self, repo: Repo, taken: Snapshot, commit: str = "", new: bool = False) -> None:
-        self._repo = repo
-        self.snapshot = taken
-        self.id = commit[:ID_LENGTH] or None
-        # False where the latest checkpoint held all of it already.
-        self.new = new
+    repo: Repo
+    snapshot: Snapshot
+    # None if there was nothing to hold.
+    id: str | None = None
+    # False where the latest checkpoint held all of it already.
+    new: bool = False
 
     def holds(self, path: str) -> bool:
         """Whether a file's present content can be brought back, once it is overwritten.
@@ -67,15 +69,15 @@ class Saved:
         `path` is absolute, or relative to the root. A file without changes is held by its commit,
         and a missing one has nothing to lose. A folder, an ignored or an oversized file is not.
         """
-        path = snapshot.relative(self._repo, path)
+        path = snapshot.relative(self.repo, path)
         if path.split("/")[0] == ".." or path in self.snapshot.left_out:
             return False
-        if path in self.snapshot.files or not os.path.lexists(self._repo.path(path)):
+        if path in self.snapshot.files or not os.path.lexists(self.repo.path(path)):
             return True
-        if os.path.isdir(self._repo.path(path)) and not os.path.islink(self._repo.path(path)):
+        if os.path.isdir(self.repo.path(path)) and not os.path.islink(self.repo.path(path)):
             return False
         # Any other letter marks a file whose changes git has been told to overlook.
-        return self._repo.names("ls-files", "-vz", "--", f":(literal){path}") == [f"H {path}"]
+        return self.repo.names("ls-files", "-vz", "--", f":(literal){path}") == [f"H {path}"]
 
 
 def save(
@@ -92,9 +94,11 @@ def save(
     `changes` spares a second `git status`. `also` names files to hold even if they are unchanged,
     ignored or large. Whether checkpoints are switched on is for the caller to ask.
     """
-    paths = dict.fromkeys([*also, *_by_worth(repo, repo.changes() if changes is None else changes)])
+    paths = dict.fromkeys(
+        [*also, *_by_priority(repo, repo.changes() if changes is None else changes)]
+    )
     if not paths:
-        return Saved(repo, Snapshot())
+        return Saved(repo, Snapshot({}, [], {}))
     store = Store(repo)
     with store.lock():
         store.prepare()
@@ -113,8 +117,7 @@ def listing(repo: Repo) -> list[Checkpoint]:
     found = []
     for (ref, commit), content in zip(refs.items(), store.read(list(refs.values())), strict=True):
         try:
-            record = json.loads((content or b"").partition(b"\n\n")[2])
-            found.append(Checkpoint(ref, commit, record))
+            found.append(_parse(ref, commit, content or b""))
         except (ValueError, KeyError, TypeError, AttributeError):
             continue
     return found[::-1]
@@ -125,7 +128,15 @@ def own(repo: Repo, found: list[Checkpoint]) -> list[Checkpoint]:
     return [one for one in found if one.is_from(repo) and one.reason != BEFORE_RESTORE]
 
 
-def _by_worth(repo: Repo, changes: list[Change]) -> list[str]:
+def _parse(ref: str, commit: str, content: bytes) -> Checkpoint:
+    record = json.loads(content.partition(b"\n\n")[2])
+    files = {path: File(*entry) for path, entry in record["files"].items()}
+    held = Snapshot(files, list(record["deleted"]), dict(record["left_out"]))
+    reason, worktree = str(record["reason"]), str(record["worktree"])
+    return Checkpoint(ref, commit, reason, worktree, record["base"], held)
+
+
+def _by_priority(repo: Repo, changes: list[Change]) -> list[str]:
     """The changed paths. A flood of new files, such as a build that nobody ignored, comes last."""
     tracked = []
     new: dict[str, list[str]] = {}
@@ -149,21 +160,20 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     # `restore` passes over an undo checkpoint, so that cannot stand in for an ordinary one.
     ending = fingerprint + ("-undo" if reason == BEFORE_RESTORE else "")
     same = latest.endswith((fingerprint, ending))
-    # One that is soon to expire is no cover for work that is about to be discarded.
-    if same and now - _time(latest) < keep / 2 and store.has(refs[latest]):
-        store.flush()  # Mends it, if a file had gone missing from the store.
-        return Saved(repo, taken, refs[latest])
+    # One that is soon to expire does not protect work that is about to be discarded.
+    if same and now - _time(latest) < keep / 2 and store.present([refs[latest]]):
+        store.flush()  # Repairs it, if a blob had gone missing from the store.
+        return Saved(repo, taken, refs[latest][:ID_LENGTH])
     reason = " ".join(reason.split())[:_LONGEST_REASON]  # It may quote a whole command.
     record = {"reason": reason, "worktree": repo.root, **held, "left_out": taken.left_out}
     # Later than every other, even if the clock has been set back.
     stamp = max([int(now * _MICRO), *(int(ref.partition("-")[0]) + 1 for ref in refs)])
     message = json.dumps({"stamp": stamp, **record})
-    commit = store.put_commit(store.put_tree(taken.tree_entries()), now, message)
-    store.add_ref(f"{stamp:017}-{_worktree_key(repo)}-{ending}", commit)
+    commit = store.commit(f"{stamp:017}-{_worktree_key(repo)}-{ending}", taken.files, now, message)
     expired = [ref for ref in refs if now - _time(ref) > keep]
     if expired and now - _time(expired[0]) > keep + _EXPIRY_DELAY:
         store.drop(expired)
-    return Saved(repo, taken, commit, new=True)
+    return Saved(repo, taken, commit[:ID_LENGTH], new=True)
 
 
 def _refs(store: Store) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ritualkit.core.errors import RitualError
 
 TYPES = {
@@ -13,7 +15,11 @@ TYPES = {
 }
 _SHAPES = {"conventional": "type(scope): subject", "typed": "TYPE: subject"}
 _WIP = {"conventional": "chore: WIP subject", "typed": "IMPROVE: WIP subject"}
-_DASHES = "-\u2013\u2014"
+# What may follow the type: `(scope)` and `!`.
+_MARKS = r"(?:\((?P<scope>[^)]*)\))?(?P<breaking>!)?"
+# What parts a repeated type from the subject. After a scope only a colon does, since
+# `test(x) is slow` names a function. A dash that starts a word, as in `fix --force`, is kept.
+_SEPARATOR = r"(?(scope):|(?:[-:\u2013\u2014]|(?=\s)|\Z))(?:[\s:\u2013\u2014]|-+(?!\S))*"
 
 
 def form(convention: str) -> str:
@@ -33,9 +39,10 @@ def compose(
     kind, kind_scope, kind_breaking = _read_type(convention, kind)
     scope, breaking = scope.strip() or kind_scope, breaking or kind_breaking
     words = message.replace("\r\n", "\n").strip()
-    while repeat := _leading_repeat(kind, words):
-        repeated_scope, repeated_breaking, words = repeat
-        scope, breaking = scope or repeated_scope, breaking or repeated_breaking
+    while repeat := re.match(kind + _MARKS + _SEPARATOR, words, re.IGNORECASE):
+        scope = scope or (repeat["scope"] or "").strip()
+        breaking = breaking or bool(repeat["breaking"])
+        words = words[repeat.end() :]
     if not words:
         raise RitualError(
             "the message is empty. Say what the commit does, as in --message 'add a filter'."
@@ -50,38 +57,9 @@ def compose(
 
 def _read_type(convention: str, given: str) -> tuple[str, str, bool]:
     for kind in TYPES[convention]:
-        if given.strip()[: len(kind)].lower() == kind.lower():
-            scope, breaking, rest = _marks(given.strip()[len(kind) :])
-            if rest in ("", ":"):
-                return kind, scope, breaking
+        if found := re.fullmatch(kind + _MARKS + ":?", given.strip(), re.IGNORECASE):
+            return kind, (found["scope"] or "").strip(), bool(found["breaking"])
     raise RitualError(
         f"`{given}` is not a type of this repository's commit convention ({convention}). "
         f"Choose from: {', '.join(TYPES[convention])}."
     )
-
-
-def _marks(text: str) -> tuple[str, bool, str]:
-    """The `(scope)` and the `!` with which a text starts, and the rest."""
-    scope = ""
-    if text.startswith("(") and ")" in text:
-        scope, _, text = text[1:].partition(")")
-    return scope.strip(), text.startswith("!"), text.removeprefix("!")
-
-
-def _leading_repeat(kind: str, words: str) -> tuple[str, bool, str] | None:
-    if words[: len(kind)].lower() != kind.lower():
-        return None
-    scope, breaking, rest = _marks(words[len(kind) :])
-    if rest and not (rest[0].isspace() or rest[0] in ":" + _DASHES):
-        return None
-    if words[len(kind) :].startswith("(") and not rest.startswith(":"):
-        return None  # A function's name, as in `test(x) is slow`.
-    rest = rest.removeprefix(":") if rest[:1] not in _DASHES else rest[1:]
-    # A dash that starts a word, as in `fix --force handling`, belongs to the message.
-    while (rest := rest.lstrip()) and _starts_with_separator(rest):
-        rest = rest[1:]
-    return scope, breaking, rest
-
-
-def _starts_with_separator(text: str) -> bool:
-    return text[0] in ":\u2013\u2014" or not text.split(None, 1)[0].strip("-")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ritualkit.commits import convention, flow, staged
+from ritualkit.core import markdown
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 
@@ -10,14 +11,14 @@ _TOO_LONG = "The diff is too long to show. To see one file, run `git diff --cach
 
 
 def for_commit(repo: Repo, how: str, note: str, limit: int) -> str:
-    """Within `limit` bytes: the order and the stat, and the diff only if all of it fits."""
+    """Within `limit` bytes: the instruction and the stat, and the diff only if all of it fits."""
     parts = [f"Ritual: the user asked for one commit of what is staged. {how}"]
     if note:
         parts.append(f"The user adds:\n{_quote(note, limit // 4)}")
-    room = limit - staged.size("\n\n".join([*parts, _TOO_LONG, _fence("")]))
-    parts.append(_fence(staged.stat(repo, room - 50)))
+    room = limit - staged.size("\n\n".join([*parts, _TOO_LONG, markdown.fenced("")]))
+    parts.append(markdown.fenced(staged.stat(repo, room - 50)))
     diff = staged.diff(repo)
-    if diff and staged.size(whole := "\n\n".join([*parts, _fence(diff, "diff")])) <= limit:
+    if diff and staged.size(whole := "\n\n".join([*parts, markdown.fenced(diff, "diff")])) <= limit:
         return whole
     return "\n\n".join([*parts, _TOO_LONG])
 
@@ -45,12 +46,4 @@ def order(command: str, style: str, tool: str = "") -> str:
 
 def _quote(text: str, most_bytes: int) -> str:
     cut = text.encode("utf-8", "replace")[:most_bytes].decode("utf-8", "ignore")
-    return _fence(text if staged.size(text) <= most_bytes else f"{cut} [...]")
-
-
-def _fence(text: str, language: str = "") -> str:
-    """A block that nothing in the text can close."""
-    mark = "```"
-    while mark in text:
-        mark += mark
-    return f"{mark}{language}\n{text}\n{mark}"
+    return markdown.fenced(text if staged.size(text) <= most_bytes else f"{cut} [...]")

@@ -1,13 +1,13 @@
 """What the user has allowed one session to do in one work tree.
 
-A session's file holds its open flow, the time at which the user lifted the guard, and the start of
-a shell call that runs `ritual hook`. What is allowed during such a call is the agent's own doing.
+Only the user's typed command may allow anything, and it reaches us through `ritual hook`. An agent
+can run that too, so whatever is allowed while its shell runs `ritual hook` is withdrawn.
 """
 
-from __future__ import annotations
-
 import os
-from typing import Any
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from ritualkit.core import clock, files, state
 from ritualkit.core.git import Repo
@@ -21,87 +21,108 @@ _REFLEX_SECONDS = 2
 _CALLER_SECONDS = 600
 
 
-class Flow:
+class Flow(NamedTuple):
     """An open gate. It is for the commit that was checked out, so any new commit uses it up."""
 
-    def __init__(self, session: str, stored: dict[str, Any]) -> None:
-        self.session = session
-        self.kind = str(stored.get("kind"))
-        self.head = str(stored.get("head"))
-        self.vendor = str(stored.get("vendor"))
-        self.time = _moment(stored, "time")
-        self.staged_only = stored.get("staged_only") is True
-        self.failed = stored.get("failed") is True
+    session: str = ""
+    vendor: str = ""
+    kind: str = ""
+    head: str = ""
+    time: float = 0.0
+    staged_only: bool = False
+    # Whether git has refused an attempt.
+    failed: bool = False
+
+
+class _Session(NamedTuple):
+    # The fields of its `Flow`; empty while the gate is closed.
+    flow: Mapping[str, object] = {}
+    # When the guard was lifted, and when the agent's shell began to run `ritual hook`; else 0.
+    lifted: float = 0.0
+    hook_call: float = 0.0
+    # Whether a command came during that shell call.
+    doubted: bool = False
+
+    @property
+    def open_flow(self) -> Flow:
+        return state.from_json(self.flow, Flow)
+
+    def is_from_user(self, granted: float) -> bool:
+        return 0 < granted < (self.hook_call or float("inf"))
+
+
+class _Caller(NamedTuple):
+    session: str = ""
+    vendor: str = ""
+    time: float = 0.0
 
 
 def guard_lifted(repo: Repo, session: str) -> bool:
-    return _moment(state.read(_path(repo, session)), "lifted") > 0
+    return _load(repo, session).lifted > 0
 
 
 def toggle_guard(repo: Repo, session: str) -> bool:
     """Whether the guard is lifted now."""
-    with _update(repo, session) as stored:
-        if not stored.pop("lifted", None):
-            stored["lifted"] = clock.now()
-        return "lifted" in stored
+    with _editing(repo, session) as edit:
+        edit.value = edit.value._replace(lifted=0.0 if edit.value.lifted else clock.now())
+    return edit.value.lifted > 0
 
 
 def open_flow(repo: Repo, session: str, vendor: str, kind: str, staged_only: bool = False) -> None:
-    facts = {"kind": kind, "head": repo.head() or "", "vendor": vendor, "staged_only": staged_only}
-    with _update(repo, session) as stored:
-        stored["flow"] = {**facts, "session": session, "time": clock.now()}
+    flow = Flow(session, vendor, kind, repo.head() or "", clock.now(), staged_only)
+    with _editing(repo, session) as edit:
+        edit.value = edit.value._replace(flow=flow._asdict())
     _forget_old(repo)
 
 
 def close_flow(repo: Repo, session: str) -> None:
-    with _update(repo, session) as stored:
-        stored.pop("flow", None)
+    with _editing(repo, session) as edit:
+        edit.value = edit.value._replace(flow={})
 
 
 def note_failure(repo: Repo, session: str) -> None:
-    with _update(repo, session) as stored:
-        if flow := _flow(stored):
-            flow["failed"] = True
+    with _editing(repo, session) as edit:
+        edit.value = edit.value._replace(flow=edit.value.open_flow._replace(failed=True)._asdict())
 
 
 def open_flows(repo: Repo) -> list[Flow]:
     """Those of every session in this work tree."""
     head, now, found = repo.head() or "", clock.now(), []
     for name in files.listing(_folder(repo)):
-        stored = state.read(os.path.join(_folder(repo), name)) if name.endswith(".json") else {}
-        flow = Flow(str(_flow(stored).get("session")), _flow(stored))
-        if _is_users(stored, flow.time) and flow.head == head and now - flow.time < OPEN_SECONDS:
+        stored = state.load(os.path.join(_folder(repo), name), _Session)
+        flow = stored.open_flow
+        is_current = name.endswith(".json") and flow.head == head and now - flow.time < OPEN_SECONDS
+        if is_current and stored.is_from_user(flow.time):
             found.append(flow)
     return found
 
 
 def note_caller(repo: Repo, session: str, vendor: str) -> None:
-    """This session's shell is about to commit or amend, and may not know its own name."""
-    with state.Update(_caller_path(repo)) as stored:
-        stored.update(session=session, vendor=vendor, time=clock.now())
+    """This session's shell is about to commit or amend, and may not know its own session."""
+    with state.editing(_caller_path(repo), _Caller) as edit:
+        edit.value = _Caller(session, vendor, clock.now())
 
 
 def caller(repo: Repo, vendor: str | None) -> str | None:
     """The session that was last noted, if that was lately, and in this client if one is given."""
-    stored = state.read(_caller_path(repo))
-    recent = clock.now() - _moment(stored, "time") < _CALLER_SECONDS
-    return str(stored.get("session")) if recent and vendor in (None, stored.get("vendor")) else None
+    noted = state.load(_caller_path(repo), _Caller)
+    recent = clock.now() - noted.time < _CALLER_SECONDS
+    return noted.session if recent and vendor in (None, noted.vendor) else None
 
 
 def begin_hook_call(repo: Repo, session: str) -> None:
-    with _update(repo, session) as stored:
-        stored["hook_call"] = clock.now()
-        stored.pop("doubted", None)
+    with _editing(repo, session) as edit:
+        edit.value = edit.value._replace(hook_call=clock.now(), doubted=False)
 
 
 def note_command(repo: Repo, session: str) -> bool:
-    """A command came. Tells whether it can be the user's."""
-    began = _moment(state.read(_path(repo, session)), "hook_call")
+    """Record that a command came, and tell whether it can be the user's."""
+    began = _load(repo, session).hook_call
     if 0 <= clock.now() - began < _REFLEX_SECONDS:
         return False
     if began:
-        with _update(repo, session) as stored:
-            stored["doubted"] = True
+        with _editing(repo, session) as edit:
+            edit.value = edit.value._replace(doubted=True)
     return True
 
 
@@ -110,30 +131,16 @@ def end_hook_call(repo: Repo, session: str, *, ran: bool) -> bool:
 
     A call that never reported its end was declined or broken off, and the user spoke after it.
     """
-    if "hook_call" not in state.read(_path(repo, session)):
+    if not _load(repo, session).hook_call:
         return False
-    with _update(repo, session) as stored:
-        times = {"lifted": _moment(stored, "lifted"), "flow": _moment(_flow(stored), "time")}
-        forged = [
-            key for key, time in times.items() if ran and time and not _is_users(stored, time)
-        ]
-        for key in [*forged, "hook_call"]:
-            stored.pop(key, None)
-        return bool(stored.pop("doubted", False)) and ran
-
-
-def _is_users(stored: dict[str, Any], granted: float) -> bool:
-    return 0 < granted < (_moment(stored, "hook_call") or float("inf"))
-
-
-def _flow(stored: dict[str, Any]) -> dict[str, Any]:
-    flow = stored.get("flow")
-    return flow if isinstance(flow, dict) else {}
-
-
-def _moment(stored: dict[str, Any], key: str) -> float:
-    value = stored.get(key)
-    return value if isinstance(value, float) else 0
+    with _editing(repo, session) as edit:
+        before = edit.value
+        keeps_flow = not ran or before.is_from_user(before.open_flow.time)
+        stays_lifted = not ran or before.is_from_user(before.lifted)
+        edit.value = _Session(
+            before.flow if keeps_flow else {}, before.lifted if stays_lifted else 0.0
+        )
+    return before.doubted and ran
 
 
 def _forget_old(repo: Repo) -> None:
@@ -145,8 +152,12 @@ def _forget_old(repo: Repo) -> None:
                 files.remove(path)
 
 
-def _update(repo: Repo, session: str) -> state.Update:
-    return state.Update(_path(repo, session))
+def _load(repo: Repo, session: str) -> _Session:
+    return state.load(_path(repo, session), _Session)
+
+
+def _editing(repo: Repo, session: str) -> AbstractContextManager[state.Edit[_Session]]:
+    return state.editing(_path(repo, session), _Session)
 
 
 def _folder(repo: Repo) -> str:

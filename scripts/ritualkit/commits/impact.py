@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
 from collections.abc import Collection
 
 from ritualkit.core import process, words
@@ -18,10 +19,7 @@ _LONGEST_NAME = 60
 
 def spread(paths: Collection[str]) -> str:
     """Such as `6 uncommitted files in 2 folders (src/, docs/)`, the busiest folder first."""
-    counts: dict[str, int] = {}
-    for path in paths:
-        folder = path.rstrip("/").rpartition("/")[0]
-        counts[folder] = counts.get(folder, 0) + 1
+    counts = Counter(path.rstrip("/").rpartition("/")[0] for path in paths)
     busiest = sorted(counts, key=lambda folder: (-counts[folder], folder))
     names = [_label(folder) for folder in busiest[:_NAMED_FOLDERS]]
     more = ", ..." if len(busiest) > len(names) else ""

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 from ritualkit.core.git import Repo
-
-_YEAR_9999 = 253_370_764_800
 
 
 def state_path(repo: Repo) -> str:
@@ -16,46 +13,25 @@ def state_path(repo: Repo) -> str:
     return os.path.join(repo.state_dir, "reminder", "tally.json")
 
 
-class Tally:
-    """Read from stored values, of which any may be damaged."""
+class Tally(NamedTuple):
+    # How many files were uncommitted at the last reminder, or the fewest since.
+    mark: int = 0
+    # Reminders since the last commit, the time of the first, and the session of the last.
+    unanswered: int = 0
+    since: int = 0
+    session: str = ""
+    # The commit that was checked out then; empty before the first one.
+    head: str = ""
+    at_risk: bool = False
 
-    def __init__(self, stored: Mapping[str, Any]) -> None:
-        # The count at the last firing, or the lowest since.
-        self.mark = _whole(stored.get("mark"))
-        # Firings since the last commit, the time of the first, and the session of the last.
-        self.unanswered = _whole(stored.get("unanswered"))
-        self.since = min(_whole(stored.get("since")), _YEAR_9999)
-        self.session = _text(stored.get("session"))
-        # The commit that they fired on; empty before the first one.
-        self.head = _text(stored.get("head"))
-        self.at_risk = stored.get("at_risk") is True
+    def is_new_high(self, files: int, threshold: int) -> bool:
+        return files >= threshold and files > self.mark
 
-    def follow(self, count: int, threshold: int) -> bool:
-        """Moves the mark, and tells whether the count is a new high."""
-        is_high = count >= threshold and count > self.mark
-        self.mark = count if is_high else min(self.mark, count)
-        return is_high
+    def is_answered(self, files: int, head: str) -> bool:
+        """Only a commit or a clean tree answers a reminder. Fewer files do not."""
+        return files == 0 or head != self.head
 
-    def is_answered(self, count: int, head: str) -> bool:
-        """A count that merely dips is no answer."""
-        return count == 0 or head != self.head
-
-    def forgive(self) -> None:
-        self.unanswered, self.since, self.session, self.head, self.at_risk = 0, 0, "", "", False
-
-    def fire(self, head: str, session: str, now: float, escalate_after: int) -> None:
-        self.since = self.since or int(now)
-        self.unanswered += 1
-        self.head, self.session = head, session
-        self.at_risk = self.unanswered >= escalate_after
-
-    def stored(self) -> dict[str, Any]:
-        return dict(vars(self))
-
-
-def _whole(value: object) -> int:
-    return value if type(value) is int and value > 0 else 0
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""
+    def reminded(self, head: str, session: str, now: float, escalate_after: int) -> Tally:
+        unanswered = self.unanswered + 1
+        since = self.since or int(now)
+        return Tally(self.mark, unanswered, since, session, head, unanswered >= escalate_after)

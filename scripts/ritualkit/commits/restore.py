@@ -36,8 +36,8 @@ def restore(repo: Repo, config: Config, checkpoint: Checkpoint, paths: list[str]
     """Everything is checked, and whatever will be replaced is saved, before the first write."""
     held = _read(repo, checkpoint, paths)
     writes = {path: entry for path, entry in held.items() if not _is_as_held(repo, path, *entry)}
-    doomed = {*(path for path in paths if path not in held), *_folders_needed(writes)}
-    removals = sorted(path for path in doomed if _is_file(repo, path))
+    unwanted = {*(path for path in paths if path not in held), *_folders_needed(writes)}
+    removals = sorted(path for path in unwanted if _is_file(repo, path))
     for path in writes:
         _require_no_folder(repo, path, removals)
     if not writes and not removals:
@@ -76,14 +76,14 @@ def _read(repo: Repo, checkpoint: Checkpoint, paths: list[str]) -> dict[str, tup
 
 
 def _is_as_held(repo: Repo, path: str, mode: int, content: bytes) -> bool:
-    status = snapshot.look(repo, path)
+    status = snapshot.lstat(repo, path)
     if status is None or status.st_mode != mode or status.st_size != len(content):
         return False
     return snapshot.content(repo.path(path), mode) == content
 
 
 def _is_file(repo: Repo, path: str) -> bool:
-    status = snapshot.look(repo, path)
+    status = snapshot.lstat(repo, path)
     return status is not None and not stat.S_ISDIR(status.st_mode)
 
 
@@ -93,13 +93,13 @@ def _folders_needed(writes: dict[str, tuple[int, bytes]]) -> set[str]:
 
 def _require_no_folder(repo: Repo, path: str, removals: list[str]) -> None:
     """A folder in a file's place may go only if the checkpoint deletes all that is in it."""
-    if snapshot.look(repo, path) is None or _is_file(repo, path):
+    if snapshot.lstat(repo, path) is None or _is_file(repo, path):
         return
-    doomed = {os.path.normpath(repo.path(removal)) for removal in removals}
+    unwanted = {os.path.normpath(repo.path(removal)) for removal in removals}
     for parent, folders, names in os.walk(repo.path(path)):
         for name in folders + names:
             entry = os.path.normpath(os.path.join(parent, name))
-            if entry not in doomed and (name in names or os.path.islink(entry)):
+            if entry not in unwanted and (name in names or os.path.islink(entry)):
                 raise _in_the_way(path, "is now a folder with other files in it")
 
 

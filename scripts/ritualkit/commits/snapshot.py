@@ -6,8 +6,9 @@ import json
 import os
 import stat
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from ritualkit.commits.store import Store
+from ritualkit.commits.store import File, Store
 from ritualkit.core import clock, files, state
 from ritualkit.core.git import Repo
 
@@ -16,20 +17,15 @@ _CACHE = "checkpoint-blobs.json"
 _SETTLED_SECONDS = 2
 
 
-class Snapshot:
-    def __init__(self) -> None:
-        # Each file's whole `st_mode`, and its blob.
-        self.files: dict[str, tuple[int, str]] = {}
-        self.deleted: list[str] = []
-        # Why each is left out.
-        self.left_out: dict[str, str] = {}
+class Snapshot(NamedTuple):
+    files: dict[str, File]
+    deleted: list[str]
+    # Why each is left out.
+    left_out: dict[str, str]
 
     @property
     def paths(self) -> list[str]:
         return sorted([*self.files, *self.deleted])
-
-    def tree_entries(self) -> dict[str, tuple[int, str]]:
-        return {path: (_git_mode(mode), blob) for path, (mode, blob) in self.files.items()}
 
 
 def take(
@@ -45,20 +41,20 @@ def take(
 
     Files are read in the order given, for `seconds`. The next save goes on from there.
     """
-    snapshot = Snapshot()
-    blobs = _Blobs(repo, store, clock.now() + seconds)
+    snapshot = Snapshot({}, [], {})
+    blobs = _BlobCache(repo, store, clock.now() + seconds)
     linked: dict[str, bool] = {}
     for path in paths:
         try:
-            status = look(repo, path, linked)
+            status = lstat(repo, path, linked)
             if status is None:
                 snapshot.deleted.append(path)
             elif stat.S_ISDIR(status.st_mode) and not os.path.lexists(repo.path(path, ".git")):
                 snapshot.deleted.append(path)  # A folder has taken the file's place.
-            elif why := _unfit(status, None if path in unlimited else max_mb):
+            elif why := _reason_to_leave_out(status, None if path in unlimited else max_mb):
                 snapshot.left_out[path] = why
             elif blob := blobs.of(path, status):
-                snapshot.files[path] = (status.st_mode, blob)
+                snapshot.files[path] = File(status.st_mode, blob)
             else:
                 snapshot.left_out[path] = "not reached in the time that a hook has"
         except OSError as error:
@@ -66,12 +62,12 @@ def take(
                 raise
             snapshot.left_out[path] = "cannot be read"
     blobs.remember()
-    snapshot.files = dict(sorted(snapshot.files.items()))
-    snapshot.deleted.sort()
-    return snapshot
+    return Snapshot(
+        dict(sorted(snapshot.files.items())), sorted(snapshot.deleted), snapshot.left_out
+    )
 
 
-def look(repo: Repo, path: str, linked: dict[str, bool] | None = None) -> os.stat_result | None:
+def lstat(repo: Repo, path: str, linked: dict[str, bool] | None = None) -> os.stat_result | None:
     """A path's status, or None if it is missing. Git does not see beyond a symlink; nor do we.
 
     `linked` remembers, from call to call, which folders lie beyond one.
@@ -106,7 +102,7 @@ def content(path: str, mode: int) -> bytes:
     return data
 
 
-def _unfit(status: os.stat_result, max_mb: int | None) -> str | None:
+def _reason_to_leave_out(status: os.stat_result, max_mb: int | None) -> str | None:
     if stat.S_ISDIR(status.st_mode):
         return "a repository of its own"
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)):
@@ -116,21 +112,17 @@ def _unfit(status: os.stat_result, max_mb: int | None) -> str | None:
     return None
 
 
-def _git_mode(mode: int) -> int:
-    if stat.S_ISLNK(mode):
-        return 0o120000
-    return 0o100755 if mode & stat.S_IXUSR else 0o100644
-
-
-class _Blobs:
-    """Stores files, and reads none again that is as the last save found it."""
+class _BlobCache:
+    """Stores files, and does not read again those that are unchanged since the last save."""
 
     def __init__(self, repo: Repo, store: Store, deadline: float) -> None:
         self._repo = repo
         self._store = store
         self._deadline = deadline
         self._path = os.path.join(repo.state_dir, _CACHE)
+        # The blob of each file, by its path, size and times.
         self._known = state.read(self._path)
+        self._present = store.present(map(str, self._known.values()))
         self._seen: dict[str, str] = {}
         self._settled = clock.now() - _SETTLED_SECONDS
 
@@ -138,10 +130,10 @@ class _Blobs:
         """None if the file would have to be read, and the time is up."""
         key = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path}"
         blob = self._known.get(key)
-        if not (isinstance(blob, str) and len(blob) == 40 and self._store.has(blob)):
+        if not (isinstance(blob, str) and blob in self._present):
             if clock.now() > self._deadline:
                 return None
-            blob = self._store.put("blob", content(self._repo.path(path), status.st_mode))
+            blob = self._store.add_blob(content(self._repo.path(path), status.st_mode))
         if max(status.st_mtime, status.st_ctime) < self._settled:
             self._seen[key] = blob
         return blob

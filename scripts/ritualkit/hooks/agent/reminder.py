@@ -11,6 +11,7 @@ from collections.abc import Collection
 from ritualkit.commits import last_save, reminder
 from ritualkit.core import clock, state
 from ritualkit.core.git import Change, Repo
+from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors.events import CONTEXT, Reply
 
@@ -24,14 +25,12 @@ def after_tool(call: Call) -> Reply | None:
             _save_if_dirty(call, "edit")
         return None
     # Counted under the lock, or a slower hook's older count would lower the mark.
-    with state.Update(reminder.state_path(call.repo)) as stored:
+    with state.editing(reminder.state_path(call.repo), reminder.Tally) as tally:
         changes = call.repo.changes()
         paths = uncommitted(call.repo, changes)
-        tally = reminder.Tally(stored)
-        fired = _advance(call, tally, len(paths))
-        stored.update(tally.stored())
+        tally.value, fired = _advance(call, tally.value, len(paths))
     if fired:
-        return Reply(CONTEXT, _message(call, tally, paths, _save(call, "reminder", changes)))
+        return Reply(CONTEXT, _message(call, tally.value, paths, _save(call, "reminder", changes)))
     if paths and last_save.is_stale(call.repo):
         _save(call, "edit", changes)
     return None
@@ -51,21 +50,19 @@ def uncommitted(repo: Repo, changes: list[Change]) -> set[str]:
     return paths
 
 
-def _advance(call: Call, tally: reminder.Tally, count: int) -> bool:
-    """Bring the tally up to date, and tell whether the reminder fires."""
-    fires = tally.follow(count, call.config.number("reminder.threshold"))
-    if fires:
-        from ritualkit.hooks import babysitting
-
-        fires = not babysitting.is_quiet(call.repo)
+def _advance(call: Call, tally: reminder.Tally, count: int) -> tuple[reminder.Tally, bool]:
+    """The tally brought up to date, and whether the reminder fires."""
+    is_high = tally.is_new_high(count, call.config.number("reminder.threshold"))
+    tally = tally._replace(mark=count if is_high else min(tally.mark, count))
+    fires = is_high and not babysitting.is_quiet(call.repo)
     if fires or tally.unanswered:
         head = call.repo.head() or ""
         if tally.is_answered(count, head):
-            tally.forgive()
+            tally = reminder.Tally(tally.mark)
         if fires:
             limit = call.config.number("reminder.escalate_after")
-            tally.fire(head, call.event.session, clock.now(), limit)
-    return fires
+            tally = tally.reminded(head, call.event.session, clock.now(), limit)
+    return tally, fires
 
 
 def _save_if_dirty(call: Call, reason: str) -> None:
