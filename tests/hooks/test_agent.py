@@ -1,30 +1,56 @@
 """The agent hook as a whole: which rules it runs, where, and what happens when things break."""
 
+import io
 import json
 import shutil
+from subprocess import CompletedProcess
 
 import pytest
 
 from ritualkit import vendors
 from ritualkit.core import journal
-from ritualkit.hooks.agent import records, replies, rules, runner
+from ritualkit.hooks.agent import on, records, replies, runner
 from ritualkit.vendors import events
 from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
 from tests.vendors.captured import documented, payload
-from tests.vendors.installed import Session, errors, fire, probe
+from tests.vendors.installed import Session, errors, fire
 
-HOOKS = ".ritual/scripts/ritualkit/hooks/agent"
 LAUNCHER = ".ritual/scripts/ritual"
 BEFORE, AFTER = "PreToolUse-shell", "PostToolUse-shell"
 
 
-def replace_rules(repo, *bodies):
-    """Every event gets these rules: each a module of its own, whose `rule` returns the body."""
-    for number, body in enumerate(bodies):
-        source = f"from ritualkit.vendors.events import *\ndef rule(call): return {body}\n"
-        repo.write(f"{HOOKS}/rule{number}.py", source)
-    names = tuple(f"rule{number}.rule" for number in range(len(bodies)))
-    repo.write(f"{HOOKS}/rules.py", f"RULES = {dict.fromkeys(rules.RULES, names)}\n")
+@pytest.fixture
+def with_rules(enabled, monkeypatch):
+    """Gives every event these rules, and a session whose hooks run in this process."""
+
+    def run_here(repo, vendor, hook, data, env):
+        streams = [io.TextIOWrapper(io.BytesIO(b)) for b in (json.dumps(data).encode(), b"")]
+        with monkeypatch.context() as patch:
+            patch.chdir(repo.root)
+            patch.setattr("sys.stdin", streams[0])
+            patch.setattr("sys.stdout", streams[1])
+            for name, value in (env or {}).items():
+                patch.setenv(name, value)
+            status = runner.handle(vendor, hook, [])
+        return CompletedProcess(hook, status, streams[1].buffer.getvalue().decode(), "")
+
+    def install(*rules, name="s1"):
+        monkeypatch.setattr(on, "rules", lambda kind: rules)
+        return Session(enabled, name, run_here)
+
+    return install
+
+
+def says(kind, text):
+    return lambda call: Reply(kind, text)
+
+
+def silent(call):
+    return None
+
+
+def broken(call):
+    return 1 / 0
 
 
 def test_a_fresh_clone_activates_itself_and_is_briefed(enabled, tmp_path):
@@ -43,19 +69,22 @@ def test_the_brief_is_repeated_only_where_it_was_lost(enabled):
     assert session.start(env={"RITUAL_MEMORY_ENABLED": "0"}) is None
 
 
-def test_replies_are_joined_and_a_failing_rule_stops_no_other(enabled):
-    replace_rules(enabled, "Reply(CONTEXT, 'one')", "1 / 0", "(", "Reply(CONTEXT, 'two')")
-    assert Session(enabled).send(AFTER) == "one\n\ntwo"
-    first, second = errors(enabled)
-    assert "rule1.rule: ZeroDivisionError" in first
-    assert "rule2.rule: SyntaxError" in second
+def test_replies_are_joined_and_a_failing_rule_stops_no_other(enabled, with_rules):
+    session = with_rules(says(CONTEXT, "one"), broken, says(CONTEXT, "two"))
+    assert session.send(AFTER) == "one\n\ntwo"
+    (error,) = errors(enabled)
+    assert "test_agent.broken: ZeroDivisionError" in error
 
 
-def test_a_denial_wins_but_never_follows_a_tool(enabled):
-    replace_rules(enabled, "Reply(CONTEXT, 'note')", "Reply(DENY, 'no')", "Reply(CONTINUE, 'go')")
-    assert Session(enabled).send(BEFORE) == "no"
-    assert Session(enabled).send(AFTER) == "note"
-    assert Session(enabled).stop() == "go"
+def test_a_denial_wins_but_never_follows_a_tool(with_rules):
+    session = with_rules(says(CONTEXT, "note"), says(DENY, "no"), says(CONTINUE, "go"))
+    assert session.send(BEFORE, tool_input={"command": "git status"}) == "no"
+    assert session.send(AFTER) == "note"
+    assert session.stop() == "go"
+
+
+def test_a_command_without_git_loads_no_rule(with_rules):
+    assert with_rules(says(DENY, "no")).send(BEFORE, tool_input={"command": "ls src"}) is None
 
 
 def test_a_reply_keeps_to_the_limit_and_never_looks_like_a_command():
@@ -66,12 +95,12 @@ def test_a_reply_keeps_to_the_limit_and_never_looks_like_a_command():
     assert replies.combine([Reply(DENY, " ")], 100) is None
 
 
-def test_it_follows_the_agent(enabled, tmp_path):
+def test_it_follows_the_agent(enabled, tmp_path, with_rules):
     tree = enabled.worktree(tmp_path / "tree", "topic")
     bare = enabled.worktree(tmp_path / "without", "without")
     bare.git("rm", "-rq", ".ritual")
-    replace_rules(enabled, "Reply(CONTEXT, call.repo.root + ' ' + call.event.cwd)")
-    session, home = Session(enabled), enabled.root
+    session = with_rules(lambda call: Reply(CONTEXT, f"{call.repo.root} {call.event.cwd}"))
+    home = enabled.root
     assert session.send(AFTER, cwd=str(enabled / "src")) == f"{home} {home}/src"
     assert session.send(AFTER, cwd=str(tree / "src")) == f"{tree.root} {tree.root}/src"
     assert session.send(AFTER, cwd=str(tmp_path)) == f"{home} {tmp_path}"
@@ -80,9 +109,9 @@ def test_it_follows_the_agent(enabled, tmp_path):
     assert session.send("PostToolUse-edit", tool_input=edit) == f"{tree.root} {home}"
 
 
-def test_the_agent_cannot_send_the_users_command(enabled):
-    replace_rules(enabled, "Reply(CONTEXT, call.event.name)")
-    shell, session = {"CLAUDE_CODE_SESSION_ID": "s1"}, Session(enabled)
+def test_the_agent_cannot_send_the_users_command(enabled, with_rules):
+    session = with_rules(lambda call: Reply(CONTEXT, call.event.name))
+    shell = {"CLAUDE_CODE_SESSION_ID": "s1"}
     hook = shell | {"CLAUDE_PROJECT_DIR": str(enabled.root)}
     assert session.send("UserPromptExpansion-commit", env=hook) == "commit"
     assert session.send("UserPromptExpansion-commit", env=shell) is None
@@ -163,22 +192,22 @@ def test_a_hook_that_cannot_start_blocks_nothing_and_is_logged_once(project, tmp
     assert len(errors(repo)) == 1
 
 
-def test_the_audit_is_opt_in_and_holds_no_content(enabled):
-    replace_rules(enabled, "None", "Reply(CONTEXT, 'PRIVATE')")
-    session, private = Session(enabled, "PRIVATE"), {"command": "echo PRIVATE"}
+def test_the_audit_is_opt_in_and_holds_no_content(enabled, with_rules):
+    session = with_rules(silent, says(CONTEXT, "PRIVATE"), name="PRIVATE")
+    private = {"command": "git log PRIVATE"}
     session.send(BEFORE, tool_input=private)
     assert journal.entries(enabled.repo, records.AUDIT) == []
     enabled.write("ritual.toml", "[audit]\nenabled = true\n")
     session.send(BEFORE, tool_input=private)
     session.send("PreToolUse-write")
     assert [line.split(" ", 1)[1] for line in journal.entries(enabled.repo, records.AUDIT)] == [
-        "claude PreToolUse checked rule0.rule",
-        "claude PreToolUse fire rule1.rule",
+        "claude PreToolUse checked test_agent.silent",
+        "claude PreToolUse fire test_agent.<lambda>",
         "claude PreToolUse skip nothing to do",
     ]
 
 
-def test_the_probe_reaches_no_rule(enabled):
-    replace_rules(enabled, "1 / 0")
-    assert events.PROBE_ANSWER in probe(enabled, "claude").stdout
+def test_the_probe_reaches_no_rule(enabled, with_rules):
+    answer = with_rules(broken).send(BEFORE, tool_input={"command": events.PROBE})
+    assert answer == events.PROBE_ANSWER
     assert errors(enabled) == []

@@ -29,13 +29,14 @@ def errors(repo):
 class Session:
     """A Claude Code session. Each event gives the text that the model would get, or None."""
 
-    def __init__(self, repo, name="s1"):
+    def __init__(self, repo, name="s1", fire=fire):
         self.repo = repo
+        self.fire = fire
         self.fields = {"session_id": name, "cwd": str(repo.root)}
 
     def send(self, file, env=None, **fields):
         data = payload(f"claude/{file}", **self.fields | fields)
-        done = fire(self.repo, "claude", data["hook_event_name"], data, env=env)
+        done = self.fire(self.repo, "claude", data["hook_event_name"], data, env=env)
         assert (done.returncode, done.stderr) == (0, "")
         if not done.stdout:
             return None

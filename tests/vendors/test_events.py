@@ -149,7 +149,8 @@ DOCUMENTED = [
 def hook_of(name):
     """A payload's file is named after its event."""
     vendor, file = vendors.get(name.partition("/")[0]), name.rpartition("/")[2]
-    known = [hook for hook in vendor.hooks if f"{file}.".replace("-", ".").startswith(f"{hook}.")]
+    hooks = vendor.hooks | vendor.borrowed_hooks
+    known = [hook for hook in hooks if f"{file}.".replace("-", ".").startswith(f"{hook}.")]
     return vendor, known[0] if known else None
 
 
@@ -251,7 +252,7 @@ def test_a_field_of_another_type_gives_clean_events_or_a_value_error(name, data)
         found = vendor.parse(hook, broken)
     except ValueError:
         return
-    assert all(isinstance(value, str | bool) for event in found for value in vars(event).values())
+    assert all(isinstance(value, str | bool) for event in found for value in event)
 
 
 @pytest.mark.parametrize(

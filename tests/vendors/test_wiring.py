@@ -13,12 +13,6 @@ from ritualkit.vendors import events
 from tests.support import tools
 from tests.vendors.installed import errors, probe, reader
 
-# Events that only arrive through another vendor's file.
-BORROWED = {
-    "copilot": set(vendors.get("claude").hooks),
-    "cursor": {*vendors.get("claude").hooks, "preToolUse"},
-}
-
 
 @pytest.fixture
 def everyone(project):
@@ -28,8 +22,9 @@ def everyone(project):
 def test_every_hook_is_installed_with_no_absolute_path(everyone):
     for vendor in map(vendors.get, vendors.NAMES):
         assert str(everyone.root.parent) not in everyone.read(vendor.hook_file)
-        for hook in set(vendor.hooks) - BORROWED.get(vendor.name, set()):
-            assert vendor.installed_command(hook, reader(everyone)), (vendor.name, hook)
+        for hook in vendor.hooks:
+            command = vendor.installed_command(hook, reader(everyone))
+            assert 0 < len(command or "") <= 130, (vendor.name, hook)
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
@@ -59,20 +54,20 @@ def test_copilots_powershell_command_works(enabled):
 
 def test_codexs_hooks_never_change(enabled):
     """Codex silently switches off a hook that differs from the one its user trusted."""
-    script = (
-        '[ -d .ritual ] || cd "$(git rev-parse --show-toplevel)"; (. "$0") || '
-        '{ d=$(git rev-parse --git-common-dir)/ritual && mkdir -p "$d" && '
-        '! grep -qs "$0 failed" "$d/errors.log" && '
-        'echo "$(date -u +%FT%TZ) hook: $0 failed to start" >>"$d/errors.log"; }'
-    )
     matchers = {"PreToolUse": {"matcher": "Bash"}, "PostToolUse": {"matcher": "Bash|Edit|Write"}}
     enabled.write("ritual.toml", '[guard]\nprofile = "off"\n[memory]\nenabled = false\n')
     enabled.ritual("sync", check=True)
     hooks = json.loads(enabled.read(".codex/hooks.json"))["hooks"]
     assert list(hooks) == ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"]
     for event, groups in hooks.items():
-        command = f"sh -c '{script}' .ritual/scripts/ritual hook codex {event}; exit 0"
-        entry = {"type": "command", "command": command, "timeout": 60}
+        call = f"ritual hook codex {event}"
+        alias = "alias.ritual=!trap 'exit 0' EXIT; . .codex/ritual"
+        entry = {
+            "type": "command",
+            "command": f"git -c 'alias.ritual=!. .codex/ritual' {call}; exit 0",
+            "commandWindows": f'git -c "{alias}" {call}',
+            "timeout": 60,
+        }
         assert groups == [matchers.get(event, {}) | {"hooks": [entry]}]
 
 

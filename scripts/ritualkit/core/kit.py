@@ -14,3 +14,8 @@ COMMAND = ".ritual/scripts/ritual"
 
 def path(*parts: str) -> str:
     return os.path.join(ROOT, *parts)
+
+
+def is_hook_command(text: str) -> bool:
+    """Whether `text` holds a hook command that this release, or an earlier one, generated."""
+    return "ritual hook " in text and (COMMAND in text or "alias.ritual=" in text)

@@ -1,7 +1,5 @@
 """What the other rules need to know about a babysitter at work in this work tree."""
 
-from __future__ import annotations
-
 from ritualkit.core import clock
 from ritualkit.core.git import Repo
 from ritualkit.pulls.babysit import local

@@ -1,7 +1,5 @@
 """`ritual hook SOURCE EVENT`: hands the event on, and lets no failure of ours block anything."""
 
-from __future__ import annotations
-
 
 def dispatch(source: str, event: str, args: list[str]) -> int:
     try:

@@ -104,7 +104,7 @@ def _restore_ignored(plan: Plan, stored: Manifest) -> None:
                 lacking[path] = record["text"].encode()
             elif record["kind"] == "settings":
                 source = plan.read(path) or text.Text("{}\n")
-                if kit.COMMAND not in source.raw:
+                if not kit.is_hook_command(source.raw):
                     lacking[path] = source.encode(settings_merge.replay(path, source.raw, record))
     real = {os.path.relpath(plan.real(path), plan.repo.root): path for path in lacking}
     for path in ignores.ignored(plan.repo, real) if real else ():

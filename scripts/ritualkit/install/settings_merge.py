@@ -73,7 +73,7 @@ def _hook_calls(value: object) -> set[str]:
     if not isinstance(value, dict):
         return set()
     texts = [field for field in value.values() if isinstance(field, str)]
-    own = {text for text in texts if kit.COMMAND in text and " hook " in text}
+    own = {text for text in texts if kit.is_hook_command(text)}
     return own | _hook_calls(list(value.values()))
 
 

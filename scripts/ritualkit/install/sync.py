@@ -146,7 +146,7 @@ def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Want
     return [
         Wanted(wiring.path, wiring.kind, render(wiring.template, vendor=client, **values))
         for client in enabled
-        for wiring in client.wiring(read)
+        for wiring in client.all_wiring(read)
     ] + [
         Wanted(wiring.path, wiring.kind, render(wiring.template, skill=skill))
         for client in enabled

@@ -1,7 +1,6 @@
-"""A module per client: its files, its payloads, its replies and what it supports."""
+"""A module per client: its files, events, payloads, replies, protected paths and trust check."""
 
-from __future__ import annotations
-
+import importlib
 from collections.abc import Mapping
 
 from ritualkit.vendors.base import Vendor
@@ -24,8 +23,26 @@ def get(name: str) -> Vendor:
     """Imports only that vendor's module, since a hook needs no other."""
     if name not in NAMES:
         raise KeyError(name)
-    vendor: Vendor = __import__(f"{__name__}.{name}", fromlist=["VENDOR"]).VENDOR
+    vendor: Vendor = importlib.import_module(f"{__name__}.{name}").VENDOR
     return vendor
+
+
+def every() -> list[Vendor]:
+    return [get(name) for name in NAMES]
+
+
+def protected_paths() -> list[str]:
+    """The files and folders through which some client runs commands, or switches hooks off.
+
+    They are relative to the root and in lower case. `*` is the only wildcard.
+    """
+    return sorted({p for v in every() for p in (v.hook_file, v.launcher, *v.protected)})
+
+
+def folders() -> list[str]:
+    """The top folders that belong to a client. `.github` is the forge's."""
+    paths = [path for v in every() for path in (v.hook_file, *v.skill_folders)]
+    return sorted({path.partition("/")[0] for path in paths} - {".github"})
 
 
 def shell_session(environ: Mapping[str, str]) -> tuple[Vendor, str] | None:

@@ -7,44 +7,53 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Mapping
-from typing import ClassVar, Literal, TypeAlias
+from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from ritualkit.core import kit
-from ritualkit.vendors import events, payloads
+from ritualkit.vendors import commands, events, payloads, trust
 from ritualkit.vendors.payloads import Payload
 
 # A repository file's text without our block: what the user has there. None if nothing.
 Reader: TypeAlias = Callable[[str], str | None]
 
 
-class Wiring:
+class Hook(NamedTuple):
+    """One of a client's events: its neutral kind, and the tools for which it should call us."""
+
+    kind: str
+    matcher: str = ""
+
+
+class Wiring(NamedTuple):
     """One file that a client needs, rendered from a template.
 
     - `file`: the whole file is ours.
     - `block`: a marked block at the end of a text file; `lead` puts it at the start.
+    - `script`: such a block in a shell script.
     - `settings`: the template gives a JSON object, whose entries are merged into the user's.
     """
 
-    def __init__(
-        self, path: str, template: str, kind: Literal["file", "block", "lead", "settings"] = "file"
-    ) -> None:
-        self.path = path
-        self.template = template
-        self.kind = kind
+    path: str
+    template: str
+    kind: Literal["file", "block", "lead", "script", "settings"] = "file"
 
 
-class Answer:
+class Answer(NamedTuple):
     """A reply as the client takes it: text on standard output, or a refusal by exit status."""
 
-    def __init__(self, output: object = "", *, refusal: str = "") -> None:
-        self.output = output if isinstance(output, str) else json.dumps(output)
-        self.refusal = refusal
+    output: str = ""
+    refusal: str = ""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, object]) -> Answer:
+        return cls(json.dumps(fields))
 
 
 class Vendor:
     name: str
     title: str
+    # Its command, if it keeps its trust where `obstacles` can read it. The editors do not.
+    program = ""
     # Paths which show that a team uses this client.
     markers: tuple[str, ...] = ()
     # Every folder in which it finds skills, the one to prefer first.
@@ -62,9 +71,18 @@ class Vendor:
     # What only the user can do, outside the repository, before the hooks fire.
     user_steps: tuple[str, ...] = ()
 
-    # The file that holds our hooks, and the neutral kind of each of the client's events.
+    # The file that holds our hooks, and the script beside it that they run.
     hook_file: str
-    hooks: ClassVar[dict[str, str]]
+    launcher: str
+    # Its other files and folders that run commands, or switch hooks off. `*` is a wildcard.
+    protected: tuple[str, ...] = ()
+    # The events that we ask for, and those that reach us through another vendor's file.
+    hooks: ClassVar[dict[str, Hook]]
+    borrowed_hooks: ClassVar[dict[str, Hook]] = {}
+    # How long it should wait for a hook, in its own unit.
+    timeout = 60
+    # Whether a denial is exit status 2, with the reason on standard error.
+    refuses_by_status = False
     shell_tools: tuple[str, ...] = ("Bash", "PowerShell")
     edit_tools: tuple[str, ...] = ()
 
@@ -89,8 +107,36 @@ class Vendor:
     hook_variable = ""
 
     def wiring(self, read: Reader) -> list[Wiring]:
-        """What it needs besides `AGENTS.md` and the skill adapters."""
+        """What it needs besides `AGENTS.md`, the skill adapters and its launcher."""
         return []
+
+    def all_wiring(self, read: Reader) -> list[Wiring]:
+        return [*self.wiring(read), Wiring(self.launcher, "vendors/launcher.sh.j2", "script")]
+
+    def command(self, hook: str) -> str:
+        """What its hook file runs at an event."""
+        arguments = f"{self.name} {hook}"
+        if not self.refuses_by_status:
+            return commands.plain(self.launcher, arguments)
+        may_refuse = self.kind(hook) == events.BEFORE_SHELL
+        return commands.with_status(self.launcher, arguments, may_refuse=may_refuse)
+
+    def was_used(self, machine: trust.Machine) -> bool:
+        """Whether the client has left its own files on this machine."""
+        return False
+
+    def obstacles(self, machine: trust.Machine) -> Iterator[trust.Obstacle]:
+        """Why it will not run our hooks, as far as its settings tell."""
+        yield from ()
+
+    def kind(self, hook: str) -> str:
+        known = self.hooks | self.borrowed_hooks
+        if hook not in known:
+            raise ValueError(f"unknown event; {self.title} has {', '.join(known)}")
+        return known[hook].kind
+
+    def hook_for(self, kind: str) -> str | None:
+        return next((name for name, hook in self.hooks.items() if hook.kind == kind), None)
 
     def command_wiring(self, name: str) -> list[Wiring]:
         """What it needs to offer a user-only skill as a command. The template gets `skill`."""
@@ -102,20 +148,17 @@ class Vendor:
 
     def parse(self, hook: str, payload: Payload) -> list[events.Event]:
         """The neutral events in one call of a hook. Raises `ValueError` if it makes no sense."""
-        if hook not in self.hooks:
-            raise ValueError(f"unknown event; {self.title} has {', '.join(self.hooks)}")
-        kind = self.hooks[hook]
+        kind = self.kind(hook)
         if kind in (events.BEFORE_SHELL, events.AFTER_TOOL):
             return self._tool_events(kind, payload)
         event = self.event(kind, payload)
         if kind == events.STOP:
-            event.repeated = bool(payloads.at(payload, self.repeated_at))
-            return [event]
+            return [event._replace(repeated=bool(payloads.at(payload, self.repeated_at)))]
         if event.subagent:
             return []
         if kind == events.START:
-            event.repeated = self.resumes_with_brief and payload.get("source") == "resume"
-            return [event]
+            resumed = self.resumes_with_brief and payload.get("source") == "resume"
+            return [event._replace(repeated=resumed)]
         return self._prompt_events(event, payload)
 
     def event(self, kind: str, payload: Payload) -> events.Event:
@@ -137,8 +180,8 @@ class Vendor:
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTINUE:
-            return Answer({"decision": "block", "reason": reply.text})
-        return Answer({"hookSpecificOutput": {"hookEventName": hook, **self.fields(reply)}})
+            return Answer.of({"decision": "block", "reason": reply.text})
+        return Answer.of({"hookSpecificOutput": {"hookEventName": hook, **self.fields(reply)}})
 
     def fields(self, reply: events.Reply) -> dict[str, str]:
         if reply.kind == events.DENY:
@@ -174,45 +217,42 @@ class Vendor:
             for key in parents:
                 table = table.setdefault(key, {})
             table[last] = value
-        return next(h for h, kind in self.hooks.items() if kind == events.BEFORE_SHELL), payload
+        return self.hook_for(events.BEFORE_SHELL) or "", payload
 
     def installed_command(self, hook: str, read: Reader) -> str | None:
         """The shell command that the repository's file runs for an event; None if it has none."""
-        import re
-
         source = read(self.hook_file) or ""
-        if not self.hook_file.endswith(".json"):
-            # A plugin appends the event to its one command.
-            found = re.search(r'HOOK = \(?\s*("(?:[^"\\]|\\.)*")', source)
-            script = found and hook in source and json.loads(found[1])
-            return f"{script} {hook}" if script else None
-        # Settings may have comments, so their strings are picked out one by one.
-        for token in re.findall(r'"(?:[^"\\]|\\.)*"|//.*|/\*[\s\S]*?\*/', source):
-            if token[0] == '"' and re.search(rf"{kit.COMMAND} hook {self.name} {hook}\b", token):
-                return str(json.loads(token))
-        return None
+        if self.hook_file.endswith(".json"):
+            return next(iter(commands.installed(source, f"{self.name} {hook}")), None)
+        # A plugin runs the same alias, without a shell.
+        return self.command(hook) if self.launcher in source and hook in source else None
 
     def is_wired(self, read: Reader) -> bool:
-        return f"{kit.COMMAND} hook {self.name}" in (read(self.hook_file) or "")
+        return any(self.installed_command(hook, read) for hook in self.hooks)
 
     def _tool_events(self, kind: str, payload: Payload) -> list[events.Event]:
         event, tool = self.event(kind, payload), payloads.text(payload, *self.tool_at)
-        if tool in self.shell_tools:
-            event.command = payloads.text(payload, *self.command_at)
-            if not event.command and kind == events.BEFORE_SHELL:
-                raise ValueError("the payload has no shell command")
-            event.shell = self.shell(tool)
-            event.output = payloads.text(payload, *self.output_at)
-            if workdir := payloads.text(payload, *self.workdir_at):
-                event.cwd = os.path.join(event.cwd, workdir)
-            return [event]
         if not tool:
             raise ValueError("the payload names no tool")
+        if tool in self.shell_tools:
+            return [self._shell_event(event, tool, payload)]
         if kind == events.AFTER_TOOL and tool in self.edit_tools:
             path = payloads.text(payload, *self.path_at)
-            event.path = payloads.patched_file(path) if path.startswith("*** ") else path
-            return [event]
+            is_patch = path.startswith("*** ")
+            return [event._replace(path=payloads.patched_file(path) if is_patch else path)]
         return []
+
+    def _shell_event(self, event: events.Event, tool: str, payload: Payload) -> events.Event:
+        command = payloads.text(payload, *self.command_at)
+        if not command and event.kind == events.BEFORE_SHELL:
+            raise ValueError("the payload has no shell command")
+        workdir = payloads.text(payload, *self.workdir_at)
+        return event._replace(
+            command=command,
+            shell=self.shell(tool),
+            output=payloads.text(payload, *self.output_at),
+            cwd=os.path.join(event.cwd, workdir) if workdir else event.cwd,
+        )
 
     def shell(self, tool: str) -> str:
         """The language of a shell tool. One that names none has the system's."""
@@ -224,8 +264,7 @@ class Vendor:
             return []
         found = [event] if event.kind == events.PROMPT else []
         if typed := self.typed(event.kind, payload):
-            command = self.event(events.COMMAND, payload)
-            command.name, command.arguments = typed
-            command.unexpanded = self.is_unexpanded(payload)
-            found.append(command)
+            name, arguments = typed
+            command = event._replace(kind=events.COMMAND, name=name, arguments=arguments)
+            found.append(command._replace(unexpanded=self.is_unexpanded(payload)))
         return found

@@ -1,32 +1,41 @@
 """Claude Code."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ritualkit import vendors
-from ritualkit.vendors import events, instructions, payloads
-from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors import commands, events, instructions, payloads, trust
+from ritualkit.vendors.base import Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
+
+_POLICIES = (
+    "/etc/claude-code/managed-settings.json",
+    "/Library/Application Support/ClaudeCode/managed-settings.json",
+    r"C:\Program Files\ClaudeCode\managed-settings.json",
+)
 
 
 class Claude(Vendor):
     name = "claude"
     title = "Claude Code"
+    program = "claude"
     markers = (".claude",)
     skill_folders = (".claude/skills",)
     command_files = (".claude/commands/{}.md",)
 
     hook_file = ".claude/settings.json"
+    launcher = ".claude/ritual"
+    protected = (".claude/settings*.json", ".claude/hooks", ".mcp.json")
     hooks: ClassVar = {
-        "SessionStart": events.START,
-        "UserPromptSubmit": events.PROMPT,
-        "UserPromptExpansion": events.COMMAND,
-        "PreToolUse": events.BEFORE_SHELL,
-        "PostToolUse": events.AFTER_TOOL,
-        "PostToolUseFailure": events.AFTER_TOOL,
-        "Stop": events.STOP,
+        "SessionStart": Hook(events.START),
+        "UserPromptSubmit": Hook(events.PROMPT),
+        "UserPromptExpansion": Hook(events.COMMAND),
+        "PreToolUse": Hook(events.BEFORE_SHELL, "Bash|PowerShell"),
+        "PostToolUse": Hook(events.AFTER_TOOL, "Bash|PowerShell|Edit|Write|NotebookEdit"),
+        "PostToolUseFailure": Hook(events.AFTER_TOOL, "Bash|PowerShell"),
+        "Stop": Hook(events.STOP),
     }
     edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
     path_at = ("tool_input.file_path", "tool_input.notebook_path")
@@ -42,6 +51,15 @@ class Claude(Vendor):
         if read("CLAUDE.md") and not instructions.is_link("CLAUDE.md", read):
             return [hooks, Wiring("CLAUDE.md", "vendors/claude/import.md.j2", "block")]
         return [hooks, Wiring(".claude/rules/ritual.md", "vendors/claude/rule.md.j2")]
+
+    def command(self, hook: str) -> str:
+        """Its hooks start wherever the agent has changed to, even in another repository.
+
+        The empty IFS keeps a path with spaces whole, where double quotes cannot be used.
+        """
+        return commands.plain(
+            self.launcher, f"claude {hook}", "IFS=; cd ${CLAUDE_PROJECT_DIR:-.}; "
+        )
 
     def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
         """Cursor, Copilot and VS Code run this file too. Only the last two stamp their payloads."""
@@ -62,6 +80,35 @@ class Claude(Vendor):
         if kind != events.COMMAND or payload.get("command_source") != "projectSettings" or not name:
             return None
         return name, payloads.text(payload, "command_args").strip()
+
+    def was_used(self, machine: Machine) -> bool:
+        return os.path.isdir(_folder(machine))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        """Folder trust is no obstacle: its UI does not start without, and `-p` needs none."""
+        yield from trust.loose_json(machine, machine.in_root(".claude/settings.json"), trust.BOM)
+        for variable in ("CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"):
+            if trust.is_on(machine.env.get(variable)):
+                yield trust.unset(variable)
+        for key in ("disableAllHooks", "allowManagedHooksOnly"):
+            value, where = machine.last_setting(_POLICIES, key)
+            if value is True:
+                yield Obstacle(
+                    f"`{key}` in {where} switches its hooks off", "Ask your administrator."
+                )
+        # The repository's files cannot switch on what the user has switched off.
+        user = [os.path.join(_folder(machine), "settings.json")]
+        project = [
+            machine.in_root(f".claude/{name}.json") for name in ("settings", "settings.local")
+        ]
+        for paths in (user, project):
+            value, where = machine.last_setting(paths, "disableAllHooks")
+            if value is True:
+                yield trust.switched_off("disableAllHooks", where)
+
+
+def _folder(machine: Machine) -> str:
+    return machine.folder("CLAUDE_CONFIG_DIR", ".claude")
 
 
 VENDOR = Claude()

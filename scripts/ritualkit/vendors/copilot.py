@@ -1,39 +1,48 @@
 """Copilot CLI, through its own hook file or Claude Code's. The two spell their keys differently."""
 
-from __future__ import annotations
-
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ritualkit import vendors
-from ritualkit.core import text
-from ritualkit.vendors import events, payloads
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.core import files, text
+from ritualkit.vendors import events, payloads, trust
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
 
 _INVOKED = 'The user explicitly invoked the "/'
 _END = "</skill-context>"
 _BASE = "\nBase directory for this skill: "
+# Against its help text, `disableAllHooks` in the user's own settings spares a repository's hooks.
+_SETTINGS = (
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+)
 
 
 class Copilot(Vendor):
     name = "copilot"
     title = "Copilot CLI"
+    program = "copilot"
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
     resumes_with_brief = False
 
     hook_file = ".github/hooks/ritual.json"
+    launcher = ".github/hooks/ritual"
+    protected = (".github/hooks", ".github/copilot/settings*.json", ".mcp.json")
     hooks: ClassVar = {
-        "sessionStart": events.START,
-        "userPromptSubmitted": events.PROMPT,
-        "preToolUse": events.BEFORE_SHELL,
-        "postToolUse": events.AFTER_TOOL,
-        "agentStop": events.STOP,
-        **vendors.get("claude").hooks,
+        "sessionStart": Hook(events.START),
+        "userPromptSubmitted": Hook(events.PROMPT),
+        "preToolUse": Hook(events.BEFORE_SHELL, "bash|powershell"),
+        "postToolUse": Hook(events.AFTER_TOOL, "bash|powershell|edit|create|apply_patch"),
+        "agentStop": Hook(events.STOP),
     }
+    borrowed_hooks = vendors.get("claude").hooks
     shell_tools = ("bash", "powershell", "Bash", "PowerShell")
     edit_tools = ("edit", "create", "apply_patch", "Edit", "Write")
     session_at = ("parentAgentId", "parent_agent_id", "sessionId", "session_id")
@@ -85,7 +94,31 @@ class Copilot(Vendor):
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTINUE:
             return super().answer(hook, reply)
-        return Answer(self.fields(reply))
+        return Answer.of(self.fields(reply))
+
+    def was_used(self, machine: Machine) -> bool:
+        """VS Code makes the folder too, but not this file."""
+        return os.path.exists(_config(machine))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        hook_file = self.hook_file
+        yield from trust.loose_json(machine, machine.in_root(hook_file))
+        for paths in (_SETTINGS, [hook_file]):
+            value, where = machine.last_setting(map(machine.in_root, paths), "disableAllHooks")
+            if value is True:
+                yield trust.switched_off("disableAllHooks", where)
+        trusted = any(
+            files.is_inside(folder, root)
+            for folder in trust.array(machine.setting(_config(machine), "trustedFolders"))
+            for root in (machine.root, machine.main_root)
+            if isinstance(folder, str) and os.path.isabs(folder)
+        )
+        if not trusted and machine.env.get("COPILOT_ALLOW_ALL") != "true":
+            yield trust.untrusted("copilot")
+
+
+def _config(machine: Machine) -> str:
+    return os.path.join(machine.folder("COPILOT_HOME", ".copilot"), "config.json")
 
 
 def _arguments(prompt: str) -> str:

@@ -1,12 +1,10 @@
 """Cursor, from its documentation. It also runs Claude Code's hook file, with its own payloads."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from ritualkit import vendors
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
 
 
@@ -18,13 +16,17 @@ class Cursor(Vendor):
     command_files = (".cursor/commands/{}.md",)
 
     hook_file = ".cursor/hooks.json"
+    launcher = ".cursor/ritual"
+    protected = (".cursor/hooks",)
     hooks: ClassVar = {
-        "sessionStart": events.START,
-        "beforeSubmitPrompt": events.PROMPT,
-        "beforeShellExecution": events.BEFORE_SHELL,
-        "preToolUse": events.BEFORE_SHELL,
-        "postToolUse": events.AFTER_TOOL,
-        "stop": events.STOP,
+        "sessionStart": Hook(events.START),
+        "beforeSubmitPrompt": Hook(events.PROMPT),
+        "beforeShellExecution": Hook(events.BEFORE_SHELL),
+        "postToolUse": Hook(events.AFTER_TOOL, "Shell|Write|StrReplace|Edit|Delete"),
+        "stop": Hook(events.STOP),
+    }
+    borrowed_hooks: ClassVar = {
+        "preToolUse": Hook(events.BEFORE_SHELL),
         **vendors.get("claude").hooks,
     }
     shell_tools = ("Shell",)
@@ -50,11 +52,11 @@ class Cursor(Vendor):
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.DENY:
             why = {"agent_message": reply.text, "user_message": reply.text}
-            return Answer({"permission": "deny", **why})
+            return Answer.of({"permission": "deny", **why})
         if reply.kind == events.CONTINUE:
-            return Answer({"followup_message": reply.text})
-        heard = self.hooks[hook] in (events.START, events.AFTER_TOOL)
-        return Answer({"additional_context": reply.text} if heard else "")
+            return Answer.of({"followup_message": reply.text})
+        heard = self.kind(hook) in (events.START, events.AFTER_TOOL)
+        return Answer.of({"additional_context": reply.text}) if heard else Answer()
 
 
 VENDOR = Cursor()

@@ -1,5 +1,7 @@
 """The neutral events and replies. Rules are written against these, and know no vendor."""
 
+from typing import NamedTuple
+
 START = "start"
 PROMPT = "prompt"  # The user begins a turn. A COMMAND follows if the prompt is one.
 COMMAND = "command"
@@ -26,50 +28,34 @@ PROBE = ": ritual probe"
 PROBE_ANSWER = "Ritual received the probe."
 
 
-class Event:
-    def __init__(
-        self,
-        kind: str,
-        session: str,
-        cwd: str,
-        *,
-        subagent: bool = False,
-        command: str = "",
-        shell: str = "bash",
-        output: str = "",
-        path: str = "",
-        name: str = "",
-        arguments: str = "",
-        repeated: bool = False,
-    ) -> None:
-        self.kind = kind
-        # The main session, also for what its subagents do.
-        self.session = session
-        self.cwd = cwd
-        self.subagent = subagent
-        # Before and after a shell call: its text, and `bash` or `powershell`. Empty after an edit.
-        self.command = command
-        self.shell = shell
-        # After a shell call: what it printed, where the client tells.
-        self.output = output
-        # After an edit: the file, where the client tells.
-        self.path = path
-        # A command that the user typed: its name, without the client's prefix, and the rest.
-        self.name = name
-        self.arguments = arguments
-        # Whether the client passed the command on as typed, without loading the skill of that name.
-        self.unexpanded = False
-        # A stop that follows a stop which a hook continued; or a start at which the model still
-        # holds what it was told before.
-        self.repeated = repeated
+class Event(NamedTuple):
+    kind: str
+    # The main session, also for what its subagents do.
+    session: str
+    cwd: str
+    subagent: bool = False
+    # Before and after a shell call: its text, and `bash` or `powershell`. Empty after an edit.
+    command: str = ""
+    shell: str = "bash"
+    # After a shell call: what it printed, where the client tells.
+    output: str = ""
+    # After an edit: the file, where the client tells.
+    path: str = ""
+    # A command that the user typed: its name, without the client's prefix, and the rest.
+    name: str = ""
+    arguments: str = ""
+    # Whether the client passed the command on as typed, without loading the skill of that name.
+    unexpanded: bool = False
+    # A stop that follows a stop which a hook continued; or a start at which the model still
+    # holds what it was told before.
+    repeated: bool = False
 
 
-class Reply:
+class Reply(NamedTuple):
     """Context for the model, a denial with its reason, or why the turn should continue.
 
     Having nothing to say is None.
     """
 
-    def __init__(self, kind: str, text: str) -> None:
-        self.kind = kind
-        self.text = text
+    kind: str
+    text: str

@@ -1,34 +1,45 @@
 """Gemini CLI."""
 
-from __future__ import annotations
-
+import os
+import re
+from collections.abc import Iterator
 from typing import ClassVar
 
-from ritualkit.vendors import events, instructions, payloads
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.core import files
+from ritualkit.vendors import events, instructions, payloads, trust
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
 
 # How the text of each generated command file begins, followed by what the user typed.
 _TYPED = "The user typed: "
 _END = "\n(End of what the user typed.)"
+_POLICIES = (
+    "/etc/gemini-cli/settings.json",
+    "/Library/Application Support/GeminiCli/settings.json",
+)
 
 
 class Gemini(Vendor):
     name = "gemini"
     title = "Gemini CLI"
+    program = "gemini"
     markers = (".gemini",)
     skill_folders = (".agents/skills", ".gemini/skills")
     command_files = (".gemini/commands/{}.toml",)
     resumes_with_brief = False
     reply_limit = 60_000
+    timeout = 60_000
 
     hook_file = ".gemini/settings.json"
+    launcher = ".gemini/ritual"
+    protected = (".gemini/hooks",)
     hooks: ClassVar = {
-        "SessionStart": events.START,
-        "BeforeAgent": events.PROMPT,
-        "BeforeTool": events.BEFORE_SHELL,
-        "AfterTool": events.AFTER_TOOL,
-        "AfterAgent": events.STOP,
+        "SessionStart": Hook(events.START),
+        "BeforeAgent": Hook(events.PROMPT),
+        "BeforeTool": Hook(events.BEFORE_SHELL, "run_shell_command"),
+        "AfterTool": Hook(events.AFTER_TOOL, "run_shell_command|write_file|replace"),
+        "AfterAgent": Hook(events.STOP),
     }
     shell_tools = ("run_shell_command",)
     edit_tools = ("write_file", "replace")
@@ -39,8 +50,6 @@ class Gemini(Vendor):
 
     def wiring(self, read: Reader) -> list[Wiring]:
         """It reads AGENTS.md only if a list in its settings, or an import, says so."""
-        import re
-
         single = re.search(r'"fileName"\s*:\s*"([^"]*)"', read(self.hook_file) or "")
         hooks = Wiring(self.hook_file, "vendors/gemini/settings.json.j2", "settings")
         if instructions.imports("GEMINI.md", read) or (single and single[1] == instructions.SHARED):
@@ -68,8 +77,70 @@ class Gemini(Vendor):
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.DENY:
-            return Answer({"decision": "deny", "reason": reply.text})
+            return Answer.of({"decision": "deny", "reason": reply.text})
         return super().answer(hook, reply)
+
+    def was_used(self, machine: Machine) -> bool:
+        """Other Google tools make the folder too, but not these files."""
+        return any(map(os.path.exists, (_own(machine, "settings.json"), _trust_file(machine))))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        user, project = _own(machine, "settings.json"), machine.in_root(self.hook_file)
+        yield from trust.loose_json(machine, project, trust.COMMENT)
+        policy = machine.env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+        policies = (policy,) if policy else _POLICIES
+        value, where = machine.last_setting((user, project, *policies), "hooksConfig", "enabled")
+        if value is False:
+            yield trust.switched_off("hooksConfig.enabled: false", where)
+        hooks = list(trust.our_hooks(machine.load(project)))
+        for path in (user, project, *policies):
+            disabled = trust.array(machine.setting(path, "hooksConfig", "disabled"))
+            off = [
+                h.event
+                for h in hooks
+                if (h.handler.get("name") or h.handler["command"]) in disabled
+            ]
+            if off:
+                yield Obstacle(
+                    f"`hooksConfig.disabled` in {machine.shown(path)} switches these hooks off: "
+                    f"{', '.join(off)}",
+                    "Take them off that list.",
+                )
+        asks, _ = machine.last_setting((user, *policies), "security", "folderTrust", "enabled")
+        yield from _trust_obstacles(machine, asks is not False)
+
+
+def _trust_obstacles(machine: Machine, asks: bool) -> Iterator[Obstacle]:
+    chosen = machine.env.get("GEMINI_CLI_TRUST_WORKSPACE")
+    if machine.env.get("GEMINI_RESTRICTED_MODE") == "true":
+        yield trust.unset("GEMINI_RESTRICTED_MODE")
+    elif chosen == "false":
+        yield trust.unset("GEMINI_CLI_TRUST_WORKSPACE=false")
+    elif asks and chosen != "true":
+        level = _trust_level(machine)
+        if level == "DO_NOT_TRUST":
+            yield trust.distrusted(machine.shown(_trust_file(machine)))
+        elif level not in ("TRUST_FOLDER", "TRUST_PARENT"):
+            yield trust.untrusted("gemini")
+
+
+def _trust_level(machine: Machine) -> object:
+    """Of the rules that cover the root, the one with the longest path counts."""
+    rules = machine.load(_trust_file(machine))
+    for path in sorted(rules, key=len, reverse=True):
+        covered = os.path.dirname(path) if rules[path] == "TRUST_PARENT" else path
+        if files.is_inside(covered, machine.root):
+            return rules[path]
+    return None
+
+
+def _trust_file(machine: Machine) -> str:
+    chosen = machine.env.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+    return chosen or _own(machine, "trustedFolders.json")
+
+
+def _own(machine: Machine, name: str) -> str:
+    return os.path.join(machine.folder("GEMINI_CLI_HOME"), ".gemini", name)
 
 
 VENDOR = Gemini()

@@ -1,24 +1,30 @@
 """Hermes. Our plugin sends each event in the form that Hermes gives its shell hooks."""
 
-from __future__ import annotations
-
 import json
 import os
+import re
+from collections.abc import Iterator
+from string import Template
 from typing import ClassVar
 
-from ritualkit.vendors import events, instructions, payloads
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.core import files
+from ritualkit.vendors import events, instructions, payloads, trust
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
 
 _INVOKED = '[IMPORTANT: The user has invoked the "'
 _INSTRUCTION = "The user has provided the following instruction alongside the skill invocation:"
 # The first of these that exists is loaded instead of AGENTS.md.
 _OWN_INSTRUCTIONS = (".hermes.md", "HERMES.md")
+_PLUGIN = "ritual"
+_SWITCH = "HERMES_ENABLE_PROJECT_PLUGINS"
 
 
 class Hermes(Vendor):
     name = "hermes"
     title = "Hermes"
+    program = "hermes"
     markers = (".hermes", *_OWN_INSTRUCTIONS)
     user_steps = (
         "Set HERMES_ENABLE_PROJECT_PLUGINS=1 in your environment.",
@@ -27,11 +33,13 @@ class Hermes(Vendor):
     )
 
     hook_file = ".hermes/plugins/ritual/__init__.py"
+    launcher = ".hermes/ritual"
+    protected = (".hermes/plugins",)
     hooks: ClassVar = {
-        "pre_llm_call": events.PROMPT,
-        "pre_tool_call": events.BEFORE_SHELL,
-        "transform_tool_result": events.AFTER_TOOL,
-        "pre_verify": events.STOP,
+        "pre_llm_call": Hook(events.PROMPT),
+        "pre_tool_call": Hook(events.BEFORE_SHELL),
+        "transform_tool_result": Hook(events.AFTER_TOOL),
+        "pre_verify": Hook(events.STOP),
     }
     shell_tools = ("terminal",)
     edit_tools = ("write_file", "patch", "execute_code")
@@ -61,18 +69,15 @@ class Hermes(Vendor):
 
     def parse(self, hook: str, payload: Payload) -> list[events.Event]:
         """The reply to its own start event is dropped, so the first prompt stands in for it."""
-        found = super().parse(hook, payload)
-        for event in found:
-            event.output = _printed(event.output)
+        found = [e._replace(output=_printed(e.output)) for e in super().parse(hook, payload)]
         if found and payloads.at(payload, "extra.is_first_turn"):
             found.insert(0, self.event(events.START, payload))
         return found
 
     def event(self, kind: str, payload: Payload) -> events.Event:
-        event = super().event(kind, payload)
         delegated = payloads.at(payload, "extra.platform") == "subagent"
-        event.subagent = delegated or bool(payload.get("parent_session_id"))
-        return event
+        subagent = delegated or bool(payload.get("parent_session_id"))
+        return super().event(kind, payload)._replace(subagent=subagent)
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         prompt = payloads.text(payload, *self.prompt_at)
@@ -85,8 +90,58 @@ class Hermes(Vendor):
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTEXT:
-            return Answer({"context": reply.text})
-        return Answer({"decision": "block", "reason": reply.text})
+            return Answer.of({"context": reply.text})
+        return Answer.of({"decision": "block", "reason": reply.text})
+
+    def was_used(self, machine: Machine) -> bool:
+        return os.path.exists(os.path.join(_folder(machine), "config.yaml"))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        """Hermes loads a project's plugin and skills only after steps in the user's own config."""
+        config = os.path.join(_folder(machine), "config.yaml")
+        where = machine.shown(config)
+        if _is_set(machine, "HERMES_SAFE_MODE"):
+            yield trust.unset("HERMES_SAFE_MODE")
+        if not _is_set(machine, _SWITCH):
+            yield Obstacle(
+                "it loads no project's plugins",
+                f"Set {_SWITCH}=1 in your environment.",
+                pending=True,
+            )
+        if _PLUGIN in trust.array(machine.setting(config, "plugins", "disabled")):
+            yield Obstacle(
+                f"`plugins.disabled` in {where} lists `{_PLUGIN}`", "Take it off that list."
+            )
+        if _PLUGIN not in trust.array(machine.setting(config, "plugins", "enabled")):
+            remedy = f"In {where}, add `{_PLUGIN}` to `plugins.enabled`."
+            yield Obstacle("the plugin is not enabled", remedy, pending=True)
+        skills = self.skill_folders[0]
+        if not _finds(machine, machine.setting(config, "skills", "external_dirs"), skills):
+            remedy = f'In {where}, add "${{PWD}}/{skills}" to `skills.external_dirs`.'
+            yield Obstacle("it does not find the skills", remedy, pending=True)
+
+
+def _finds(machine: Machine, listed: object, skills: str) -> bool:
+    variables = {**machine.env, "PWD": machine.root}
+    for entry in [listed] if isinstance(listed, str) else trust.array(listed):
+        folder = os.path.expanduser(Template(str(entry)).safe_substitute(variables))
+        if files.is_inside(os.path.join(_folder(machine), folder), machine.in_root(skills)):
+            return True
+    return False
+
+
+def _is_set(machine: Machine, variable: str) -> bool:
+    """Its `.env` file wins over the environment. No other line of that file is looked at."""
+    lines = (files.read(os.path.join(_folder(machine), ".env")) or b"").decode("utf-8", "replace")
+    values = re.findall(rf"(?m)^\s*(?:export\s+)?{variable}\s*=[ \t]*[\"']?(\w*)", lines)
+    return trust.is_on(values[-1] if values else machine.env.get(variable))
+
+
+def _folder(machine: Machine) -> str:
+    """That of the profile in use."""
+    home = machine.folder("HERMES_HOME", ".hermes")
+    profile = os.fsdecode(files.read(os.path.join(home, "active_profile")) or b"").strip()
+    return home if profile in ("", "default") else os.path.join(home, "profiles", profile)
 
 
 def _printed(result: str) -> str:

@@ -1,6 +1,6 @@
 """Whether a client's own instruction file already brings in `AGENTS.md`."""
 
-from __future__ import annotations
+import re
 
 from ritualkit.vendors.base import Reader
 
@@ -17,7 +17,5 @@ def is_link(name: str, read: Reader) -> bool:
 
 def imports(name: str, read: Reader) -> bool:
     """Clients follow no import inside code or a comment."""
-    import re
-
     prose = re.sub(r"(?s)```.*?```|~~~.*?~~~|`[^`\n]*`|<!--.*?-->", "", read(name) or "")
     return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md(?!\S)", prose))

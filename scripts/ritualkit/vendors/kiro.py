@@ -1,11 +1,9 @@
 """Kiro, from its documentation."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 
 
 class Kiro(Vendor):
@@ -15,13 +13,16 @@ class Kiro(Vendor):
     skill_folders = (".kiro/skills",)
 
     hook_file = ".kiro/hooks/ritual.json"
+    launcher = ".kiro/ritual"
+    protected = (".kiro/hooks", ".kiro/hooks.json")
     hooks: ClassVar = {
-        "SessionStart": events.START,
-        "UserPromptSubmit": events.PROMPT,
-        "PreToolUse": events.BEFORE_SHELL,
-        "PostToolUse": events.AFTER_TOOL,
-        "Stop": events.STOP,
+        "SessionStart": Hook(events.START),
+        "UserPromptSubmit": Hook(events.PROMPT),
+        "PreToolUse": Hook(events.BEFORE_SHELL, "shell"),
+        "PostToolUse": Hook(events.AFTER_TOOL, "shell|write"),
+        "Stop": Hook(events.STOP),
     }
+    refuses_by_status = True
     shell_tools = ("execute_bash", "shell", "execute_cmd", "execute_pwsh")
     edit_tools = ("fs_write", "write", "fs_append", "str_replace", "delete_file")
     workdir_at = ("tool_input.cwd", "tool_input.working_dir")

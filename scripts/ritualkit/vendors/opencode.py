@@ -1,30 +1,41 @@
 """opencode. Our plugin sends the `input` and `output` of a hook, the folder and the parent."""
 
-from __future__ import annotations
-
+import os
+import re
+from collections.abc import Iterator
 from typing import ClassVar
 
-from ritualkit.vendors import events, payloads
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors import events, payloads, trust
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
 
 
 class Opencode(Vendor):
     name = "opencode"
     title = "opencode"
+    program = "opencode"
     markers = (".opencode", "opencode.json", "opencode.jsonc")
     skill_folders = (".agents/skills", ".opencode/skills", ".claude/skills")
     command_files = (".opencode/commands/{}.md", ".opencode/command/{}.md")
     reply_limit = 60_000
 
     hook_file = ".opencode/plugins/ritual.js"
+    launcher = ".opencode/ritual"
+    protected = (
+        ".opencode/plugin",
+        ".opencode/plugins",
+        ".opencode/opencode.json*",
+        "opencode.json",
+        "opencode.jsonc",
+    )
     hooks: ClassVar = {
-        "session.created": events.START,
-        "chat.message": events.PROMPT,
-        "command.execute.before": events.COMMAND,
-        "tool.execute.before": events.BEFORE_SHELL,
-        "tool.execute.after": events.AFTER_TOOL,
-        "session.idle": events.STOP,
+        "session.created": Hook(events.START),
+        "chat.message": Hook(events.PROMPT),
+        "command.execute.before": Hook(events.COMMAND),
+        "tool.execute.before": Hook(events.BEFORE_SHELL),
+        "tool.execute.after": Hook(events.AFTER_TOOL),
+        "session.idle": Hook(events.STOP),
     }
     shell_tools = ("bash",)
     edit_tools = ("edit", "write", "apply_patch", "multiedit")
@@ -40,8 +51,6 @@ class Opencode(Vendor):
 
     def wiring(self, read: Reader) -> list[Wiring]:
         """Permissions that a team has set with one word leave no room for our entries."""
-        import re
-
         plugin = Wiring(self.hook_file, "vendors/opencode/plugin.js.j2")
         settings = "opencode.jsonc" if read("opencode.jsonc") else "opencode.json"
         if re.search(r'"(permission|skill)"\s*:\s*"', read(settings) or ""):
@@ -50,8 +59,7 @@ class Opencode(Vendor):
 
     def event(self, kind: str, payload: Payload) -> events.Event:
         event = super().event(kind, payload)
-        event.session = payloads.text(payload, *self.subagent_at) or event.session
-        return event
+        return event._replace(session=payloads.text(payload, *self.subagent_at) or event.session)
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         """A message may be a subagent's task. Only the user runs a command."""
@@ -59,7 +67,16 @@ class Opencode(Vendor):
         return (name, payloads.text(payload, "input.arguments").strip()) if name else None
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        return Answer({reply.kind: reply.text})
+        return Answer.of({reply.kind: reply.text})
+
+    def was_used(self, machine: Machine) -> bool:
+        return os.path.isdir(os.path.join(machine.folder("XDG_CONFIG_HOME", ".config"), "opencode"))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        """opencode asks for no trust."""
+        for variable in ("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"):
+            if trust.is_on(machine.env.get(variable)):
+                yield trust.unset(variable)
 
 
 VENDOR = Opencode()

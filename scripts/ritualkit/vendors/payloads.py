@@ -1,13 +1,9 @@
 """Reading a client's payload, in which any field may be missing or of another type."""
 
-from __future__ import annotations
-
+import re
 from typing import Any, TypeAlias
 
 Payload: TypeAlias = dict[str, Any]
-
-_NAME = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-")
-_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
 def at(value: object, path: str) -> object:
@@ -30,11 +26,8 @@ def text(payload: object, *paths: str) -> str:
 
 def typed(prompt: str, prefix: str) -> tuple[str, str] | None:
     """The name and arguments of a command at the very start of a prompt."""
-    prompt = prompt.lstrip(" ")
-    if not prompt.startswith(prefix) or not prompt[len(prefix) :][:1].isalnum():
-        return None
-    name, *rest = prompt[len(prefix) :].split(None, 1)
-    return (name, "".join(rest).strip()) if _NAME.issuperset(name) else None
+    found = re.match(rf" *{re.escape(prefix)}([a-z0-9][a-z0-9-]*)(?!\S)", prompt)
+    return (found[1], prompt[found.end() :].strip()) if found else None
 
 
 def quoted(prompt: str, opening: str) -> str:
@@ -44,7 +37,5 @@ def quoted(prompt: str, opening: str) -> str:
 
 def patched_file(patch: str) -> str:
     """The first file that an `apply_patch` text names."""
-    for line in patch.split("\n", 3)[:3]:
-        if line.startswith(_PATCH_HEADERS):
-            return line.partition(": ")[2].strip()
-    return ""
+    found = re.search(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.*)", patch)
+    return found[1].strip() if found else ""

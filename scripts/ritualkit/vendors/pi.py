@@ -1,17 +1,23 @@
 """pi. Our extension sends pi's own event, with the folder and the session added."""
 
-from __future__ import annotations
-
+import os
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from typing import ClassVar
 
-from ritualkit.vendors import events, payloads
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.core import files
+from ritualkit.vendors import events, payloads, trust
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
+from ritualkit.vendors.trust import Machine, Obstacle
+
+_PROJECT_SETTINGS = ".pi/settings.json"
 
 
 class Pi(Vendor):
     name = "pi"
     title = "pi"
+    program = "pi"
     markers = (".pi",)
     skill_folders = (".agents/skills", ".pi/skills")
     command_files = (".pi/prompts/{}.md",)
@@ -20,12 +26,14 @@ class Pi(Vendor):
     user_steps = ("Trust the project when `pi` asks. Without its UI, pass `--approve`.",)
 
     hook_file = ".pi/extensions/ritual.ts"
+    launcher = ".pi/ritual"
+    protected = (".pi/extensions", _PROJECT_SETTINGS)
     hooks: ClassVar = {
-        "session_start": events.START,
-        "input": events.PROMPT,
-        "tool_call": events.BEFORE_SHELL,
-        "tool_result": events.AFTER_TOOL,
-        "agent_before_settle": events.STOP,
+        "session_start": Hook(events.START),
+        "input": Hook(events.PROMPT),
+        "tool_call": Hook(events.BEFORE_SHELL),
+        "tool_result": Hook(events.AFTER_TOOL),
+        "agent_before_settle": Hook(events.STOP),
     }
     shell_tools = ("bash", "powershell")
     edit_tools = ("edit", "write")
@@ -52,7 +60,48 @@ class Pi(Vendor):
         return payloads.typed(prompt, "/skill:") or payloads.typed(prompt, "/")
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        return Answer({reply.kind: reply.text})
+        return Answer.of({reply.kind: reply.text})
+
+    def was_used(self, machine: Machine) -> bool:
+        return os.path.isdir(_folder(machine))
+
+    def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
+        rules = trust.array(machine.setting(machine.in_root(_PROJECT_SETTINGS), "extensions"))
+        if rule := _exclusion([str(rule) for rule in rules]):
+            yield trust.switched_off(rule, f"the `extensions` of {_PROJECT_SETTINGS}")
+        store, settings = (
+            os.path.join(_folder(machine), f"{n}.json") for n in ("trust", "settings")
+        )
+        saved = machine.load(store)
+        covering = [p for p in saved if saved[p] is not None and files.is_inside(p, machine.root)]
+        default = machine.setting(settings, "defaultProjectTrust")
+        if covering:
+            if not saved[max(covering, key=len)]:
+                yield trust.distrusted(machine.shown(store))
+        elif default == "never":
+            yield Obstacle(
+                f"`defaultProjectTrust` in {machine.shown(settings)} keeps it from loading the "
+                "extension",
+                "Start `pi` in the repository's root, and run `/trust`.",
+            )
+        elif default != "always":
+            yield trust.untrusted("pi")
+
+
+def _exclusion(rules: list[str]) -> str | None:
+    """The rule that leaves our extension out: `-PATH`, or a `!PATTERN` that no `+PATH` undoes."""
+    path = VENDOR.hook_file.removeprefix(".pi/")
+    for rule in rules:
+        if rule in (f"-{path}", f"-./{path}"):
+            return rule
+        matches = any(fnmatch(name, rule[1:]) for name in (path, os.path.basename(path)))
+        if rule.startswith("!") and matches and f"+{path}" not in rules:
+            return rule
+    return None
+
+
+def _folder(machine: Machine) -> str:
+    return machine.folder("PI_CODING_AGENT_DIR", ".pi", "agent")
 
 
 VENDOR = Pi()

@@ -1,7 +1,5 @@
 """Copilot in VS Code, from its documentation. It runs Copilot CLI's hook file, or Claude Code's."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from ritualkit import vendors
@@ -15,6 +13,7 @@ class VSCode(Vendor):
 
     hook_file = vendors.get("copilot").hook_file
     hooks: ClassVar = vendors.get("copilot").hooks
+    borrowed_hooks = vendors.get("claude").hooks
     # It ignores matchers, so every tool's calls arrive.
     shell_tools = ("run_in_terminal", "runInTerminal", "runTerminalCommand")
     edit_tools = (
@@ -30,11 +29,11 @@ class VSCode(Vendor):
     path_at = ("tool_input.filePath", "tool_input.input")
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        if self.hooks[hook] == events.PROMPT:
+        if self.kind(hook) == events.PROMPT:
             return Answer()
         if reply.kind == events.CONTINUE:
             stop = {"hookEventName": "Stop", "decision": "block", "reason": reply.text}
-            return Answer({"hookSpecificOutput": stop})
+            return Answer.of({"hookSpecificOutput": stop})
         return super().answer(hook[0].upper() + hook[1:], reply)
 
 

@@ -1,11 +1,9 @@
 """Windsurf, from its documentation. A hook can refuse, but can tell the model nothing else."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
 
 _LEGACY_FILE = ".windsurf/hooks.json"
@@ -19,13 +17,16 @@ class Windsurf(Vendor):
     command_prefix = "@"
 
     hook_file = ".devin/hooks.json"
+    launcher = ".devin/ritual"
+    protected = (".devin/hooks", ".windsurf/hooks", _LEGACY_FILE)
     hooks: ClassVar = {
-        "pre_user_prompt": events.PROMPT,
-        "pre_run_command": events.BEFORE_SHELL,
-        "post_run_command": events.AFTER_TOOL,
-        "post_write_code": events.AFTER_TOOL,
-        "post_cascade_response": events.STOP,
+        "pre_user_prompt": Hook(events.PROMPT),
+        "pre_run_command": Hook(events.BEFORE_SHELL),
+        "post_run_command": Hook(events.AFTER_TOOL),
+        "post_write_code": Hook(events.AFTER_TOOL),
+        "post_cascade_response": Hook(events.STOP),
     }
+    refuses_by_status = True
     shell_tools = ("run_command",)
     edit_tools = ("write_code",)
     session_at = ("trajectory_id",)
@@ -46,9 +47,8 @@ class Windsurf(Vendor):
     def parse(self, hook: str, payload: Payload) -> list[events.Event]:
         """It has no start event, so each prompt resumes the session."""
         found = super().parse(hook, {**payload, "tool_name": hook.partition("_")[2]})
-        if self.hooks[hook] == events.PROMPT:
-            found.insert(0, self.event(events.START, payload))
-            found[0].repeated = True
+        if self.kind(hook) == events.PROMPT:
+            found.insert(0, self.event(events.START, payload)._replace(repeated=True))
         return found
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:

@@ -22,7 +22,7 @@ def without_stop(text):
     [
         (lambda _: "{}", "has no hooks of Ritual's"),
         (without_stop, "has no hook for Stop"),
-        (lambda text: text.replace("sh -c", "no-such-shell -c"), "no-such-shell"),
+        (lambda text: text.replace("git -c", "no-such-git -c"), "no-such-git"),
     ],
 )
 def test_broken_wiring_and_its_remedy(enabled, change, expected):

@@ -1,22 +1,24 @@
-"""What a rule for an agent event is given."""
+"""A rule for an agent event, and what it is given."""
 
-from __future__ import annotations
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
+from ritualkit.skills import names
 from ritualkit.vendors.base import Vendor
-from ritualkit.vendors.events import Event
+from ritualkit.vendors.events import Event, Reply
 
 
-class Call:
-    def __init__(self, event: Event, vendor: Vendor, repo: Repo, config: Config) -> None:
-        self.event = event
-        self.vendor = vendor
-        self.repo = repo
-        self.config = config
+class Call(NamedTuple):
+    event: Event
+    vendor: Vendor
+    repo: Repo
+    config: Config
 
     def spell(self, command: str) -> str:
         """One of our user commands, as the user of this client types it."""
-        from ritualkit.skills import names
-
         return self.vendor.command_prefix + names.installed(self.repo, command)
+
+
+Rule: TypeAlias = Callable[[Call], Reply | None]

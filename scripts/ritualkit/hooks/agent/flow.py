@@ -1,25 +1,24 @@
 """The user's commands: commit, amend, stop-commit and toggle-allow-git.
 
-`before_shell` and `after_tool` hear every tool call, so they return at once unless it names us.
+`after_tool` runs after every tool call, so it returns at once unless the call names us.
 """
-
-from __future__ import annotations
 
 import os
 
+from ritualkit.commits import gate
 from ritualkit.hooks.agent.call import Call
+from ritualkit.pulls.babysit import local
+from ritualkit.skills import names
 from ritualkit.vendors.events import CONTEXT, Reply
 
 _NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
 
 
-def admit(call: Call) -> bool:
+def is_from_user(call: Call) -> bool:
     """Whether a command may reach any rule: not a subagent's, nor the agent posing as a hook.
 
     One that comes long after such a call began may be either's, so `after_tool` has the last word.
     """
-    from ritualkit.commits import gate
-
     event = call.event
     if event.subagent or call.vendor.is_own_shell(event.session, os.environ):
         return False
@@ -30,8 +29,7 @@ def on_command(call: Call) -> Reply | None:
     name = call.event.name.removeprefix("ritual-")
     if name not in _NAMES:
         return None
-    from ritualkit.hooks.agent import flow_commands
-    from ritualkit.skills import names
+    from ritualkit.hooks.agent import flow_commands  # Spared to every tool call.
 
     if call.event.name != names.installed(call.repo, name):
         return None
@@ -42,8 +40,6 @@ def before_shell(call: Call) -> None:
     """Notes who is about to run `ritual commit`, and that an agent is about to pose as a hook."""
     if not (subcommand := _our_subcommand(call.event.command)):
         return
-    from ritualkit.commits import gate
-
     if subcommand == "hook":
         gate.begin_hook_call(call.repo, call.event.session)
     else:
@@ -54,12 +50,8 @@ def before_shell(call: Call) -> None:
 def after_tool(call: Call) -> Reply | None:
     if _our_subcommand(call.event.command) != "hook":
         return None
-    from ritualkit.commits import gate
-
     if not gate.end_hook_call(call.repo, call.event.session, ran=True):
         return None
-    from ritualkit.pulls.babysit import local
-
     local.revoke(call.repo, call.event.session)
     return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")
 

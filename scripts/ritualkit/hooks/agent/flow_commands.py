@@ -1,7 +1,5 @@
 """What each of the user's commands does, and what the agent is then told."""
 
-from __future__ import annotations
-
 from ritualkit.commits import flow, flow_text, gate
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.hooks.agent.call import Call

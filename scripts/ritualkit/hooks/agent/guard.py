@@ -1,9 +1,15 @@
-"""Before a shell call: block what the guard objects to, and save what the rest may lose."""
+"""Before a shell call: block what the guard objects to, and save what the rest may lose.
 
-from __future__ import annotations
+Most git commands only read. What the others need is imported when one comes.
+"""
 
+import os
+
+from ritualkit import vendors
+from ritualkit.core import config, files, kit
 from ritualkit.guard import screen
 from ritualkit.guard.facts import Facts
+from ritualkit.guard.judge import judge
 from ritualkit.guard.verdict import Denial
 from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
@@ -14,8 +20,6 @@ def before_shell(call: Call) -> events.Reply | None:
     event = call.event
     if not screen.may_matter(event.command, event.cwd, call.repo.root):
         return None
-    from ritualkit.guard.judge import judge
-
     profile, facts = call.config.choice("guard.profile"), facts_for(event.command, event.cwd)
     verdict = judge(event.command, event.shell, profile, facts)
     if verdict.denial is None and not verdict.steps:
@@ -37,8 +41,6 @@ def before_shell(call: Call) -> events.Reply | None:
 
 
 def facts_for(text: str, folder: str) -> Facts:
-    from ritualkit.guard.facts import Facts
-
     return Facts(text, folder, _is_stub, _hook_files)
 
 
@@ -50,10 +52,6 @@ def _is_stub(root: str, relative: str) -> bool:
 
 def _hook_files(root: str) -> list[str]:
     """Those of the chosen clients, and any other that holds our hooks. The rest are the user's."""
-    import os
-
-    from ritualkit import vendors
-    from ritualkit.core import config, files
 
     def read(relative: str) -> str | None:
         path = os.path.join(root, relative)
@@ -61,15 +59,13 @@ def _hook_files(root: str) -> list[str]:
         return (files.read(path) or b"").decode("utf-8", "replace") if readable else None
 
     chosen = config.load(root).strings("vendors")
-    found = [vendors.get(name).hook_file for name in vendors.NAMES if name in chosen]
-    for name in vendors.NAMES:
-        paths = (wiring.path for wiring in vendors.get(name).wiring(read))
-        found += [path for path in paths if f"ritual hook {name}" in (read(path) or "")]
-    return found
+    wired = [vendor for vendor in vendors.every() if vendor.name in chosen or vendor.is_wired(read)]
+    found = [path for vendor in wired for path in (vendor.hook_file, vendor.launcher)]
+    others = [wiring.path for vendor in vendors.every() for wiring in vendor.wiring(read)]
+    return found + [path for path in others if kit.is_hook_command(read(path) or "")]
 
 
 def _reply(denial: Denial, profile: str, call: Call) -> events.Reply:
-
     instead = denial.instead(profile, call.spell)
     blocked = f"Ritual's git guard blocked `{denial.part}`, so nothing in this call ran."
     return events.Reply(events.DENY, f"{blocked} {denial.reason} {instead}")

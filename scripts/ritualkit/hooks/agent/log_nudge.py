@@ -1,19 +1,12 @@
-"""At stop, asks once for the session log, if this session changed work that no log covers.
-
-A session's state holds `since`, the start of the time that is the agent's own; `trees`, what each
-work tree was like when last seen; `settled`, when each file was last logged or asked about; and
-`idle`, the event after which the agent has been waiting for a prompt.
-"""
-
-from __future__ import annotations
+"""At stop, asks once for the session log, if this session changed work that no log covers."""
 
 import os
-from typing import Any
 
-from ritualkit.core import clock, kit, words
+from ritualkit.core import clock, kit, state, words
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent import session_work, sessions, tool_calls
 from ritualkit.hooks.agent.call import Call
+from ritualkit.hooks.agent.sessions import Session, Tree
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.vendors import events
 
@@ -26,98 +19,93 @@ def on_start(call: Call) -> None:
     if not _is_on(call):
         return
     sessions.forget_old(call, clock.now())
-    with sessions.update(call) as session:
-        session["started"] = True
-        if _since(session) is None or session.get("idle") == events.STOP:
-            _look(call, session, None)
-            session.update(since=clock.now() - _CLOCK_SLACK, idle=events.START)
+    with sessions.editing(call) as edit:
+        session = edit.value._replace(started=True)
+        if not session.since or session.idle == events.STOP:
+            session = _note_tree(call, session)._replace(since=_now(), idle=events.START)
+        edit.value = session
 
 
 def on_prompt(call: Call) -> None:
     """What changed while the agent was waiting for this prompt is the user's own work."""
     if not _is_on(call):
         return
-    with sessions.update(call) as session:
-        if _since(session) is None:  # No start was heard.
-            _look(call, session, None)
-        if session.pop("idle", False) or _since(session) is None:
-            session["since"] = clock.now() - _CLOCK_SLACK
+    with sessions.editing(call) as edit:
+        session = edit.value if edit.value.since else _note_tree(call, edit.value)
+        if session.idle or not session.since:
+            edit.value = session._replace(since=_now(), idle="")
 
 
 def on_stop(call: Call) -> events.Reply | None:
     if call.event.subagent or not _is_on(call):
         return None
-    now, runs = clock.now(), tool_calls.load(call)
-    with sessions.update(call) as session:
+    now, runs = _now(), tool_calls.load(call)
+    with sessions.editing(call) as edit:
         # A session that was under way when the kit arrived is known only by its tool calls.
-        since = _since(session) or tool_calls.first_start(runs, sessions.name(call))
-        changed = _own(call, _look(call, session, since), runs)
-        session.update(since=now - _CLOCK_SLACK, idle=events.STOP)
-        work = _settle(call, session, owed.work(changed, call.config), now)
-    if not work or since is None or call.event.repeated or _is_logged(call, changed, since):
+        since = edit.value.since or tool_calls.first_start(runs, sessions.name(call))
+        session, changed = _changes(call, edit.value, since)
+        changed = _without_others(call, changed, runs)
+        work, settled = owed.work(changed, call.config), _recently_settled(call, session, now)
+        edit.value = session._replace(
+            since=now, idle=events.STOP, settled=dict.fromkeys(work, now) | settled
+        )
+    if not since or call.event.repeated or settled.keys() >= set(work):
         return None
-    return (
-        None if babysitting.is_quiet(call.repo) else events.Reply(events.CONTINUE, _request(work))
-    )
+    if _is_logged(call, changed, since) or babysitting.is_quiet(call.repo):
+        return None
+    return events.Reply(events.CONTINUE, _request(work))
 
 
 def _is_on(call: Call) -> bool:
     return call.config.flag("memory.enabled") and call.config.flag("memory.ask_for_log")
 
 
-def _since(session: dict[str, Any]) -> float | None:
-    since = session.get("since")
-    return since if isinstance(since, (int, float)) else None
+def _now() -> float:
+    return clock.now() - _CLOCK_SLACK
 
 
-def _table(values: dict[str, Any], key: str) -> dict[str, Any]:
-    table = values.get(key)
-    values[key] = table = table if isinstance(table, dict) else {}
-    return table
+def _note_tree(call: Call, session: Session) -> Session:
+    return _changes(call, session, None)[0]
 
 
-def _look(call: Call, session: dict[str, Any], since: float | None) -> list[str]:
-    """The files changed after `since` and after the last look, which this one replaces."""
+def _changes(call: Call, session: Session, since: float | None) -> tuple[Session, list[str]]:
+    """The session with the work tree as it is now, and the files changed after `since`."""
     repo = call.repo
-    tree = _table(_table(session, "trees"), repo.root)
-    before, seen = _table(tree, "files"), tree.get("move")
-    mark = session_work.reflog_mark(repo)
-    moves = [] if mark and mark == tree.get("reflog") else session_work.moves(repo)
+    before = state.from_json(session.trees.get(repo.root), Tree)
+    reflog = session_work.reflog_mark(repo)
+    moves = [] if reflog and reflog == before.reflog else session_work.moves(repo)
     dirty = session_work.fingerprints(repo, session_work.uncommitted(repo))
-    tree.update(reflog=mark, move=moves[0] if moves else seen, files=dirty)
+    tree = Tree(reflog, moves[0] if moves else before.move, dirty)
+    session = session._replace(trees=session.trees | {repo.root: tree._asdict()})
     if since is None:
-        return []
-    committed = session_work.committed(repo, moves, since, seen)
+        return session, []
+    committed = session_work.committed(repo, moves, since, before.move)
     found = session_work.fingerprints(repo, committed) | dirty
-    return session_work.touched(repo, (p for p in found if found[p] != before.get(p)), since)
+    differing = [path for path in found if found[path] != before.files.get(path)]
+    return session, session_work.touched(repo, differing, since)
 
 
-def _own(call: Call, changed: list[str], runs: list[tool_calls.Run]) -> list[str]:
+def _without_others(call: Call, changed: list[str], runs: list[tool_calls.Run]) -> list[str]:
     """Leaves out what another session in this work tree wrote, and will be asked about itself.
 
     Some clients give a subagent a session of its own, but never a start.
     """
-    others = {name for name, _, _ in runs} - {sessions.name(call)}
-    others = {name for name in others if sessions.read(call, name).get("started")}
+    others = {run.session for run in runs} - {sessions.name(call)}
+    others = {name for name in others if sessions.load(call, name).started}
     if not others:
         return changed
     times = {path: session_work.last_change(call.repo.path(path)) for path in changed}
     return [path for path in changed if tool_calls.writer(runs, times[path]) not in others]
 
 
-def _settle(call: Call, session: dict[str, Any], work: list[str], now: float) -> list[str]:
-    """Marks `work` as dealt with, and gives it back unless all of it was.
-
-    Going over the same files again, within the session window, is still the same work.
-    """
+def _recently_settled(call: Call, session: Session, now: float) -> dict[str, object]:
+    """Going over the same files again, within the session window, is still the same work."""
     oldest = now - 60 * call.config.number("memory.session_window_minutes")
-    settled = {
+    return {
         path: moment
-        for path, moment in _table(session, "settled").items()
-        if isinstance(moment, (int, float)) and oldest <= moment <= now
+        for path, moment in session.settled.items()
+        if isinstance(moment, float) and oldest <= moment <= now
     }
-    session["settled"] = dict.fromkeys(work, now) | settled
-    return [] if settled.keys() >= set(work) else sorted(work)
 
 
 def _is_logged(call: Call, changed: list[str], since: float) -> bool:

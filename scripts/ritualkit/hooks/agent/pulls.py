@@ -3,8 +3,6 @@
 Two of these hear every tool call, so they leave at once unless the command mentions gh.
 """
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.hooks.agent.call import Call

@@ -1,9 +1,8 @@
 """What an agent hook writes down about itself: its errors, and the opt-in audit."""
 
-from __future__ import annotations
-
 from typing import Literal
 
+from ritualkit.core import journal
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 
@@ -14,19 +13,15 @@ _RECENT = 20
 class Records:
     def __init__(self, repo: Repo, config: Config, hook: str) -> None:
         self._repo = repo
-        self._audited = config.flag("audit.enabled")
+        self.is_audited = config.flag("audit.enabled")
         self._hook = hook
 
     def audit(self, outcome: Literal["skip", "checked", "fire"], detail: str) -> None:
         """`detail` is in our own words: never a prompt, a command, a path or a reply."""
-        if self._audited:
-            from ritualkit.core import journal
-
+        if self.is_audited:
             journal.append(self._repo, AUDIT, f"{self._hook} {outcome} {detail}")
 
     def failure(self, rule: str, error: Exception) -> None:
-        from ritualkit.core import journal
-
         journal.append(
             self._repo, journal.ERRORS, f"{self._hook}: {rule}: {journal.summarise(error)}"
         )
@@ -34,8 +29,6 @@ class Records:
 
     def bad_setting(self, problem: str) -> None:
         """Every hook meets it again, and its repeats would push all else out of the log."""
-        from ritualkit.core import journal
-
         line = " ".join(problem.split())[:500]
         if not any(line in old for old in journal.entries(self._repo, journal.ERRORS)[-_RECENT:]):
             journal.append(self._repo, journal.ERRORS, f"{self._hook}: {line}")

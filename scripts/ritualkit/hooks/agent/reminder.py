@@ -4,12 +4,10 @@ These rules only ever add context. A check that stays silent runs after every to
 a firing or a save needs is imported then.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from ritualkit.commits import last_save, reminder
-from ritualkit.core import clock, state
+from ritualkit.core import clock, errors, journal, state
 from ritualkit.core.git import Change, Repo
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent.call import Call
@@ -77,7 +75,6 @@ def _save(call: Call, reason: str, changes: list[Change]) -> str | None:
     if not call.config.flag("checkpoints.enabled"):
         return None
     from ritualkit.commits import checkpoints, reminder_text
-    from ritualkit.core import errors, journal
 
     try:
         seconds = checkpoints.HOOK_SECONDS if reason == "stop" else _SAVE_SECONDS

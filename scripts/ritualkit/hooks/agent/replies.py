@@ -1,7 +1,5 @@
 """Makes one message of what several rules said."""
 
-from __future__ import annotations
-
 from ritualkit.vendors import events
 
 _CUT = "\n[Cut here: this client takes no longer message.]"

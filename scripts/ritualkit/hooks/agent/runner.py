@@ -1,25 +1,24 @@
 """`ritual hook VENDOR EVENT`: from a client's payload, through the rules, to its reply."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
-from collections.abc import Callable
 
 from ritualkit import vendors
 from ritualkit.core import config, files, git
-from ritualkit.hooks.agent import replies, rules
-from ritualkit.hooks.agent.call import Call
+from ritualkit.guard import screen
+from ritualkit.hooks.agent import on, replies
+from ritualkit.hooks.agent.call import Call, Rule
 from ritualkit.hooks.agent.records import Records
 from ritualkit.vendors import events
 from ritualkit.vendors.base import Answer
+from ritualkit.vendors.events import Event, Reply
 from ritualkit.vendors.payloads import Payload
 
 MAX_PAYLOAD = 16 << 20
 
 
-class _AtRest(git.Repo):
+class _StoppedRepo(git.Repo):
     """A work tree whose agent has stopped, so that one `git status` serves every rule."""
 
     _changes: list[git.Change] | None = None
@@ -43,26 +42,18 @@ def handle(source: str, hook: str, args: list[str]) -> int:
     home = git.find()
     vendor = vendors.get(source).caller(payload, os.environ, lambda path: _read(home, path))
     found = vendor.parse(hook, payload) if vendor else []
-    if vendor is None or not found:
-        _audit_skip(home, f"{source} {hook}", "nothing to do" if vendor else "another hook has it")
-        return 0
-    repo = _work_tree(found[0], home)
+    repo = _work_tree(found[0], home) if found else home
     if repo is None or not repo.has_kit:
         return 0
-    if found[0].kind == events.STOP:
-        repo = _AtRest(repo.root, repo.git_dir)
     settings = config.load(repo.root)
     records = Records(repo, settings, f"{source} {hook}")
-    if config.opted_out(repo):
-        records.audit("skip", "opted out")
+    if vendor is None or not found:
+        records.audit("skip", "nothing to do" if vendor else "another hook has it")
         return 0
-    for problem in settings.problems:
-        records.bad_setting(problem)
-    heard = []
-    for event in found:
-        event.cwd = _folder(event, repo)
-        heard += _hear(Call(event, vendor, repo, settings), records)
-    reply = replies.combine(heard, vendor.reply_limit)
+    if found[0].kind == events.STOP:
+        repo = _StoppedRepo(repo.root, repo.git_dir)
+    calls = [Call(_with_real_cwd(event, repo), vendor, repo, settings) for event in found]
+    reply = replies.combine(_run(calls, records), vendor.reply_limit)
     return _send(vendor.answer(hook, reply), int(args[0]) if args else 2) if reply else 0
 
 
@@ -85,7 +76,7 @@ def _read(repo: git.Repo | None, path: str) -> str | None:
     return data.decode("utf-8", "replace") if data else None
 
 
-def _work_tree(event: events.Event, home: git.Repo | None) -> git.Repo | None:
+def _work_tree(event: Event, home: git.Repo | None) -> git.Repo | None:
     """Where the agent works. In a folder that has nothing to do with the kit, still at home."""
     edited = event.path and os.path.dirname(os.path.join(event.cwd, event.path))
     for place in (edited, event.cwd):
@@ -95,37 +86,55 @@ def _work_tree(event: events.Event, home: git.Repo | None) -> git.Repo | None:
     return home
 
 
-def _folder(event: events.Event, repo: git.Repo) -> str:
-    return os.path.abspath(event.cwd) if os.path.isdir(event.cwd) else repo.root
+def _with_real_cwd(event: Event, repo: git.Repo) -> Event:
+    return event._replace(cwd=os.path.abspath(event.cwd) if os.path.isdir(event.cwd) else repo.root)
 
 
-def _hear(call: Call, records: Records) -> list[events.Reply]:
+def _run(calls: list[Call], records: Records) -> list[Reply]:
+    first = calls[0]
+    if _is_harmless_command(first) and not records.is_audited:
+        return []
+    if config.opted_out(first.repo):
+        records.audit("skip", "opted out")
+        return []
+    for problem in first.config.problems:
+        records.bad_setting(problem)
+    return [reply for call in calls for reply in _run_rules(call, records)]
+
+
+def _is_harmless_command(call: Call) -> bool:
+    """True for most shell commands, which then cost neither a start of git nor a rule's import."""
+    event = call.event
+    return (
+        event.kind == events.BEFORE_SHELL
+        and not ("gh" in event.command and "pr" in event.command)
+        and not screen.may_matter(event.command, event.cwd, call.repo.root)
+    )
+
+
+def _run_rules(call: Call, records: Records) -> list[Reply]:
     """What the rules say to one event. None is asked after a denial."""
-    event, heard = call.event, []
+    event, said = call.event, []
     if event.kind == events.BEFORE_SHELL and event.command == events.PROBE:
-        return [events.Reply(events.DENY, events.PROBE_ANSWER)]
+        return [Reply(events.DENY, events.PROBE_ANSWER)]
     if event.kind == events.COMMAND:
-        from ritualkit.hooks.agent import flow
+        from ritualkit.hooks.agent import flow  # Like the rules, only for the event that needs it.
 
-        if not flow.admit(call):
+        if not flow.is_from_user(call):
             records.audit("skip", "not the user's own command")
             return []
-    for name in rules.RULES[event.kind]:
-        reply = _ask(name, call, records)
-        if reply:
-            heard.append(reply)
+    for rule in on.rules(event.kind):
+        if reply := _run_rule(rule, call, records):
+            said.append(reply)
             if reply.kind == events.DENY:
                 break
-    return heard
+    return said
 
 
-def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
-    """One rule's reply. Its failure, even to be imported, must not silence the others."""
-    module, _, function = name.partition(".")
+def _run_rule(rule: Rule, call: Call, records: Records) -> Reply | None:
+    """One rule's failure must not silence the others."""
+    name = f"{rule.__module__.rpartition('.')[2]}.{rule.__name__}"
     try:
-        rule: Callable[[Call], events.Reply | None] = getattr(
-            __import__(f"ritualkit.hooks.agent.{module}", fromlist=[function]), function
-        )
         reply = rule(call)
         if reply and reply.kind not in events.REPLIES[call.event.kind]:
             raise ValueError(f"a {reply.kind} reply cannot follow this event")
@@ -134,11 +143,6 @@ def _ask(name: str, call: Call, records: Records) -> events.Reply | None:
         return None
     records.audit("fire" if reply else "checked", name)
     return reply
-
-
-def _audit_skip(repo: git.Repo | None, hook: str, why: str) -> None:
-    if repo and repo.has_kit:
-        Records(repo, config.load(repo.root), hook).audit("skip", why)
 
 
 def _send(answer: Answer, refusal_status: int) -> int:

@@ -1,7 +1,5 @@
 """What is saved before a command that the guard lets through: a checkpoint, or a branch's tip."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

@@ -1,15 +1,14 @@
 """Which files a session has changed in a work tree, committed or not."""
 
-from __future__ import annotations
-
 import os
+from binascii import crc32
 from collections.abc import Iterable
 
 from ritualkit.core import files
 from ritualkit.core.git import Repo
 
 # What running a program or a client leaves behind, where nobody has ignored it.
-_DROPPINGS = ("__pycache__", ".DS_Store", "node_modules", "settings.local.json")
+_LEFTOVERS = ("__pycache__", ".DS_Store", "node_modules", "settings.local.json")
 _CLIENT_FILES = (".opencode/.gitignore", ".opencode/package.json", ".opencode/package-lock.json")
 _MAKES_A_COMMIT = ("commit:", "commit (initial)", "commit (amend)", "cherry-pick", "revert")
 _MAX_MOVES = 200
@@ -19,19 +18,19 @@ _MAX_READ_FILES = 2000
 
 
 def uncommitted(repo: Repo) -> list[str]:
-    return [c.path for c in repo.changes() if not (c.untracked and _is_dropping(c.path))]
+    return [c.path for c in repo.changes() if not (c.untracked and _is_leftover(c.path))]
 
 
-def _is_dropping(path: str) -> bool:
-    return path in _CLIENT_FILES or any(part in _DROPPINGS for part in path.split("/"))
+def _is_leftover(path: str) -> bool:
+    return path in _CLIENT_FILES or any(part in _LEFTOVERS for part in path.split("/"))
 
 
-def reflog_mark(repo: Repo) -> str | None:
-    """A text that changes whenever HEAD moves, had without git. None if the reflog is no file."""
+def reflog_mark(repo: Repo) -> str:
+    """A text that changes whenever HEAD moves, found without git. Empty without a reflog file."""
     try:
         status = os.stat(os.path.join(repo.git_dir, "logs", "HEAD"))
     except OSError:
-        return None
+        return ""
     return f"{status.st_size} at {status.st_mtime_ns}"
 
 
@@ -42,7 +41,7 @@ def moves(repo: Repo) -> list[str]:
     return [line.partition("{")[2].replace("}", "", 1) for line in lines if line]
 
 
-def committed(repo: Repo, recent: list[str], since: float, seen: object) -> list[str]:
+def committed(repo: Repo, recent: list[str], since: float, seen: str) -> list[str]:
     """The files of the commits made here after `since`, when the newest move was `seen`.
 
     The reflog tells these from what a pull or a checkout brought.
@@ -67,8 +66,6 @@ def fingerprints(repo: Repo, paths: list[str]) -> dict[str, str]:
 
 
 def _fingerprint(path: str, *, read: bool) -> str:
-    from binascii import crc32
-
     try:
         status = os.lstat(path)
         if os.path.islink(path):

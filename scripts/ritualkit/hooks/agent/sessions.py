@@ -1,9 +1,8 @@
 """What the agent hooks remember about each session. All of a repository's work trees share it."""
 
-from __future__ import annotations
-
 import os
-from typing import Any
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from ritualkit.core import files, state
 from ritualkit.hooks.agent.call import Call
@@ -11,17 +10,42 @@ from ritualkit.hooks.agent.call import Call
 _KEEP_SECONDS = 30 * 24 * 60 * 60
 
 
+class Tree(NamedTuple):
+    """What a work tree was like when the session last looked at it."""
+
+    # The state of HEAD's reflog, and its newest line.
+    reflog: str = ""
+    move: str = ""
+    # A fingerprint of each uncommitted file.
+    files: dict[str, str] = {}
+
+
+class Session(NamedTuple):
+    # Whether the client announced its start, which it does not for a subagent.
+    started: bool = False
+    # From when changes are the agent's own work; 0 if that is not known.
+    since: float = 0.0
+    # The event after which the agent has been waiting for a prompt, if it is waiting.
+    idle: str = ""
+    # A `Tree` as JSON, under the root of each work tree.
+    trees: dict[str, object] = {}
+    # When each file was last logged, or asked about.
+    settled: dict[str, object] = {}
+    # The checksum of the last brief.
+    brief: int = 0
+
+
 def name(call: Call) -> str:
     return state.file_name(f"{call.vendor.name}-{call.event.session}")
 
 
-def update(call: Call) -> state.Update:
-    return state.Update(_path(call, name(call)))
+def editing(call: Call) -> AbstractContextManager[state.Edit[Session]]:
+    return state.editing(_path(call, name(call)), Session)
 
 
-def read(call: Call, session: str) -> dict[str, Any]:
-    """What is known of another session, given its `name`."""
-    return state.read(_path(call, state.file_name(session)))
+def load(call: Call, session: str) -> Session:
+    """Another session, given its `name`."""
+    return state.load(_path(call, state.file_name(session)), Session)
 
 
 def forget_old(call: Call, now: float) -> None:

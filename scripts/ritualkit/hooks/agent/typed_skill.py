@@ -1,7 +1,5 @@
 """Points the model to a skill that the user asked for, where the client does not load it."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.hooks.agent.call import Call

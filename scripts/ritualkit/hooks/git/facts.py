@@ -1,7 +1,5 @@
 """What the git hooks need to know about a commit, in as few calls of git as will do."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import changes, clock

@@ -1,10 +1,9 @@
 """`ritual hook git EVENT`: what happens around a commit."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ritualkit.core import clock, config, git, journal, state
 from ritualkit.core.config import Config
@@ -17,6 +16,14 @@ from ritualkit.hooks.git.stub_capture import Capture
 from ritualkit.memory import policy, stems
 from ritualkit.memory.format1 import cadence
 from ritualkit.memory.writing import sessions
+
+
+class _ReviewReminder(NamedTuple):
+    """When it was last said, after which review, and whether a session was under way."""
+
+    at: int = 0
+    stamp: str = ""
+    session: bool = False
 
 
 def handle(event: str, args: list[str]) -> int:
@@ -81,13 +88,14 @@ def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str
     now, window = int(clock.now()), settings.number("memory.session_window_minutes")
     stamp = str(cadence.read_stamp(repo.root))
     in_session = sessions.current(names, now, window) is not None
+    path = os.path.join(repo.state_dir, "review-due.json")
     try:
-        with state.Update(os.path.join(repo.state_dir, "review-due.json")) as said:
-            at = said.get("at")
-            is_recent = isinstance(at, int) and 0 <= now - at < 60 * window
-            if is_recent and said.get("stamp") == stamp and (said.get("session") or not in_session):
+        with state.editing(path, _ReviewReminder) as edit:
+            last = edit.value
+            is_recent = 0 <= now - last.at < 60 * window
+            if is_recent and last.stamp == stamp and (last.session or not in_session):
                 return []
-            said.update(at=now, stamp=stamp, session=in_session)
+            edit.value = _ReviewReminder(now, stamp, in_session)
     except OSError:
         pass  # Better said twice than never.
     return [f"a memory review is due. Run `{COMMAND} review`."]

@@ -1,7 +1,5 @@
 """At pre-commit: stops a commit whose staged memory or config files hold a secret."""
 
-from __future__ import annotations
-
 import os
 import sys
 

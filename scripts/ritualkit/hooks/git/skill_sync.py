@@ -1,7 +1,5 @@
 """After a commit that changed a skill, brings its adapters up to date."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable

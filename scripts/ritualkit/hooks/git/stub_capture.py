@@ -1,8 +1,7 @@
 """Writes a stub for work that no log covers, and keeps its hashes alive."""
 
-from __future__ import annotations
-
 import os
+from typing import NamedTuple
 
 from ritualkit.core import clock, files, state, text
 from ritualkit.core.config import Config
@@ -14,6 +13,12 @@ from ritualkit.memory import owed, stems, stubs
 from ritualkit.memory.writing import sessions, stub_text
 
 _HOW = f'`{COMMAND} log "what was done, and why"`'
+
+
+class _Nudged(NamedTuple):
+    """The log that the committer was last told to add to."""
+
+    log: str = ""
 
 
 class Capture:
@@ -166,10 +171,10 @@ class Capture:
 
     def _nudge(self, path: str, *, is_stub: bool) -> list[str]:
         try:
-            with state.Update(os.path.join(self._repo.state_dir, "nudged.json")) as nudged:
-                if nudged.get("log") == path:
+            with state.editing(os.path.join(self._repo.state_dir, "nudged.json"), _Nudged) as edit:
+                if edit.value.log == path:
                     return []
-                nudged["log"] = path
+                edit.value = _Nudged(path)
         except OSError:
             pass  # Better said twice than never.
         if is_stub:

@@ -11,9 +11,9 @@ from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.install.doctor import documents, probe, runtime
 from ritualkit.install.doctor.report import Results
-from ritualkit.vendors import events, trust
+from ritualkit.vendors import events
 from ritualkit.vendors.base import Vendor
-from ritualkit.vendors.trust.base import Inspector, Machine
+from ritualkit.vendors.trust import Machine
 
 _SYNC = f"Run `{kit.COMMAND} sync`."
 
@@ -42,17 +42,12 @@ def _wiring_fault(repo: Repo, vendor: Vendor) -> str | None:
     if vendor.hook_file.endswith(".json"):
         documents.load(repo.path(vendor.hook_file), vendor.hook_file)
     read = functools.partial(_read, repo)
-    installed = {kind for h, kind in vendor.hooks.items() if vendor.installed_command(h, read)}
-    if not installed:
+    missing = [hook for hook in vendor.hooks if not vendor.installed_command(hook, read)]
+    if len(missing) == len(vendor.hooks):
         state = "has no hooks of Ritual's" if read(vendor.hook_file) else "is missing"
         return f"{vendor.hook_file} {state}. {_SYNC}"
-    # A client may have several names for one kind of event, and get commands with the prompt.
-    missing: dict[str, str] = {}
-    for hook, kind in vendor.hooks.items():
-        if kind not in (*installed, events.COMMAND):
-            missing.setdefault(kind, hook)
     if missing:
-        return f"{vendor.hook_file} has no hook for {', '.join(missing.values())}. {_SYNC}"
+        return f"{vendor.hook_file} has no hook for {', '.join(missing)}. {_SYNC}"
     return None
 
 
@@ -74,12 +69,12 @@ def _probe_fault(repo: Repo, vendor: Vendor) -> str | None:
 
 def _consent(repo: Repo, vendor: Vendor) -> Results:
     """A step not yet taken is a problem only for someone who has the client, and uses it."""
-    inspector, machine = trust.INSPECTORS.get(vendor.name), _machine(repo)
-    if inspector is None:
+    if not vendor.program:
         unknown = f"whether {vendor.title} lets them run cannot be seen from outside it"
         yield "note", " ".join([f"hooks answer; {unknown}.", *vendor.user_steps])
         return
-    obstacles, absence = list(inspector.obstacles(machine)), _absence(vendor, inspector, machine)
+    machine = _machine(repo)
+    obstacles, absence = list(vendor.obstacles(machine)), _absence(vendor, machine)
     problems = [found for found in obstacles if not (found.pending and absence)]
     for found in problems:
         yield "problem", f"{found.cause}. {found.remedy}"
@@ -90,10 +85,10 @@ def _consent(repo: Repo, vendor: Vendor) -> Results:
         yield "note", f"hooks answer; {absence}. To use it:{steps}"
 
 
-def _absence(vendor: Vendor, inspector: Inspector, machine: Machine) -> str | None:
-    if not inspector.was_used(machine):
+def _absence(vendor: Vendor, machine: Machine) -> str | None:
+    if not vendor.was_used(machine):
         return f"{vendor.title} has not been used on this machine"
-    return None if shutil.which(inspector.PROGRAM) else f"`{inspector.PROGRAM}` is not on PATH"
+    return None if shutil.which(vendor.program) else f"`{vendor.program}` is not on PATH"
 
 
 def _machine(repo: Repo) -> Machine:

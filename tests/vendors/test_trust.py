@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ritualkit import vendors
 from ritualkit.core import text
 from ritualkit.core.kit import COMMAND
-from ritualkit.vendors.trust import INSPECTORS, syntax
-from ritualkit.vendors.trust.base import Machine
+from ritualkit.vendors import trust
+from ritualkit.vendors.trust import Machine
 
 KEYS = (
     *("projects", "trust_level", "hooks", "state", "features", "enabled", "disabled", "plugins"),
@@ -22,15 +23,15 @@ ANYTHING = st.recursive(
 
 def causes(client, files, **env):
     machine = Machine("/repo", "/repo", "/home/dev", env, lambda path: files.get(path, {}))
-    return [obstacle.cause for obstacle in INSPECTORS[client].obstacles(machine)]
+    return [obstacle.cause for obstacle in vendors.get(client).obstacles(machine)]
 
 
 @settings(max_examples=60)
 @given(st.dictionaries(st.sampled_from(KEYS), ANYTHING))
 def test_settings_of_any_shape_give_a_verdict(table):
     machine = Machine("/repo", "/repo", "/home/dev", {}, lambda _: table)
-    for inspector in INSPECTORS.values():
-        assert all(obstacle.remedy.endswith(".") for obstacle in inspector.obstacles(machine))
+    for vendor in vendors.every():
+        assert all(obstacle.remedy.endswith(".") for obstacle in vendor.obstacles(machine))
 
 
 @pytest.mark.parametrize(
@@ -61,10 +62,10 @@ def test_an_administrators_policy():
     ("source", "expected"),
     [
         ('{"url": "http://x/*,}", "a\\"//": [1, 2]}', {}),
-        ('\ufeff{"a": 1,\n// "b": [2,]\n"c": 3}', {syntax.BOM: 1, syntax.COMMENT: 2}),
-        ('{\n"a": 1, /* x */\n}', {syntax.TRAILING_COMMA: 2, syntax.COMMENT: 2}),
-        ('{"a": 1, /* x */ "b": 2 /* y */}', {syntax.COMMENT: 1}),
+        ('\ufeff{"a": 1,\n// "b": [2,]\n"c": 3}', {trust.BOM: 1, trust.COMMENT: 2}),
+        ('{\n"a": 1, /* x */\n}', {trust.TRAILING_COMMA: 2, trust.COMMENT: 2}),
+        ('{"a": 1, /* x */ "b": 2 /* y */}', {trust.COMMENT: 1}),
     ],
 )
 def test_what_strict_json_forbids(source, expected):
-    assert syntax.liberties(text.decode(source.encode())) == expected
+    assert trust.not_strict_json(text.decode(source.encode())) == expected

@@ -1,10 +1,15 @@
-"""What an inspector is given, and what it finds."""
+"""What the vendors share to tell whether a client will run our hooks. It only reads."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from ritualkit.core import kit
+from ritualkit.core import kit, text
+
+BOM, COMMENT, TRAILING_COMMA = "a byte order mark", "a comment", "a trailing comma"
+_COMMENT = r"//[^\n]*+|/\*(?>.*?\*/)"
+_TOKEN = rf'"(?:[^"\\]|\\.)*+"|(?P<comment>{_COMMENT})|(?P<comma>,)(?=(?:\s|{_COMMENT})*+[\]}}])'
 
 
 class Obstacle(NamedTuple):
@@ -50,16 +55,9 @@ class Machine(NamedTuple):
         return path
 
 
-class Inspector(Protocol):
-    PROGRAM: str
+class Entry(NamedTuple):
+    """One of our hooks, as a client's file has it."""
 
-    def was_used(self, machine: Machine) -> bool:
-        """Whether the client has left its own files on this machine."""
-
-    def obstacles(self, machine: Machine) -> Iterator[Obstacle]: ...
-
-
-class Hook(NamedTuple):
     event: str
     # The place of its group in the event's list, and its own place in that group.
     place: tuple[int, int]
@@ -67,13 +65,13 @@ class Hook(NamedTuple):
     handler: dict[str, Any]
 
 
-def our_hooks(settings: object) -> Iterator[Hook]:
+def our_hooks(settings: object) -> Iterator[Entry]:
     """Our entries in a file of the shape that Claude Code, Codex and Gemini CLI share."""
     for event, groups in table(at(settings, "hooks")).items():
         for group_index, group in enumerate(array(groups)):
             for index, handler in enumerate(array(at(group, "hooks"))):
-                if kit.COMMAND in str(at(handler, "command")):
-                    yield Hook(event, (group_index, index), group.get("matcher"), handler)
+                if kit.is_hook_command(str(at(handler, "command"))):
+                    yield Entry(event, (group_index, index), group.get("matcher"), handler)
 
 
 def at(value: object, *keys: str) -> Any:
@@ -113,3 +111,23 @@ def distrusted(where: str) -> Obstacle:
         f"{where} marks this folder as not trusted, so it runs no hooks",
         "Remove that entry, and trust the folder at the next start.",
     )
+
+
+def loose_json(machine: Machine, path: str, *tolerated: str) -> Iterator[Obstacle]:
+    """The kit reads JSON as people write it. Most clients are stricter, and drop the file."""
+    source = text.read(path, machine.shown(path))
+    for fault, line in not_strict_json(source).items() if source else ():
+        if fault not in tolerated:
+            remedy = "Save it as UTF-8 without one." if fault == BOM else "Remove it."
+            cause = f"{machine.shown(path)}:{line} has {fault}, so it runs no hook of that file"
+            yield Obstacle(cause, remedy)
+
+
+def not_strict_json(source: text.Text) -> dict[str, int]:
+    """Each thing that strict JSON forbids, with the first line that has it."""
+    found, plain = {BOM: 1} if source.bom else {}, source.plain
+    for token in re.finditer(_TOKEN, plain, re.S):
+        fault = COMMENT if token["comment"] else TRAILING_COMMA if token["comma"] else None
+        if fault and fault not in found:
+            found[fault] = plain.count("\n", 0, token.start()) + 1
+    return found

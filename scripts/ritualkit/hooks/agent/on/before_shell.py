@@ -1,0 +1,6 @@
+"""The agent is about to run a shell command that may concern git, gh or the kit."""
+
+from ritualkit.hooks.agent import flow, guard, pulls
+from ritualkit.hooks.agent.call import Rule
+
+RULES: tuple[Rule, ...] = (guard.before_shell, flow.before_shell, pulls.before_shell)

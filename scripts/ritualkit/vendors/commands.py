@@ -1,0 +1,42 @@
+"""The commands that we put into a client's hook file.
+
+Each goes through a git alias, because git finds its own `sh` on Windows, where PATH has none, and
+starts it in the repository's root. None has double quotes inside an argument, which Windows
+PowerShell would drop. Codex asks for trust again when one byte of a command changes.
+"""
+
+import json
+import re
+
+from ritualkit.core import kit
+
+_STRING_OR_COMMENT = r'"(?:[^"\\]|\\.)*"|//.*|/\*[\s\S]*?\*/'
+
+
+def plain(launcher: str, arguments: str, first: str = "") -> str:
+    """For sh, fish and PowerShell. Whatever fails, the client sees success and goes on."""
+    return f"git -c 'alias.ritual=!{first}. {launcher}' ritual hook {arguments}; exit 0"
+
+
+def also_for_cmd(launcher: str, arguments: str) -> str:
+    """cmd.exe knows neither single quotes nor `;`, so here the alias itself hides a failure."""
+    return f"git -c \"alias.ritual=!trap 'exit 0' EXIT; . {launcher}\" ritual hook {arguments}"
+
+
+def with_status(launcher: str, arguments: str, *, may_refuse: bool) -> str:
+    """For a client that reads the exit status, whichever shell it starts.
+
+    PowerShell would turn a refusal's 2 into 1. In sh the variable is empty, and `exit` keeps the
+    status. cmd.exe passes the last words on as arguments, which the launcher ignores.
+    """
+    status = "$LASTEXITCODE" if may_refuse else "0"
+    return f"{also_for_cmd(launcher, arguments)} ; exit {status}"
+
+
+def installed(settings: str, arguments: str) -> list[str]:
+    """Our commands for one hook in the text of a JSON file, which may have comments."""
+    return [
+        json.loads(token, strict=False)
+        for token in re.findall(_STRING_OR_COMMENT, settings)
+        if token[0] == '"' and kit.is_hook_command(token) and re.search(rf" {arguments}\b", token)
+    ]
