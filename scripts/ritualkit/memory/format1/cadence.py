@@ -116,12 +116,10 @@ def render_record(through: str, logs: Iterable[str], stub_stems: Container[str])
 
 
 def find_record(source: str, through: str) -> Record | None:
-    for line in source.split("\n"):
-        fields = line.strip().split("/")
-        counts = [int(n) for n in fields[1:3] if n.isdecimal() and len(n) < 10]
-        if fields[0] == through and len(counts) == 2 and fields[3:]:
-            return Record(counts[0], counts[1], set(fields[3:]))
-    return None
+    found = re.search(rf"(?m)^{re.escape(through)}/(\d{{1,9}})/(\d{{1,9}})/(.*)", source)
+    if found is None:
+        return None
+    return Record(int(found[1]), int(found[2]), set(found[3].strip().split("/")))
 
 
 def _unreviewed(root: str, names: list[str], is_stub: Callable[[str], bool]) -> Iterator[object]:

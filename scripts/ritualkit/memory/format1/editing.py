@@ -82,8 +82,8 @@ class Editor:
             moving.bring_back(self._draft, [fact], lambda _: fields)
         # Left by a union merge, or by an earlier run that was killed half way.
         moving.unindex(self._draft, {fact_id})
-        twins = [f for f in self._draft.archived if f.id == fact_id and f.text in fact.text]
-        moving.remove(self._draft, twins)
+        spare = [f for f in self._draft.archived if f.id == fact_id and f.text in fact.text]
+        moving.remove(self._draft, spare)
         return find(self._draft, fact_id)
 
     def _create(
@@ -97,8 +97,8 @@ class Editor:
             )
         said = _text_of(body)
         if fact_id is None:
-            if twin := next((f for f in self._draft.live if _is_twin(f, body, said)), None):
-                raise RefusalError(f"`{twin.id}` says this already.")
+            if same := next((f for f in self._draft.live if _says_the_same(f, body, said)), None):
+                raise RefusalError(f"`{same.id}` says this already.")
             fact_id = phrasing.id_for(said, known)
         footer = phrasing.footer(phrasing.checked_id(fact_id), self._today, tier, supersedes)
         moving.place(self._draft, fact_id, [*body, footer], section)
@@ -107,7 +107,7 @@ class Editor:
     def _successor(self, old: Bullet, new_id: str | None, content: str) -> Bullet:
         body = phrasing.bullet(content, "[ ] " if old.thread == bullets.OPEN else "")
         for fact in self._draft.live:
-            if old.id in fact.links("supersedes") and _is_twin(fact, body, _text_of(body)):
+            if old.id in fact.links("supersedes") and _says_the_same(fact, body, _text_of(body)):
                 return fact  # An earlier run was killed between its two files.
         is_placed = old.path == store.CONTINUITY and old.section and not old.thread
         section = old.section if is_placed else moving.DECISIONS
@@ -162,5 +162,5 @@ def _text_of(body: list[str]) -> str:
     return bullets.Bullet("", {"id": ""}, [*body, ""], 0, len(body)).text
 
 
-def _is_twin(fact: Bullet, body: list[str], said: str) -> bool:
+def _says_the_same(fact: Bullet, body: list[str], said: str) -> bool:
     return not fact.superseded and fact.thread == bullets.checkbox(body[0]) and fact.text == said

@@ -15,7 +15,7 @@ CLOSED_THREAD_LINES = 6
 
 
 def needed(memory: Files, usage: Usage, policy: Policy) -> dict[str, list[str]]:
-    """Stems of stubs, and ids."""
+    """For each kind of question, the ids (or for stubs, the stems) that raise it."""
     live = memory.live
     copies = Counter(fact.id for fact in live + memory.archived)
     return {

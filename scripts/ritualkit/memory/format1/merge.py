@@ -41,7 +41,7 @@ class Merge:
         named = [{unit.key: unit for unit in side if unit.is_named} for side in sides]
         keys = {key for side in named for key in side}
         self._content = {key: self._named(*(side.get(key) for side in named)) for key in keys}
-        self._contest_successors(*named)
+        self._mark_rival_successors(*named)
         sides = [[u for u in side if self._content.get(u.key, True)] for side in sides]
         # What one side removed and is kept all the same counts as the other side's addition.
         sides[0] = [u for u in sides[0] if not u.is_named or all(u.key in side for side in named)]
@@ -63,7 +63,7 @@ class Merge:
                 merged = kept.lines  # The next review puts this copy in the other's place.
         return self._conflict(mine, other) if merged is None else merged
 
-    def _contest_successors(self, *sides: dict[str, Unit]) -> None:
+    def _mark_rival_successors(self, *sides: dict[str, Unit]) -> None:
         """Each side replaced one fact in its own way. Once it is archived, only they show that."""
         base, ours, theirs = sides
         rivals = _successors(theirs, base | ours)

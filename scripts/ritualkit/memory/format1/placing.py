@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -72,9 +73,7 @@ def replace(document: Document, fact: Bullet, lines: list[str]) -> Document:
 def set_entry(document: Document, key: str, value: str) -> Document:
     """A `- **key:** value` line of Project State."""
     if entry := document.entry(key):
-        first = document.lines[entry.start]
-        colon = first.index(":", first.lower().index(key)) + 1
-        label = first[: len(first) - len(first[colon:].lstrip("*_`"))]
+        label = re.findall(r"[^:]*:[*_`]*", document.lines[entry.start])[0]
         return document.replaced([(entry.start, entry.end, [f"{label} {value}"])])
     line = f"- **{key}:** {value}"
     if not document.entries:

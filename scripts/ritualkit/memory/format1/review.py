@@ -24,7 +24,7 @@ class Review:
         self._policy = policy
         self._now = now
         self._held = _just_touched(draft, usage, policy)
-        self.merged = self._drop_twins()
+        self.merged = self._drop_copies()
         self.reactivated = self._bring_back()
         self.archived = self._archive()
         self.refreshed = self._refresh()
@@ -34,22 +34,22 @@ class Review:
         is_held = fact.id in self._held and not fact.superseded
         return not is_held and decay.is_due_for_archive(fact, self._usage, self._policy)
 
-    def _drop_twins(self) -> list[str]:
+    def _drop_copies(self) -> list[str]:
         """A merge, or a killed run, leaves a fact twice. Only a redundant copy goes."""
         copies: dict[str, list[Bullet]] = {}
         for fact in self._draft.live + self._draft.archived:
             copies.setdefault(fact.id, []).append(fact)
         kept, spare = [], []
         for group in (group for group in copies.values() if len(group) > 1):
-            best = max(group, key=self._claim)
+            best = max(group, key=self._copy_rank)
             kept.append(best)
-            spare += [fact for fact in group if fact is not best and _says_all(best, fact)]
+            spare += [fact for fact in group if fact is not best and _covers(best, fact)]
         moving.index(self._draft, [(f, f.path) for f in kept if store.is_archive_path(f.path)])
         moving.unindex(self._draft, {f.id for f in kept if not store.is_archive_path(f.path)})
         moving.remove(self._draft, spare)
         return list(dict.fromkeys(fact.id for fact in spare))
 
-    def _claim(self, fact: Bullet) -> tuple[int, bool, bool, bool]:
+    def _copy_rank(self, fact: Bullet) -> tuple[int, bool, bool, bool]:
         """The fullest copy stays; then one that records an end; then the one in the right place."""
         is_archived = store.is_archive_path(fact.path)
         keeps_place = not is_archived and (fact.invariant or fact.pinned)
@@ -110,7 +110,7 @@ def stamp_for(session_stems: list[str], now: float) -> cadence.Stamp:
     return through or cadence.Stamp(clock.date(now))
 
 
-def _says_all(kept: Bullet, other: Bullet) -> bool:
+def _covers(kept: Bullet, other: Bullet) -> bool:
     has_links = set(other.links("superseded-by")) <= set(kept.links("superseded-by"))
     return other.text in kept.text and kept.superseded >= other.superseded and has_links
 

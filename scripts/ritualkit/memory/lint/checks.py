@@ -8,7 +8,7 @@ from typing import Literal
 from ritualkit import secrets
 from ritualkit.core.findings import Finding
 from ritualkit.memory.format1 import upkeep
-from ritualkit.memory.lint import damage, ledger
+from ritualkit.memory.lint import damage, session_logs
 from ritualkit.memory.lint.subject import Problem, Subject
 
 Level = Literal["error", "warning"]
@@ -33,10 +33,10 @@ CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = 
     ("continuity-bloat", "warning", upkeep.too_many_facts),
     ("continuity-bloat", "warning", upkeep.too_many_lines),
     ("closed-thread-bloat", "warning", upkeep.long_closed_threads),
-    ("auto-stub", "warning", ledger.waiting_stubs),
-    ("date-only-session", "warning", ledger.date_only),
-    ("misnamed-session", "warning", ledger.misnamed),
-    ("future-session", "warning", ledger.future_dated),
+    ("auto-stub", "warning", session_logs.waiting_stubs),
+    ("date-only-session", "warning", session_logs.date_only),
+    ("misnamed-session", "warning", session_logs.misnamed),
+    ("future-session", "warning", session_logs.future_dated),
     (secrets.CODE, "warning", damage.secret_material),
     # Last, since the checks above may be the first to open a file.
     ("unreadable", "error", damage.unreadable_files),

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from ritualkit.core import markdown
 from ritualkit.memory.reading import footers
 
 OPEN, CLOSED = "open", "closed"
-_BOXES = {"[ ]": OPEN, "[\xa0]": OPEN, "[x]": CLOSED, "[X]": CLOSED}
+# `[x](...)` is a link.
+_BOX = re.compile(r"(\[[ \xa0]\])|\[[xX]\](?!\()")
 
 
 class Bullet(NamedTuple):
@@ -93,10 +95,8 @@ class Bullet(NamedTuple):
 
 def checkbox(line: str) -> str | None:
     """`OPEN` or `CLOSED` if the line is a bullet with a checkbox."""
-    if "[" not in line or not markdown.marker_width(line.lstrip()):
-        return None
-    rest = markdown.after_marker(line)
-    return None if rest[3:4] == "(" and not rest[1].isspace() else _BOXES.get(rest[:3])
+    box = markdown.marker_width(line.lstrip()) and _BOX.match(markdown.after_marker(line))
+    return (OPEN if box[1] else CLOSED) if box else None
 
 
 def with_checkbox(line: str, state: str | None) -> str:

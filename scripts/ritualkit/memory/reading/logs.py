@@ -36,15 +36,17 @@ class Log(NamedTuple):
     @property
     def references(self) -> set[str]:
         """Every word of its references that could be an id. Intersect them with the known ids."""
-        has_fences = "```" in self.text or "~~~" in self.text
+        return ids_in(self.reference_text)
+
+    @property
+    def reference_text(self) -> str:
+        """What stands under its Memory References headings."""
         # Most of a log comes before its references, and matters only if it may open a fence.
+        has_fences = "```" in self.text or "~~~" in self.text
         first = 0 if has_fences else self.text.encode("ascii", "replace").lower().find(b"reference")
-        tail = self.text[self.text.rfind("\n", 0, max(first, 0)) + 1 :]
-        if first < 0 or "-" not in tail:
-            return set()
-        lines = tail.split("\n")
-        spans = reference_spans(lines, has_fences)
-        return ids_in("\n".join(line for start, end in spans for line in lines[start + 1 : end]))
+        lines = self.text[self.text.rfind("\n", 0, max(first, 0)) + 1 :].split("\n")
+        spans = reference_spans(lines)
+        return "\n".join(line for start, end in spans for line in lines[start + 1 : end])
 
 
 def read(root: str, stem: str) -> Log:
@@ -63,11 +65,11 @@ def each(root: str, only: Iterable[str] | None = None) -> Iterator[Log]:
     return (read(root, stem) for stem in (stems.listed(root) if only is None else only))
 
 
-def reference_spans(lines: list[str], has_fences: bool = True) -> list[tuple[int, int]]:
+def reference_spans(lines: list[str]) -> list[tuple[int, int]]:
     """Each Memory References section as a slice of `lines`, its heading included."""
     spans: list[tuple[int, int]] = []
     level = 0
-    for heading in _headings(lines, has_fences):
+    for heading in _headings(lines):
         name = heading.name if "memory" in heading.title.lower() else ""
         is_references = name.startswith(_REFERENCES)
         if level and (is_references or heading.level <= level or name == "memory review"):
@@ -89,9 +91,8 @@ def ids_in(content: str) -> set[str]:
     return words.union(part for part in parts if "-" in part)
 
 
-def _headings(lines: list[str], has_fences: bool) -> Iterator[headings.Heading]:
-    numbered = markdown.outside(lines) if has_fences else enumerate(lines)
-    for index, line in numbered:
+def _headings(lines: list[str]) -> Iterator[headings.Heading]:
+    for index, line in markdown.outside(lines):
         if "#" not in line and "---" not in line and "===" not in line:
             continue
         if heading := headings.at(index, line):
