@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.timing import BARE_START, Figure, command, medians
 from ritualkit import vendors
-from ritualkit.guard.judge import MAX_LENGTH, judge
+from ritualkit.guard.check import MAX_LENGTH, check
 from ritualkit.hooks.agent.guard import facts_for
 from tests.guard import hostile
 from tests.support.paths import DEV_CACHE, TOOLS
@@ -67,7 +67,7 @@ def _seconds(name: str, shell: str, size: int, root: str) -> float:
     text = hostile.text(name, size)
     gc.disable()  # As in a hook.
     start = time.process_time()
-    judge(text, shell, "safe", facts_for(text, root))
+    check(text, shell, "safe", facts_for(text, root))
     seconds = time.process_time() - start
     gc.enable()
     return seconds

@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 from ritualkit.guard import screen
-from ritualkit.guard.judge import judge
+from ritualkit.guard.check import check
+from ritualkit.guard.shell.machine import Observer
 from ritualkit.guard.shell.scope import Scope, Script
-from ritualkit.guard.shell.walk import Observer, Walker
+from ritualkit.guard.shell.walk import Walker
 from ritualkit.guard.verdict import Verdict
 from ritualkit.hooks.agent.guard import facts_for
 from tests.support.sandbox import Sandbox
@@ -18,7 +19,7 @@ def verdict(text, folder, profile="safe", shell="bash", granted=None):
     facts = facts_for(text, str(folder))
     if not screen.may_matter(text, facts.folder, facts.root):
         return Verdict()
-    return judge(text, shell, profile, facts, granted)
+    return check(text, shell, profile, facts, granted)
 
 
 def rule(text, folder, profile="safe", **options):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ritualkit.guard.judge import MAX_LENGTH, judge
+from ritualkit.guard.check import MAX_LENGTH, check
 from ritualkit.hooks.agent.guard import facts_for
 from tests.guard import hostile
 from tests.guard.asking import labelled, listed, rule
@@ -41,7 +41,7 @@ def test_damaged_commands_get_a_verdict(tmp_path, monkeypatch):
     for _ in range(ROUNDS):
         text = mutate(chance.choice(texts), texts, chance)
         shell = chance.choice(("bash", "bash", "powershell"))
-        denial = judge(text, shell, "strict", facts_for(text, str(tmp_path)), "main").denial
+        denial = check(text, shell, "strict", facts_for(text, str(tmp_path)), "main").denial
         rules.add(denial and denial.rule)
         assert denial is None or (denial.part + denial.reason).encode(), text
     assert {None, "strict", "unreadable", "switches-off", "hard-reset"} <= rules
@@ -58,7 +58,7 @@ def lines_run(text, shell, folder):
     facts, before = facts_for(text, str(folder)), sys.gettrace()
     sys.settrace(trace)
     try:
-        judge(text, shell, "safe", facts)
+        check(text, shell, "safe", facts)
     finally:
         sys.settrace(before)
     return count
@@ -67,7 +67,7 @@ def lines_run(text, shell, folder):
 @pytest.mark.parametrize("shell", ["bash", "powershell"])
 def test_steps_grow_no_faster_than_the_text(shell, tmp_path, monkeypatch):
     # The fixed allowance would hide the growth at these sizes.
-    monkeypatch.setattr("ritualkit.guard.shell.walk._ALLOWANCE", 2000)
+    monkeypatch.setattr("ritualkit.guard.shell.machine._ALLOWANCE", 2000)
     for name in hostile.SHAPES:
         small, large = (lines_run(hostile.text(name, n), shell, tmp_path) for n in (400, 1600))
         assert large < 5 * small, name

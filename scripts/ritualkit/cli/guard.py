@@ -18,7 +18,7 @@ from ritualkit.core import config, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.settings import SETTINGS
 from ritualkit.guard import screen, tips
-from ritualkit.guard.judge import judge
+from ritualkit.guard.check import check
 from ritualkit.guard.verdict import Verdict
 from ritualkit.hooks.agent import safeguards
 from ritualkit.hooks.agent.guard import facts_for
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     profile = args.profile or settings.valid().choice("guard.profile")
     verdict, facts = Verdict(), facts_for(text, os.getcwd())
     if screen.may_matter(text, facts.folder, facts.root):
-        verdict = judge(text, args.shell, profile, facts)
+        verdict = check(text, args.shell, profile, facts)
         if verdict.steps and not verdict.denial and profile != "off":
             verdict.denial = safeguards.foresee(verdict.steps, facts, settings)
     saves = _saves(verdict, settings)

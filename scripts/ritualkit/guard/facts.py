@@ -6,7 +6,9 @@ The rules ask only when the answer decides the verdict, and reach git and files 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from ritualkit.core import files, git
 from ritualkit.core.errors import GitError
@@ -33,9 +35,7 @@ class Facts:
         self.folder = os.path.realpath(folder)
         self._text = text.lower()
         self._find_hook_files = hook_files
-        self._hook_files: Sequence[str] | None = None
         self._is_stub = is_stub
-        self._words: set[str] | None = None
         self._mentions: dict[str, bool] = {}
         self._answers: dict[tuple[str, ...], str] = {}
         self._indexes: dict[str, dict[str, str]] = {}
@@ -46,18 +46,14 @@ class Facts:
         if self._home:
             self.git_dirs |= {self._home.git_dir, self._home.common_dir}
 
-    @property
+    @cached_property
     def words(self) -> set[str]:
         """The words of the whole text, in lower case."""
-        if self._words is None:
-            letters = (c if c.isalnum() else " " for c in screen.squeeze(self._text))
-            self._words = set("".join(letters).split())
-        return self._words
+        return set(re.findall(r"[^\W_]+", screen.squeeze(self._text)))
 
+    @cached_property
     def hook_files(self) -> Sequence[str]:
-        if self._hook_files is None:
-            self._hook_files = self._find_hook_files(self.root)
-        return self._hook_files
+        return self._find_hook_files(self.root)
 
     def mentions(self, phrase: str) -> bool:
         if phrase not in self._mentions:
@@ -160,8 +156,5 @@ class Facts:
 
 
 def _is_path(text: str) -> bool:
-    try:
-        os.fsencode(text)
-    except UnicodeEncodeError:
-        return False
-    return True
+    """JSON can carry half of a surrogate pair, which no file name holds."""
+    return not re.search("[\ud800-\udc7f\udd00-\udfff]", text)

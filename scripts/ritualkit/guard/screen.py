@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell import wrappers
+
 _SEPARATORS = ";&|()<>{}`$=,:![]\0"
 # Quotes and escapes can split a name, as in `g"i"t`, so they go.
 _PLAIN = str.maketrans(_SEPARATORS, " " * len(_SEPARATORS), "'\"\\^")
 # With all the characters of one of these, a name can be put together or spelt in escapes.
 _BUILDS_NAMES = ("$=", "$(", "`", "\\", "{,", "+'", '+"')
-_KIT_MARKS = ("ritual", "\\.", ".{", "-dir")
+_KIT_MARKS = ("ritual", ".pyz", "\\.", ".{", "-dir")
 MAX_WRAPPERS = 4
 
 
@@ -22,8 +24,6 @@ def may_matter(text: str, folder: str, root: str) -> bool:
         return True
     if any(all(mark in text for mark in marks) for marks in _BUILDS_NAMES):
         return True
-    from ritualkit.guard.shell import wrappers
-
     names = [word.rpartition("/")[2].removesuffix(".exe") for word in plain.split()]
     encoded = "pwsh" in names or "powershell" in names
     return encoded or sum(name in wrappers.STARTERS for name in names) > MAX_WRAPPERS

@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from ritualkit.guard.rules.effects import Effect
+from ritualkit.guard.rules.effects import OBJECTIONS, STRICT_ADVICE, Effect
 from ritualkit.guard.shell.tree import UNKNOWN
 
 _MAX_PART = 160
 
 
-class Denial:
-    """`rule` is a key of `OBJECTIONS`; `part` is the command that broke it."""
+class Denial(NamedTuple):
+    """`rule` is a key of `OBJECTIONS`; `command` is what broke it."""
 
-    def __init__(self, rule: str, part: str, detail: str = "") -> None:
-        self.rule = rule
-        self.part = _shorten(part)
-        self.detail = _shorten(detail)
+    rule: str
+    command: str
+    detail: str = ""
+
+    @property
+    def part(self) -> str:
+        return shorten(self.command)
 
     @property
     def reason(self) -> str:
-        from ritualkit.guard.rules.effects import OBJECTIONS
-
-        return OBJECTIONS[self.rule][0] + (f" ({self.detail})." if self.detail else ".")
+        return OBJECTIONS[self.rule][0] + (f" ({shorten(self.detail)})." if self.detail else ".")
 
     def instead(self, profile: str, spell: Callable[[str], str]) -> str:
         """`spell` gives one of the user's commands as they type it."""
-        from ritualkit.guard.rules.effects import OBJECTIONS, STRICT_ADVICE
-
         # The usual advice is to run another git command, which `strict` would block too.
         rule = self.rule if profile != "strict" or self.rule in STRICT_ADVICE else "strict"
         advice = OBJECTIONS[rule][1].format(commit=f"`{spell('commit')}`")
@@ -37,13 +37,12 @@ class Denial:
         return f"{advice}. If the user wants this very command, ask them to type `{toggle}`."
 
 
-class Step:
+class Step(NamedTuple):
     """A command that needs something saved before it runs, in the repository around `folder`."""
 
-    def __init__(self, part: str, folder: str, effect: Effect) -> None:
-        self.part = _shorten(part)
-        self.folder = folder
-        self.effect = effect
+    part: str
+    folder: str
+    effect: Effect
 
 
 class Verdict:
@@ -57,7 +56,7 @@ class Verdict:
             self.denial = Denial(rule, part, detail)
 
 
-def _shorten(text: str) -> str:
+def shorten(text: str) -> str:
     line = " ".join(text[: 4 * _MAX_PART].replace(UNKNOWN, "...").split())
     line = "".join(c if c.isprintable() else "?" for c in line)
     return line if len(line) <= _MAX_PART else line[: _MAX_PART - 3] + "..."

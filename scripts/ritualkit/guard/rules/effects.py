@@ -1,40 +1,28 @@
 """What a command would do, and the reasons for which one is blocked."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from ritualkit.guard.shell.tree import names
 
 
-class Effect:
-    """A command that only reads has none.
+class Effect(NamedTuple):
+    """A command that only reads has none."""
 
-    - `objection` is a key of `OBJECTIONS`: every profile blocks the command.
-    - `detail`: what in the command draws the objection, where that is not plain.
-    - `discards`: it may overwrite uncommitted work, so a checkpoint comes first.
-    - `folder`: where that work is, if not where the command runs.
-    - `restores`: the files that it overwrites from the index. A checkpoint must hold each.
-    - `deletes`: the branches whose tips are recorded first.
-    - `everyday`: `strict` allows it too.
-    """
-
-    def __init__(
-        self,
-        objection: str = "",
-        *,
-        detail: str = "",
-        discards: bool = False,
-        folder: str = "",
-        restores: Sequence[str] = (),
-        deletes: Sequence[str] = (),
-        everyday: bool = False,
-    ) -> None:
-        self.objection = objection
-        self.detail = detail
-        self.discards = discards or bool(restores)
-        self.folder = folder
-        self.restores = restores
-        self.deletes = deletes
-        self.everyday = everyday
+    # A key of `OBJECTIONS`: every profile blocks the command.
+    objection: str = ""
+    # What in the command draws the objection, where that is not plain.
+    detail: str = ""
+    # It may overwrite uncommitted work, so a checkpoint comes first.
+    discards: bool = False
+    # Where that work is, if not where the command runs.
+    folder: str = ""
+    # The files that it overwrites. A checkpoint must hold each.
+    restores: Sequence[str] = ()
+    # The branches whose tips are recorded first.
+    deletes: Sequence[str] = ()
+    # `strict` allows it too.
+    everyday: bool = False
 
 
 CHANGE = Effect()
@@ -115,14 +103,7 @@ OBJECTIONS = {
     ),
 }
 # The objections whose advice can be followed under `strict`.
-STRICT_ADVICE = (
-    "broad-restore",
-    "restore-from-commit",
-    "no-checkpoint",
-    "forced-clean",
-    "deleting-push",
-    "history",
-    "switches-off",
-    "too-deep",
-    "unreadable",
+STRICT_ADVICE = names(
+    "broad-restore restore-from-commit no-checkpoint forced-clean deleting-push history "
+    "switches-off too-deep unreadable"
 )

@@ -4,18 +4,9 @@ from __future__ import annotations
 
 from ritualkit.guard.rules.options import Options
 from ritualkit.guard.shell.scope import Command, resolve
-from ritualkit.guard.shell.tree import UNKNOWN
+from ritualkit.guard.shell.tree import UNKNOWN, names
 
-_VALUED = (
-    "-C",
-    "-c",
-    "--git-dir",
-    "--work-tree",
-    "--namespace",
-    "--config-env",
-    "--super-prefix",
-    "--attr-source",
-)
+_VALUED = names("-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source")
 _MEANS = {"--version": "version", "-v": "version", "--help": "help", "-h": "help"}
 _FALSE = ("false", "no", "off", "0", "")
 
@@ -36,19 +27,19 @@ class GitCall:
             "--git-dir": self.environment("GIT_DIR"),
             "--work-tree": self.environment("GIT_WORK_TREE"),
         }
-        self._options: Options | None = None
         # `git-reset` is the old spelling of `git reset`.
         self.read([command.name[4:], *command.args] if command.name != "git" else command.args)
 
     def read(self, args: list[str]) -> None:
         """Take the arguments after `git`, or those that an alias stands for."""
-        left, self._options = args[::-1], None
+        left = args[::-1]
         while left and left[-1] not in _MEANS and (left[-1].startswith("-") or left[-1] == UNKNOWN):
             name, glued, value = left.pop().partition("=")
             self.uncertain |= UNKNOWN in name
             self._global(name, left.pop() if name in _VALUED and not glued and left else value)
         word = left.pop() if left else "help"
         self.subcommand, self.args = _MEANS.get(word, word), left[::-1]
+        self.options = Options(self.subcommand, self.args)
         git_dir, tree = self._places.values()
         if (
             tree
@@ -59,14 +50,6 @@ class GitCall:
         elif tree or git_dir not in (None, ".git"):
             self.folder = UNKNOWN
         self._places = dict.fromkeys(self._places)
-
-    @property
-    def options(self) -> Options:
-        if self._options is None:
-            from ritualkit.guard.rules.options import Options
-
-            self._options = Options(self.subcommand, self.args)
-        return self._options
 
     def path(self, name: str) -> str:
         return resolve(self.folder, name)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 
 from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules import hooks
 from ritualkit.guard.rules.git_call import GitCall, is_false
 from ritualkit.guard.rules.writers import EDIT, REMOVE, WRITERS, values_of
-from ritualkit.guard.shell.scope import Command
+from ritualkit.guard.shell.scope import Command, program_name
 from ritualkit.guard.shell.tree import UNKNOWN
 
 SETTINGS = "ritual.toml"
@@ -37,6 +38,7 @@ _SWITCHES = {
     "[ritual]": ("git/config", ".gitconfig"),
     "hookspath": ("git/config", ".gitconfig"),
 }
+_KIT_PROGRAMS = ("ritual", "ritual.ps1", "ritual-kit", "ritualkit", "kit.pyz")
 _PROFILES = ("off", "safe", "strict")
 
 
@@ -70,11 +72,12 @@ def is_disturbed_by(call: GitCall, facts: Facts) -> bool:
 
 
 def _kit_arguments(command: Command) -> list[str] | None:
-    if command.name in ("ritual", "ritual-kit"):
+    """What follows Ritual's name, however it is started. None for another program."""
+    if command.name in _KIT_PROGRAMS:
         return command.args
     if command.name.startswith("python") or command.name == "py":
         for at, arg in enumerate(command.args[:12]):
-            if arg.removesuffix("/__main__.py").rpartition("/")[2] in ("ritualkit", "-mritualkit"):
+            if program_name(arg.removesuffix("/__main__.py")).removeprefix("-m") in _KIT_PROGRAMS:
                 return command.args[at + 1 :]
     return None
 
@@ -109,7 +112,7 @@ def is_protected(action: str, path: str, facts: Facts) -> bool:
     if inside == [SETTINGS] and action == EDIT:
         return bool(_GUARD_WORDS & facts.words)
     hidden = bool(inside) and inside[0].startswith(".") and inside[0] != ".git"
-    guarded = [*PROTECTED, *(facts.hook_files() if hidden else ())]
+    guarded = [*PROTECTED, *(facts.hook_files if hidden else ())]
     if any(_touches(action, inside, name) for name in guarded):
         return True
     return any(
@@ -136,8 +139,4 @@ def _touches(action: str, parts: list[str], protected: str) -> bool:
 
 
 def _matches(pattern: str, name: str) -> bool:
-    if "*" not in pattern and "?" not in pattern and "[" not in pattern:
-        return pattern == name
-    import fnmatch
-
     return len(pattern) < 64 and fnmatch.fnmatchcase(name, pattern)

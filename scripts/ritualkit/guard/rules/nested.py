@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ritualkit.guard.rules.git_call import GitCall
 from ritualkit.guard.shell import bash
-from ritualkit.guard.shell.scope import Command, Scope, Script, quote
+from ritualkit.guard.shell.scope import Scope, Script, Started, quote
 from ritualkit.guard.shell.tree import UNKNOWN, Simple, Text, UnreadableError
 
 
-def started_by(call: GitCall) -> Sequence[Command | Script]:
+def started_by(call: GitCall) -> Started:
     name, args = call.subcommand, call.args
     if name in ("rebase", "difftool"):
         texts = call.options.given.get("exec" if name == "rebase" else "extcmd", [])

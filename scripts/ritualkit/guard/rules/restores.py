@@ -67,7 +67,7 @@ def _from_index(call: GitCall, facts: Facts, names: list[str], everyday: bool) -
         known = broad and UNKNOWN not in call.path(broad[0])
         detail = f"`{broad[0]}` is not a file" if known else ""
         return Effect("broad-restore", detail=detail, discards=True)
-    return Effect(restores=files, everyday=everyday)
+    return Effect(discards=True, restores=files, everyday=everyday)
 
 
 def _named_file(call: GitCall, facts: Facts, name: str) -> str:

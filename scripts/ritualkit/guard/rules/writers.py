@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -51,17 +52,13 @@ def _move(args: list[str]) -> Writes:
 
 
 def _in_place(args: list[str]) -> Writes:
-    if not any(arg.startswith("--in") or _has_in_place_flag(arg) for arg in args):
+    # `-i`, alone or after flags that take no value.
+    if not any(re.match("--in|-[Enprsuzlwa0]*i", arg) for arg in args):
         return []
     # Only a substitution of some word is sure to leave alone the lines that it does not name.
-    scripts = [arg[2:].lstrip("^(") for arg in args if arg[:2] in ("s/", "s|", "s#", "s,", "s@")]
+    scripts = [arg[2:].lstrip("^(") for arg in args if re.match("s[/|#,@]", arg)]
     careful = bool(scripts) and all(script[:1].isalnum() for script in scripts)
     return _each(EDIT if careful else REPLACE)(args)
-
-
-def _has_in_place_flag(arg: str) -> bool:
-    """`-i`, alone or after flags that take no value."""
-    return arg.startswith("-") and arg[1:].lstrip("Enprsuzlwa0").startswith("i")
 
 
 def _chmod(args: list[str]) -> Writes:

@@ -77,11 +77,12 @@ class _Grammar(Commands):
         if self.keyword() in _CLOSERS:
             raise self.unexpected()
         if block := self._compound():
+            redirects = []
             self.blanks()
             while redirect := self.redirect():
-                block.redirects.append(redirect)
+                redirects.append(redirect)
                 self.blanks()
-            return block
+            return block._replace(redirects=redirects)
         if self._accept("function"):
             return self._function(self.required_word())
         command = self.simple()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ritualkit.guard.shell.bash_words import ENDS_WORD, Words
-from ritualkit.guard.shell.builtins import DECLARING
 from ritualkit.guard.shell.tree import (
+    DECLARING,
     DIGITS,
     NAME,
     Assignment,
@@ -17,7 +17,6 @@ from ritualkit.guard.shell.tree import (
     plain,
 )
 
-_BLANK = frozenset(" \t")
 _SUBSCRIPT = NAME | frozenset("$+-*")
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>")
 
@@ -30,11 +29,8 @@ class Commands(Words):
         self.in_substitution = False
 
     def blanks(self) -> None:
-        self.span(_BLANK)
-        while self.take("\\\n"):
-            self.span(_BLANK)
-        if self.sees("#"):
-            self.rest_of_line()
+        """Also continued lines, and a comment."""
+        self.match(r"(?:[ \t]|\\\n)*+(?:#[^\n]*)?")
 
     def blank_lines(self) -> None:
         self.blanks()
@@ -55,23 +51,24 @@ class Commands(Words):
         return UnreadableError(f"`{found[0]}` is out of place" if found else "it ends too early")
 
     def simple(self) -> Simple:
-        command, start, end = Simple(), self.at, self.at
+        words: list[Word] = []
+        assignments, redirects = [], []
+        start = end = self.at
         while True:
-            assigns = not command.words or plain(command.words[0]) in DECLARING
+            assigns = not words or plain(words[0]) in DECLARING
             if redirect := self.redirect():
-                command.redirects.append(redirect)
+                redirects.append(redirect)
             elif assigns and (assignment := self._assignment()):
-                command.assignments.append(assignment)
+                assignments.append(assignment)
             elif word := self.word():
-                command.words.append(word)
+                words.append(word)
             else:
                 break
             end = self.at
             self.blanks()
         if end == start:
             raise self.unexpected()
-        command.source = self.text[start:end]
-        return command
+        return Simple(words, self.text[start:end], assignments, redirects)
 
     def redirect(self) -> Redirect | None:
         start = self.at
@@ -125,7 +122,8 @@ class Commands(Words):
             lines.append(line + "\n")
         body = "".join(lines)
         with self:
-            redirect.word = [Text(body)] if inert else type(self)(body, self.nesting).interpolated()
+            parts = [Text(body)] if inert else type(self)(body, self.nesting).interpolated()
+        redirect.word[:] = parts
 
     def _heredoc_line(self, inert: bool) -> str:
         pieces: list[str] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell import escapes
 from ritualkit.guard.shell.tree import (
     DIGITS,
     MAX_NESTING,
@@ -142,8 +143,6 @@ class Words(Cursor):
         if self.take("{"):
             return [self._braced(quoted)]
         if not quoted and self.take("'"):
-            from ritualkit.guard.shell import escapes
-
             return [Text(escapes.decode(self._escaped_until("'")))]
         if not quoted and self.sees('"'):
             return []
@@ -168,12 +167,7 @@ class Words(Cursor):
         return Output(body, "whole" if quoted else "words")
 
     def _escaped_until(self, closer: str) -> str:
-        start, ends = self.at, frozenset("\\" + closer)
-        while True:
-            self.span(ends, inside=False)
-            if not self.take("\\"):
-                break
-            self.take(self.peek())
+        text = self.match(rf"(?:[^\\{closer}]|\\.)*+")
         if not self.take(closer):
             raise UnreadableError(f"a closing {closer} is missing")
-        return self.text[start : self.at - 1]
+        return text

@@ -1,27 +1,20 @@
-"""The commands that change the shell itself, and the way to the tables for all the others."""
+"""The commands that change the shell itself."""
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.scope import operands
-from ritualkit.guard.shell.tree import UNKNOWN, Simple, Text, Variable
+from collections.abc import Callable, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from ritualkit.guard.shell.expand import Expander
-    from ritualkit.guard.shell.scope import Command, Scope, Script
-    from ritualkit.guard.shell.tree import Assignment, Word
-    from ritualkit.guard.shell.walk import Walker
-
-# Builtins whose arguments are assignments.
-DECLARING = ("export", "local", "declare", "typeset", "readonly")
-# The commonest programs start nothing and print nothing known, so the tables need not load.
-_ORDINARY = frozenset(["git", "ls", "wc", "rg"])
+from ritualkit.guard.shell.expand import Expander
+from ritualkit.guard.shell.scope import Command, Scope, operands
+from ritualkit.guard.shell.tree import DECLARING, UNKNOWN, Assignment, Simple, Text, Variable, Word
 
 
 def assign(
-    assignments: list[Assignment], argv: list[str], expander: Expander, scope: Scope, maybe: bool
+    assignments: Sequence[Assignment],
+    argv: list[str],
+    expander: Expander,
+    scope: Scope,
+    maybe: bool,
 ) -> Scope:
     """Make a command's assignments, and give the scope in which it runs."""
     temporary = bool(assignments and argv) and argv[0] not in DECLARING
@@ -39,26 +32,6 @@ def assign(
         if exports or name != each.name:
             target.export(name)
     return target
-
-
-def started_by(command: Command, walker: Walker) -> Sequence[Command | Script]:
-    if command.name in _ORDINARY or command.name in _BUILTINS:
-        return ()
-    from ritualkit.guard.shell import launchers
-
-    return launchers.started_by(command, walker.files)
-
-
-def run(command: Command, walker: Walker) -> str | None:
-    """Apply a command to the shell, and give what it prints. None if that is not known."""
-    if command.name in _BUILTINS:
-        _BUILTINS[command.name](command)
-        return ""
-    if command.name in _ORDINARY:
-        return None
-    from ritualkit.guard.shell import printing
-
-    return printing.printed(command, walker)
 
 
 def _change_folder(command: Command) -> None:
@@ -139,7 +112,7 @@ def _alias(command: Command) -> None:
         command.scope.functions[name] = Simple([*words, [Variable("@", True)]], command.source)
 
 
-_BUILTINS: dict[str, Callable[[Command], None]] = {
+BUILTINS: dict[str, Callable[[Command], None]] = {
     **dict.fromkeys(["cd", "chdir", "set-location", "sl"], _change_folder),
     **dict.fromkeys(["pushd", "push-location"], _push_folder),
     **dict.fromkeys(["popd", "pop-location"], _pop_folder),

@@ -2,56 +2,41 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.tree import Cursor, Node, Redirect, Simple, Text
+import re
 
-_BLANK = frozenset(" \t\r")
+from ritualkit.guard.shell.tree import Cursor, Node, Redirect, Simple, Text, Word
+
+_BLANKS = r"[ \t\r]*"
 _SEPARATORS = frozenset("&|()\n")
-_ENDS_BARE = _BLANK | _SEPARATORS | frozenset('"^<>')
-_QUOTE = frozenset('"')
+_QUOTED = r'"([^"]*)"?|\^(.?)'
+_WORD = r'(?:[^ \t\r&|()\n"^<>]|"[^"]*"?|\^.?)*+'
 
 
 def parse(text: str) -> list[Node]:
     cursor = Cursor(text)
     body: list[Node] = []
     while cursor.peek():
-        start, command = cursor.at, Simple()
-        cursor.span(_BLANK | {"@"})
-        cursor.take("call ", "do ", "else ")
+        words: list[Word] = []
+        start, redirects = cursor.at, []
+        cursor.match(r"[ \t\r@]*(?:call |do |else )?")
         while cursor.peek() and cursor.peek() not in _SEPARATORS:
             operator = cursor.take("2>&", ">&", "2>", ">>", ">", "<")
-            cursor.span(_BLANK)
-            word = _word(cursor)
+            cursor.match(_BLANKS)
+            word = re.sub(_QUOTED, r"\1\2", cursor.match(_WORD), flags=re.DOTALL)
             if operator:
-                command.redirects.append(Redirect(operator.lstrip("2"), [Text(word)]))
+                redirects.append(Redirect(operator.lstrip("2"), [Text(word)]))
             elif word:
-                command.words.append([Text(word)])
-            cursor.span(_BLANK)
-        if text[start : cursor.at].lstrip().lower().startswith("set "):
-            command.words[0] = [Text("export")]
-        command.source = text[start : cursor.at]
-        body.append(command)
+                words.append([Text(word)])
+            cursor.match(_BLANKS)
+        source = text[start : cursor.at]
+        if source.lstrip().lower().startswith("set "):
+            words[0] = [Text("export")]
+        body.append(Simple(words, source, (), redirects))
         cursor.span(_SEPARATORS)
     return body
 
 
 def split(line: str) -> list[str]:
     """A program's arguments, as Windows splits them."""
-    words: list[list[str]] = [[]]
-    for position, piece in enumerate(line.split('"')):
-        first, *others = [piece] if position % 2 else piece.split(" ")
-        words[-1].append(first)
-        words += [[other] for other in others]
-    return [word for word in map("".join, words) if word]
-
-
-def _word(cursor: Cursor) -> str:
-    pieces = []
-    while True:
-        pieces.append(cursor.span(_ENDS_BARE, inside=False))
-        if cursor.take('"'):
-            pieces.append(cursor.span(_QUOTE, inside=False))
-            cursor.take('"')
-        elif cursor.take("^"):
-            pieces.append(cursor.take(cursor.peek()))
-        else:
-            return "".join(pieces)
+    words = (word.replace('"', "") for word in re.findall(r'(?:[^ "]|"[^"]*"?)+', line))
+    return [word for word in words if word]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.tree import ITEM, UNKNOWN, Output, Text, Variable
+import re
+from collections.abc import Callable, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.scope import Scope
-    from ritualkit.guard.shell.tree import Part, Word
-    from ritualkit.guard.shell.walk import Walker
+from ritualkit.guard.shell.machine import Machine
+from ritualkit.guard.shell.scope import Scope
+from ritualkit.guard.shell.tree import ITEM, UNKNOWN, Node, Output, Part, Text, Variable, Word
 
 _MAX_BRACED = 64
 
@@ -16,8 +15,16 @@ _MAX_BRACED = 64
 class Expander:
     """Expands words in one scope. Where a variable may hold several values, `choice` picks one."""
 
-    def __init__(self, walker: Walker, scope: Scope, choice: int = 0) -> None:
-        self._walker = walker
+    def __init__(
+        self,
+        machine: Machine,
+        capture: Callable[[list[Node], Scope], str],
+        scope: Scope,
+        choice: int = 0,
+    ) -> None:
+        self._machine = machine
+        # Runs the commands of a substitution, and gives what they print.
+        self._capture = capture
         self._scope = scope
         self._choice = choice
         self.choices = 1
@@ -25,7 +32,7 @@ class Expander:
     def fields(self, words: list[Word]) -> list[str]:
         return [field for word in words for each in _braces(word) for field in self._fields(each)]
 
-    def text(self, word: Word) -> str:
+    def text(self, word: Sequence[Part]) -> str:
         """One string, as for an assignment or a heredoc."""
         return "".join(" ".join(self._values(part)[0]) for part in self._tilde(word))
 
@@ -44,10 +51,12 @@ class Expander:
 
     def _is_empty_array(self, part: Part) -> bool:
         return (
-            isinstance(part, Variable) and "@" in (part.name, part.index) and not self._lookup(part)
+            isinstance(part, Variable)
+            and "@" in (part.name, part.subscript)
+            and not self._lookup(part)
         )
 
-    def _tilde(self, word: Word) -> Word:
+    def _tilde(self, word: Sequence[Part]) -> Sequence[Part]:
         first = word[0] if word else None
         if isinstance(first, Text) and not first.quoted and first.text.partition("/")[0] == "~":
             return [Variable("HOME", quoted=True), Text(first.text[1:]), *word[1:]]
@@ -68,14 +77,14 @@ class Expander:
         return values, splits
 
     def spend(self, values: list[str]) -> None:
-        self._walker.spend(sum(map(len, values)) + len(values))
+        self._machine.spend(sum(map(len, values)) + len(values))
 
     def _output(self, part: Output) -> list[str]:
         # PowerShell's brackets start no subshell.
         scope = self._scope if part.form == "items" else self._scope.child()
-        printed = self._walker.capture(part.body, scope)
+        printed = self._capture(part.body, scope)
         if part.form == "file":
-            return [self._walker.pipe_file(printed)]
+            return [self._machine.pipe_file(printed)]
         if part.form == "items":
             return printed.rstrip("\n" + ITEM).split(ITEM)
         return [printed.replace(ITEM, "\n").rstrip("\n")]
@@ -93,7 +102,7 @@ class Expander:
         return other if missing and "?" not in part.operator else values
 
     def _lookup(self, part: Variable) -> list[str]:
-        name, index = part.name, part.index or "0"
+        name, index = part.name, part.subscript or "0"
         if name == "PWD":
             return [self._scope.folder]
         if name in "@*":
@@ -102,12 +111,12 @@ class Expander:
             name, index = "@", str(int(name) - 1)
         choices = self._scope.choices(name)
         if not choices:
-            return [self._walker.guess(name)]
+            return [self._machine.observer.guess(name)]
         self.choices = max(self.choices, len(choices))
         values = choices[min(self._choice, len(choices) - 1)]
         if index in "@*":
             return values if index == "@" else [" ".join(values)]
-        if not (index.isascii() and index.isdigit() and len(index) < 4):
+        if not re.fullmatch("[0-9]{1,3}", index):
             return [UNKNOWN]
         return values[int(index) : int(index) + 1] or [UNKNOWN if UNKNOWN in values[-1:] else ""]
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeAlias
 
-from ritualkit.guard.shell import wrapped
-from ritualkit.guard.shell.scope import Command, Script, quote
+from ritualkit.guard.shell import windows, wrapped
+from ritualkit.guard.shell.scope import Command, Script, Started, quote
 from ritualkit.guard.shell.tree import UNKNOWN
 from ritualkit.guard.shell.wrappers import PROGRAMS, SHELLS, WINDOWS, WRAPPERS
 
-Started: TypeAlias = Sequence[Command | Script]
 Files: TypeAlias = dict[str, str]
 
 # How much of its input `xargs` is followed on. The rest counts as unknown.
@@ -27,8 +26,6 @@ def started_by(command: Command, files: Files) -> Started:
     if name in PROGRAMS:
         return wrapped.started_by(command)
     if name in WINDOWS:
-        from ritualkit.guard.shell import windows
-
         return windows.started_by(command)
     if name == UNKNOWN and command.args:
         # `$SUDO git ...`: a variable before a command is a wrapper, or empty.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ritualkit.guard.shell import cmd
 from ritualkit.guard.shell.powershell_words import ENDS_WORD, Words
 from ritualkit.guard.shell.tree import (
     NAME,
@@ -133,11 +134,8 @@ class _Grammar(Words):
             self.at = start
             return None
         value = self._assigned()
-        command = Simple(source=self.text[start : self.at])
-        command.assignments = [
-            Assignment("env:" * exported + name, [value], True, operator == "+=")
-        ]
-        return command
+        assignment = Assignment("env:" * exported + name, [value], True, operator == "+=")
+        return Simple([], self.text[start : self.at], [assignment])
 
     def _assigned(self) -> Word:
         """What follows `=` is a whole statement."""
@@ -153,37 +151,36 @@ class _Grammar(Words):
         return Pipeline(stages) if len(stages) > 1 else stages[0]
 
     def _command(self) -> Simple:
-        start, command = self.at, Simple()
+        words: list[Word] = []
+        redirects: list[Redirect] = []
+        start = self.at
         is_call = self.take("&", ". ") or not self.sees(_STARTS_EXPRESSION)
         self.blanks()
-        while self._argument(command):
+        while self._argument(words, redirects):
             self.blanks()
             # `$h['a'] = ...` and `$a, $b = ...`, whose values are not followed.
             if not is_call and self.take(*_ASSIGNS):
-                command.words.append([Opaque(self._assigned())])
+                words.append([Opaque(self._assigned())])
         if not self.sees("&&"):
             self.take("&")
-        command.source = self.text[start : self.at].strip()
         if not is_call:
-            command.words = [[Text("write-output")], *_evaluated(command.words)]
-        elif command.words and plain(command.words[0]).lower() in ("echo", "write"):
-            command.words[0] = [Text("write-output")]
-        return command
+            words = [[Text("write-output")], *_evaluated(words)]
+        elif words and plain(words[0]).lower() in ("echo", "write"):
+            words[0] = [Text("write-output")]
+        return Simple(words, self.text[start : self.at].strip(), (), redirects)
 
-    def _argument(self, command: Simple) -> bool:
+    def _argument(self, words: list[Word], redirects: list[Redirect]) -> bool:
         if self.take(","):
             self.blank_lines()
         elif self.take("--% "):
-            from ritualkit.guard.shell import cmd
-
             line = self.span(frozenset("\n|"), inside=False)
-            command.words += [[Text(word)] for word in cmd.split(line)]
+            words += [[Text(word)] for word in cmd.split(line)]
         elif self.sees(">") or (self.peek() in _STREAMS and self.peek(1) == ">"):
             descriptor, operator = self.span(_STREAMS), self.take(">>", ">&", ">")
             self.blanks()
-            command.redirects.append(Redirect(operator, self.word(), descriptor))
+            redirects.append(Redirect(operator, self.word(), descriptor))
         elif word := self.word():
-            command.words.append(word)
+            words.append(word)
         else:
             return False
         return True

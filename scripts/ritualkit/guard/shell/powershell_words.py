@@ -21,7 +21,6 @@ _ENDS_BARE = ENDS_WORD | frozenset("'\"`$")
 _ENDS_QUOTED = frozenset('"`$')
 _ENDS_HERE = frozenset("`$")
 _ENDS_INDEX = frozenset("[]'\"(")
-_BLANK = frozenset(" \t")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": " "}
 
 
@@ -32,16 +31,10 @@ class Words(Cursor):
         raise NotImplementedError
 
     def blanks(self) -> None:
-        while True:
-            self.span(_BLANK)
-            if not self.sees(("<#", "#", "`\n")):
-                return
-            if self.take("<#"):
-                self.until("#>")
-            elif self.sees("#"):
-                self.rest_of_line()
-            else:
-                self.take("`\n")
+        """Also continued lines, and comments."""
+        self.match(r"(?:[ \t]|`\n|#[^\n]*|<#.*?#>)*+")
+        if self.sees("<#"):
+            raise UnreadableError("a closing #> is missing")
 
     def blank_lines(self) -> None:
         self.blanks()
@@ -76,7 +69,7 @@ class Words(Cursor):
         start = self.at
         name = self.variable_name() if self.take("$", "@") else ""
         if name and (self.peek() in ENDS_WORD or self.peek() in ",.["):
-            return [Variable(name, quoted=True, index="@")]
+            return [Variable(name, quoted=True, subscript="@")]
         self.at = start
         return []
 
@@ -149,4 +142,4 @@ class Words(Cursor):
             return Output(self.statements(")"), "whole")
         self.take("$")
         name = self.variable_name()
-        return Variable(name, quoted=True, index="*") if name else Text("$")
+        return Variable(name, quoted=True, subscript="*") if name else Text("$")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from ritualkit.guard.shell.tree import UNKNOWN, Node
 
@@ -91,13 +93,16 @@ class Command:
         return Command(argv, scope or self.scope, self.stdin, self.source)
 
 
-class Script:
+class Script(NamedTuple):
     """Text that a command hands to a shell."""
 
-    def __init__(self, text: str, scope: Scope, dialect: str = "bash") -> None:
-        self.text = text
-        self.scope = scope
-        self.dialect = dialect
+    text: str
+    scope: Scope
+    dialect: str = "bash"
+
+
+# What a program goes on to run.
+Started: TypeAlias = Sequence[Command | Script]
 
 
 def operands(args: list[str]) -> list[str]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 Part: TypeAlias = "Text | Variable | Output | Opaque"
 Word: TypeAlias = list[Part]
@@ -13,105 +15,85 @@ UNKNOWN = "\0"
 # Ends each value in a PowerShell pipeline, where one value may span lines.
 ITEM = "\x1e"
 MAX_NESTING = 40
+# Builtins whose arguments are assignments.
+DECLARING = ("export", "local", "declare", "typeset", "readonly")
 
 
 class UnreadableError(Exception):
     """The text is not valid, or is too involved to follow."""
 
 
-class Text:
-    def __init__(self, text: str, quoted: bool = True) -> None:
-        self.text = text
-        self.quoted = quoted
+class Text(NamedTuple):
+    text: str
+    quoted: bool = True
 
 
-class Variable:
-    """`${name[index]<operator>operand}`."""
+class Variable(NamedTuple):
+    """`${name[subscript]<operator>operand}`."""
 
-    def __init__(
-        self,
-        name: str,
-        quoted: bool,
-        index: str = "",
-        operator: str = "",
-        operand: Word | None = None,
-    ) -> None:
-        self.name = name
-        self.quoted = quoted
-        self.index = index
-        self.operator = operator
-        self.operand = operand or []
+    name: str
+    quoted: bool
+    subscript: str = ""
+    operator: str = ""
+    operand: Sequence[Part] = ()
 
 
-class Output:
+class Output(NamedTuple):
     """What some commands print: whole, split into words or items, or as the name of a file."""
 
-    def __init__(self, body: list[Node], form: Literal["whole", "words", "items", "file"]) -> None:
-        self.body = body
-        self.form = form
+    body: list[Node]
+    form: Literal["whole", "words", "items", "file"]
 
 
-class Opaque:
+class Opaque(NamedTuple):
     """A value that is not worked out, such as a sum. The commands inside it still run."""
 
-    def __init__(self, inner: Word) -> None:
-        self.inner = inner
+    inner: Word
 
 
-class Assignment:
-    def __init__(
-        self, name: str, words: list[Word], array: bool = False, append: bool = False
-    ) -> None:
-        self.name = name
-        self.words = words
-        self.array = array
-        self.append = append
+class Assignment(NamedTuple):
+    name: str
+    words: list[Word]
+    array: bool = False
+    append: bool = False
 
 
-class Redirect:
+class Redirect(NamedTuple):
     """`word` names a file; after `<<` and `<<<` it is the text itself."""
 
-    def __init__(self, operator: str, word: Word, descriptor: str = "") -> None:
-        self.operator = operator
-        self.word = word
-        self.descriptor = descriptor
+    operator: str
+    word: Word
+    descriptor: str = ""
 
 
-class Simple:
-    def __init__(self, words: list[Word] | None = None, source: str = "") -> None:
-        self.words = words or []
-        self.source = source
-        self.assignments: list[Assignment] = []
-        self.redirects: list[Redirect] = []
+class Simple(NamedTuple):
+    words: list[Word]
+    source: str = ""
+    assignments: Sequence[Assignment] = ()
+    redirects: Sequence[Redirect] = ()
 
 
-class Pipeline:
-    def __init__(self, stages: list[Node]) -> None:
-        self.stages = stages
+class Pipeline(NamedTuple):
+    stages: list[Node]
 
 
-class Block:
+class Block(NamedTuple):
     """A `subshell` keeps its variables and folder to itself. A `maybe` block might not run."""
 
-    def __init__(
-        self, body: list[Node], kind: Literal["plain", "subshell", "maybe"] = "plain"
-    ) -> None:
-        self.body = body
-        self.kind = kind
-        self.redirects: list[Redirect] = []
+    body: list[Node]
+    kind: Literal["plain", "subshell", "maybe"] = "plain"
+    redirects: Sequence[Redirect] = ()
 
 
-class Loop:
-    def __init__(self, name: str, words: list[Word], body: list[Node]) -> None:
-        self.name = name
-        self.words = words
-        self.body = body
+class Loop(NamedTuple):
+    name: str
+    words: list[Word]
+    body: list[Node]
 
 
-class Function:
-    def __init__(self, name: str, body: Node) -> None:
-        self.name = name
-        self.body = body
+class Function(NamedTuple):
+    name: str
+    body: Node
 
 
 def evaluate(words: list[Word]) -> Simple:
@@ -165,6 +147,12 @@ class Cursor:
         self.at = end
         return text[start:end]
 
+    def match(self, pattern: str) -> str:
+        """Step over what a regular expression matches here, if anything."""
+        found = re.compile(pattern, re.DOTALL).match(self.text, self.at)
+        self.at = found.end() if found else self.at
+        return found[0] if found else ""
+
     def until(self, closer: str) -> str:
         end = self.text.find(closer, self.at)
         if end < 0:
@@ -173,9 +161,7 @@ class Cursor:
         return found
 
     def rest_of_line(self) -> str:
-        end = self.text.find("\n", self.at)
-        start, self.at = self.at, len(self.text) if end < 0 else end
-        return self.text[start : self.at]
+        return self.match(r"[^\n]*")
 
     def __enter__(self) -> None:
         """`with cursor:` marks one more level of nesting."""

@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.scope import Script
-from ritualkit.guard.shell.tree import ITEM, UNKNOWN
+import binascii
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.launchers import Started
-    from ritualkit.guard.shell.scope import Command
+from ritualkit.guard.shell import cmd
+from ritualkit.guard.shell.scope import Command, Script, Started
+from ritualkit.guard.shell.tree import ITEM, UNKNOWN, names
 
-_PWSH_VALUED = (
-    "executionpolicy",
-    "ep",
-    "workingdirectory",
-    "wd",
-    "outputformat",
-    "inputformat",
-    "windowstyle",
-)
+_PWSH_VALUED = names("executionpolicy ep workingdirectory wd outputformat inputformat windowstyle")
 _START_SWITCHES = ("wait", "nonewwindow", "passthru", "usenewenvironment", "loaduserprofile")
 
 
@@ -63,8 +53,6 @@ def _pwsh(command: Command) -> Started:
 
 
 def _decode(encoded: str) -> str:
-    import binascii
-
     try:
         return binascii.a2b_base64(encoded).decode("utf-16-le")
     except ValueError:
@@ -86,12 +74,12 @@ def _double_quote(word: str) -> str:
 
 def _parameters(args: list[str]) -> dict[str, list[str]]:
     """Those of `Start-Process`, by name or by position. `other` has the ones of no interest."""
-    names = ("filepath", "argumentlist", "workingdirectory")
-    given: dict[str, list[str]] = {name: [] for name in (*names, "other")}
+    wanted = ("filepath", "argumentlist", "workingdirectory")
+    given: dict[str, list[str]] = {name: [] for name in (*wanted, "other")}
     taking = ""
     for arg in args:
         option, _, glued = arg.lower().partition(":")
-        named = [name for name in names if len(option) > 2 and _is(option, name)]
+        named = [name for name in wanted if len(option) > 2 and _is(option, name)]
         if named or option == "-args":
             taking = named[0] if named else "argumentlist"
             if not glued:
@@ -110,8 +98,6 @@ def _parameters(args: list[str]) -> dict[str, list[str]]:
 
 def _start_process(command: Command) -> Started:
     """It joins the argument list with blanks, and the program splits that again."""
-    from ritualkit.guard.shell import cmd
-
     given = _parameters(command.args)
     scope = command.scope.child()
     scope.folder = scope.path("".join(given["workingdirectory"][:1]))

@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-from ritualkit.guard.shell.scope import Script, quote
+from ritualkit.guard.shell.scope import Command, Scope, Script, Started, quote
 from ritualkit.guard.shell.wrappers import WRAPPERS, Wrapper
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ritualkit.guard.shell.launchers import Started
-    from ritualkit.guard.shell.scope import Command, Scope
 
 # How many arguments may stand before a subcommand, as in `uv --offline run`.
 _MAX_OPTIONS = 16
@@ -19,7 +14,7 @@ class Arguments:
 
     def __init__(self, wrapper: Wrapper, args: list[str]) -> None:
         self.options: dict[str, str] = {}
-        self._valued = wrapper.valued.split()
+        self._valued = f"{wrapper.valued} {wrapper.folder} {wrapper.script}".split()
         left, operands = args[::-1], wrapper.operands
         while left:
             if left[-1] == "--":

@@ -1,46 +1,31 @@
 """Programs that run the command which follows their own options. One row adds one."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
 
-class Wrapper:
-    """Each argument lists options, with blanks between them.
+class Wrapper(NamedTuple):
+    """Each text lists options, with blanks between them."""
 
-    - `valued` take a value. So do `folder`, whose value is where the command runs, and `script`,
-      whose value is shell text.
-    - `inert` mean that nothing runs.
-    - `operands` is how many arguments of its own come before the command.
-    - `joins`: it joins the command's words and gives them to a shell.
-    - `after`: the command starts after one of these, wherever it stands.
-    - `packages`: the command may be a package with its version, as in `cross-env@7`.
-    - `several`: each word is a command line of its own.
-    - `again`: what follows is another subcommand of the same program.
-    """
-
-    def __init__(
-        self,
-        valued: str = "",
-        *,
-        folder: str = "",
-        script: str = "",
-        inert: str = "",
-        operands: int = 0,
-        joins: bool = False,
-        after: str = "",
-        packages: bool = False,
-        several: bool = False,
-        again: bool = False,
-    ) -> None:
-        self.valued = f"{valued} {folder} {script}"
-        self.folder = folder
-        self.script = script
-        self.inert = inert
-        self.operands = operands
-        self.joins = joins
-        self.after = after
-        self.packages = packages
-        self.several = several
-        self.again = again
+    # Options that take a value. So do `folder` and `script`.
+    valued: str = ""
+    # Its value is where the command runs.
+    folder: str = ""
+    # Its value is shell text.
+    script: str = ""
+    # With one of these, nothing runs.
+    inert: str = ""
+    # How many arguments of its own come before the command.
+    operands: int = 0
+    # It joins the command's words and gives them to a shell.
+    joins: bool = False
+    # The command starts after one of these, wherever it stands.
+    after: str = ""
+    # The command may be a package with its version, as in `cross-env@7`.
+    packages: bool = False
+    # Each word is a command line of its own.
+    several: bool = False
+    # What follows is another subcommand of the same program.
+    again: bool = False
 
 
 # As `operands`: every argument up to a `--`.
@@ -125,7 +110,7 @@ WRAPPERS = {
     **dict.fromkeys(["uv run", "uvx", "pipx run"], _UV),
     **dict.fromkeys(["npx", "npm exec", "npm x", "bunx", "bun x", "bun run"], _NPM),
     **dict.fromkeys(["pnpm", "pnpm exec", "pnpm dlx", "pnpx"], _PNPM),
-    "pnpm recursive": Wrapper(_PNPM.valued, again=True),
+    "pnpm recursive": Wrapper(f"{_PNPM.valued} {_PNPM.folder}", again=True),
     **dict.fromkeys(["conda run", "mamba run", "micromamba run"], _CONDA),
     **dict.fromkeys(["nix develop", "nix shell"], _NIX),
     **dict.fromkeys(["pipenv run", "hatch run", "rye run", "devbox run", "bundle exec"], _PLAIN),

@@ -9,7 +9,7 @@ from ritualkit import vendors
 from ritualkit.core import config, files, kit
 from ritualkit.guard import screen
 from ritualkit.guard.facts import Facts
-from ritualkit.guard.judge import judge
+from ritualkit.guard.check import check
 from ritualkit.guard.verdict import Denial
 from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
@@ -21,7 +21,7 @@ def before_shell(call: Call) -> events.Reply | None:
     if not screen.may_matter(event.command, event.cwd, call.repo.root):
         return None
     profile, facts = call.config.choice("guard.profile"), facts_for(event.command, event.cwd)
-    verdict = judge(event.command, event.shell, profile, facts)
+    verdict = check(event.command, event.shell, profile, facts)
     if verdict.denial is None and not verdict.steps:
         return None
     from ritualkit.commits import gate
@@ -31,7 +31,7 @@ def before_shell(call: Call) -> events.Reply | None:
         from ritualkit.hooks import babysitting
 
         if branch := babysitting.granted_branch(call.repo, event.session):
-            verdict = judge(event.command, event.shell, profile, facts, branch)
+            verdict = check(event.command, event.shell, profile, facts, branch)
     denial = verdict.denial if guarded else None
     if denial is None and verdict.steps:
         from ritualkit.hooks.agent import safeguards

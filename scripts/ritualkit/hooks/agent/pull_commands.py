@@ -3,9 +3,10 @@
 import os
 
 from ritualkit.core import kit, text
+from ritualkit.guard.shell.machine import Observer
 from ritualkit.guard.shell.scope import Command, Scope, Script
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
-from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
+from ritualkit.guard.shell.walk import TooDeepError, Walker
 from ritualkit.hooks.agent.call import Call
 from ritualkit.pulls import POLICY_FILE
 from ritualkit.pulls.github import address, opening

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 
 from ritualkit.guard import screen
 from ritualkit.guard.facts import Facts
-from ritualkit.guard.rules import reads
+from ritualkit.guard.rules import grant, hooks, kit, losses, nested, reads, writers
+from ritualkit.guard.rules.effects import DISCARD
 from ritualkit.guard.rules.git_call import GitCall
-from ritualkit.guard.shell.scope import Command, Scope, Script, quote
+from ritualkit.guard.shell.machine import Observer
+from ritualkit.guard.shell.scope import Command, Scope, Script, Started, quote
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
-from ritualkit.guard.shell.walk import Observer, TooDeepError, Walker
-from ritualkit.guard.verdict import Step, Verdict
+from ritualkit.guard.shell.walk import TooDeepError, Walker
+from ritualkit.guard.verdict import Step, Verdict, shorten
 
 # The most that Linux lets a client hand to `bash -c`.
 MAX_LENGTH = 128 << 10
 _MAX_ALIASES = 16
-_RUNS_COMMANDS = ("rebase", "difftool", "bisect", "submodule", "for-each-repo")
 # Variables that are taken to hold the usual thing, where the text does not set them.
 _GUESSES = {
     **dict.fromkeys(["GIT", "GIT_BIN", "GIT_CMD", "GIT_EXE", "GIT_PATH", "GIT_EXECUTABLE"], "git"),
@@ -29,12 +29,12 @@ _GUESSES = {
 _MISPLACED = ("push", "pull", "commit", "add", "checkout", "merge", "rebase", "stash")
 
 
-def judge(text: str, shell: str, profile: str, facts: Facts, granted: str | None = None) -> Verdict:
+def check(text: str, shell: str, profile: str, facts: Facts, granted: str | None = None) -> Verdict:
     """`granted` is the branch on which a babysitter may work under `strict`.
 
     The verdict's steps are complete even with a denial, for a caller that lets the command run.
     """
-    observer = _Judge(profile, facts, granted)
+    observer = _Checker(profile, facts, granted)
     if len(text) > MAX_LENGTH:
         observer.unreadable(text, f"it is over {MAX_LENGTH >> 10} KB")
         return observer.verdict
@@ -53,7 +53,7 @@ def judge(text: str, shell: str, profile: str, facts: Facts, granted: str | None
     return observer.verdict
 
 
-class _Judge(Observer):
+class _Checker(Observer):
     def __init__(self, profile: str, facts: Facts, granted: str | None) -> None:
         self.verdict = Verdict()
         self.source = ""
@@ -73,20 +73,16 @@ class _Judge(Observer):
 
     def give_up(self, rule: str, text: str, problem: str = "") -> None:
         """What cannot be checked may discard anything, should it be let through."""
-        from ritualkit.guard.rules.effects import DISCARD
-
         self.verdict.deny(rule, text, problem)
-        self.verdict.steps.append(Step(text, self._facts.folder, DISCARD))
+        self.verdict.steps.append(Step(shorten(text), self._facts.folder, DISCARD))
 
     def write(self, path: str, text: str, append: bool) -> None:
-        if "/." in path or "ritual" in path.lower():
-            from ritualkit.guard.rules import kit, writers
-
-            if kit.is_protected(writers.EDIT if append else writers.REPLACE, path, self._facts):
-                name = os.path.basename(path)
-                self.verdict.deny(
-                    "switches-off", self.source if name in self.source else f"> {name}"
-                )
+        action = writers.EDIT if append else writers.REPLACE
+        if ("/." in path or "ritual" in path.lower()) and kit.is_protected(
+            action, path, self._facts
+        ):
+            name = os.path.basename(path)
+            self.verdict.deny("switches-off", self.source if name in self.source else f"> {name}")
 
     def output(self, command: Command) -> str:
         """`cd "$(git rev-parse --show-toplevel)"` is followed, and so is the branch's name."""
@@ -102,27 +98,24 @@ class _Judge(Observer):
         }
         return places.get(question.removeprefix("rev-parse "), UNKNOWN)
 
-    def command(self, command: Command) -> Sequence[Command | Script]:
+    def command(self, command: Command) -> Started:
         self.source, last, self._last = command.source, self._last, command.argv
         name = command.name
         if name == "git" or (name.startswith("git-") and name[4:] in reads.CHANGING):
             return self._git(GitCall(command))
         if name in _MISPLACED and last[1:] == ["-u", "git", *command.argv]:
             return self._git(GitCall(command.then(["git", *command.argv])))
-        if self._facts.may_touch_kit:
-            from ritualkit.guard.rules import kit
-
-            if objection := kit.objection(command, self._profile, self._facts):
-                self.verdict.deny(objection, command.source)
+        if self._facts.may_touch_kit and (
+            rule := kit.objection(command, self._profile, self._facts)
+        ):
+            self.verdict.deny(rule, command.source)
         return ()
 
-    def _git(self, call: GitCall) -> Sequence[Command | Script]:
+    def _git(self, call: GitCall) -> Started:
         for _ in range(_MAX_ALIASES):
             alias = self._alias(call)
             if alias is None:
                 break
-            from ritualkit.guard.rules import nested
-
             if alias.startswith("!"):
                 repo = self._facts.repo(call.folder)
                 return [nested.alias_script(call, alias[1:], repo.root if repo else UNKNOWN)]
@@ -131,10 +124,6 @@ class _Judge(Observer):
             self._change(call)
         elif call.uncertain and self._profile == "strict":
             self.verdict.deny("strict", _spell(call), "its subcommand is known only when it runs")
-        if call.subcommand not in _RUNS_COMMANDS:
-            return ()
-        from ritualkit.guard.rules import nested
-
         return nested.started_by(call)
 
     def _alias(self, call: GitCall) -> str | None:
@@ -149,11 +138,9 @@ class _Judge(Observer):
         )
 
     def _change(self, call: GitCall) -> None:
-        from ritualkit.guard.rules import hooks, losses
-
         effect, part = losses.effect(call, self._facts), _spell(call)
         if effect.discards or effect.deletes:
-            self.verdict.steps.append(Step(part, effect.folder or call.folder, effect))
+            self.verdict.steps.append(Step(shorten(part), effect.folder or call.folder, effect))
         if call.subcommand == "config":
             key, value = hooks.setting(call)
             self._aliases[key] = value or ""
@@ -161,25 +148,14 @@ class _Judge(Observer):
             self.verdict.deny(effect.objection, part, effect.detail)
         elif cause := hooks.skipped_by(call):
             self.verdict.deny("skips-hooks", part, cause)
-        elif self._disturbs_kit(call):
+        elif self._facts.may_touch_kit and kit.is_disturbed_by(call, self._facts):
             self.verdict.deny("switches-off", part)
         elif self._profile == "strict" and not effect.everyday and not self._is_granted(call):
             hint = "`git checkout -- FILE` is allowed" if effect.restores else ""
             self.verdict.deny("strict", part, hint)
 
-    def _disturbs_kit(self, call: GitCall) -> bool:
-        if not self._facts.may_touch_kit:
-            return False
-        from ritualkit.guard.rules import kit
-
-        return kit.is_disturbed_by(call, self._facts)
-
     def _is_granted(self, call: GitCall) -> bool:
-        if not self._granted:
-            return False
-        from ritualkit.guard.rules import grant
-
-        return grant.covers(call, self._granted, self._facts)
+        return bool(self._granted and grant.covers(call, self._granted, self._facts))
 
 
 def _spell(call: GitCall) -> str:
