@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 
 from ritualkit.commits import gate
 from ritualkit.hooks.agent.call import Call
@@ -11,6 +12,7 @@ from ritualkit.pulls.babysit import local
 from ritualkit.skills import names
 from ritualkit.vendors.events import CONTEXT, Reply
 
+_OUR_CALL = r"""(?:ritual|kit\.pyz)\S{0,200}\s[\s"'\\]*+(hook|commit|amend)["'\\]*(?!\S)"""
 _NAMES = ("commit", "amend", "stop-commit", "toggle-allow-git")
 
 
@@ -58,10 +60,5 @@ def after_tool(call: Call) -> Reply | None:
 
 def _our_subcommand(command: str) -> str | None:
     """The first that matters here. A later one may be just the words of a commit message."""
-    if "ritual" not in command:
-        return None
-    words = [word.strip("\"'\\") for word in command.split() if word != "\\"]
-    for before, word in enumerate(words[1:]):
-        if word in ("hook", "commit", "amend") and "ritual" in words[before]:
-            return word
-    return None
+    found = re.search(_OUR_CALL, command)
+    return found[1] if found else None

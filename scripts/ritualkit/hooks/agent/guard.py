@@ -8,8 +8,8 @@ import os
 from ritualkit import vendors
 from ritualkit.core import config, files, kit
 from ritualkit.guard import screen
-from ritualkit.guard.facts import Facts
 from ritualkit.guard.check import check
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.verdict import Denial
 from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events

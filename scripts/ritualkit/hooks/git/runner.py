@@ -11,7 +11,7 @@ from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting
-from ritualkit.hooks.git import facts, skill_sync
+from ritualkit.hooks.git import commit_info, skill_sync
 from ritualkit.hooks.git.stub_capture import Capture
 from ritualkit.memory import policy, stems
 from ritualkit.memory.format1 import cadence
@@ -48,14 +48,14 @@ def _pre_commit(repo: Repo, settings: Config) -> int:
 
     if settings.flag("memory.enabled") and secret_guard.check(repo, settings):
         return 1
-    if _writes_stubs(repo, settings) and not facts.is_replaying(repo):
+    if _writes_stubs(repo, settings) and not commit_info.is_replaying(repo):
         _step(repo, "write the session stub", lambda: _stub_into_commit(repo, settings))
     return 0
 
 
 def _stub_into_commit(repo: Repo, settings: Config) -> list[str]:
     capture = Capture(repo, settings)
-    if facts.is_amending(repo):
+    if commit_info.is_amending(repo):
         capture.before_amend()
     if settings.choice("memory.stub") == "pre-commit" and not babysitting.is_quiet(repo):
         return capture.before_commit()
@@ -63,11 +63,11 @@ def _stub_into_commit(repo: Repo, settings: Config) -> list[str]:
 
 
 def _post_commit(repo: Repo, settings: Config) -> None:
-    if facts.is_replaying(repo):
+    if commit_info.is_replaying(repo):
         return
-    commit = facts.Commit(repo, "HEAD")
-    before, action = facts.last_move(repo, commit.hash)
-    if len(commit.parents) > 1 or facts.is_replay_action(action):
+    commit = commit_info.read(repo, "HEAD")
+    before, action = commit_info.last_move(repo, commit.hash)
+    if len(commit.parents) > 1 or commit_info.is_replay_action(action):
         return
     paths = commit.diff.paths
     _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, paths))
@@ -103,7 +103,9 @@ def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str
 
 def _post_rewrite(repo: Repo, settings: Config, args: list[str]) -> None:
     # An amend within a rebase is not final: the rebase reports its outcome, or is aborted.
-    if not _writes_stubs(repo, settings) or (args[:1] == ["amend"] and facts.is_replaying(repo)):
+    if not _writes_stubs(repo, settings) or (
+        args[:1] == ["amend"] and commit_info.is_replaying(repo)
+    ):
         return
     rows = [line.split() for line in sys.stdin.buffer.read().decode("ascii", "replace").split("\n")]
     Capture(repo, settings).follow({row[0]: row[1] for row in rows if len(row) >= 2})

@@ -7,8 +7,8 @@ from ritualkit.core import clock, files, state, text
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
-from ritualkit.hooks.git import facts
-from ritualkit.hooks.git.facts import Commit, Diff
+from ritualkit.hooks.git import commit_info
+from ritualkit.hooks.git.commit_info import Commit, Diff
 from ritualkit.memory import owed, stems, stubs
 from ritualkit.memory.writing import sessions, stub_text
 
@@ -36,7 +36,9 @@ class Capture:
             return []
         if not self._is_owed(commit):
             return []
-        if amended and not owed.work(facts.between(self._repo, amended, commit.hash), self._config):
+        if amended and not owed.work(
+            commit_info.between(self._repo, amended, commit.hash), self._config
+        ):
             return []
         with sessions.lock(self._repo.root):
             stem = self._current()
@@ -54,9 +56,9 @@ class Capture:
         """The opt-in: the stub goes into the commit under way."""
         repo, env = self._repo, os.environ
         author = env.get("GIT_AUTHOR_NAME", ""), env.get("GIT_AUTHOR_EMAIL", "")
-        revision = "HEAD^" if facts.is_amending(repo) else "HEAD"
+        revision = "HEAD^" if commit_info.is_amending(repo) else "HEAD"
         base = repo.ask("rev-parse", "--quiet", "--verify", revision)
-        diff = facts.staged(repo, base)
+        diff = commit_info.staged(repo, base)
         if owed.is_exempt_author(*author, self._config) or self._has_real_log(diff):
             return []
         if not owed.work_in_change(repo, diff.paths, self._config, base):
@@ -78,7 +80,7 @@ class Capture:
     def before_amend(self) -> None:
         """A stub that joins the very commit it names would carry a dead hash for ever."""
         head = self._repo.head()
-        for path in facts.staged(self._repo, head).added if head else []:
+        for path in commit_info.staged(self._repo, head).added if head else []:
             stub = self._stub(path)
             if stub and (old := stub_text.find(stub, head or "")):
                 with sessions.lock(self._repo.root):
@@ -105,7 +107,7 @@ class Capture:
         for key in stub_text.entries(stub):
             new = next((new for old, new in rewritten.items() if old.startswith(key)), key)
             if not new.startswith(key):
-                commit = facts.Commit(self._repo, new)
+                commit = commit_info.read(self._repo, new)
                 wanted = self._is_owed(commit) and not stub_text.find(stub, new)
                 stub = stub.replace(stub_text.entries(stub)[key], _entry(commit) if wanted else "")
         return stub
@@ -115,7 +117,7 @@ class Capture:
         entries = stub_text.entries(stub)
         hashes = [key for key in entries if key != stub_text.PENDING]
         if hashes and not (commit.parent or "").startswith(hashes[-1]):
-            for key in facts.abandoned(self._repo, hashes):
+            for key in commit_info.abandoned(self._repo, hashes):
                 stub = stub.replace(entries[key], "")
         return stub
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
+from ritualkit import secrets
 from ritualkit.core import markdown
 from ritualkit.memory import stubs
 from ritualkit.memory.writing import sessions
@@ -15,7 +17,6 @@ _SUMMARY = "**Lightweight:** auto-captured"
 _REFERENCES = "## Memory References"
 _NO_REFERENCES = "(none — auto-stub;"
 _MAX_SUBJECT = 200
-_CLUES = ("@", "home/", "users", "secret", "passw", "credential", "key", "token", "authoriz", "xox")
 
 
 def entry(short_hash: str, subject: str, diffstat: str) -> str:
@@ -82,19 +83,12 @@ def _entry(first_line: str, diffstat: str) -> str:
 
 
 def _masked(content: str) -> str:
-    """Our own stub must not trip the secret check. The scanner is loaded only on a suspicion."""
-    lower = content.lower()
-    is_code = any(len(w) > 19 or (len(w) > 10 and any(map(str.isdigit, w))) for w in lower.split())
-    if not (is_code or any(clue in lower for clue in _CLUES) or sum(map(str.isdigit, lower)) > 12):
-        return content
-    from ritualkit import secrets
-
+    """Our own stub must not trip the secret check."""
     return secrets.mask(content, personal=True)
 
 
 def _key(line: str) -> str:
     if line.rstrip() == _PENDING_LINE:
         return PENDING
-    short_hash = line.removeprefix("Commit `").partition("`")[0]
-    is_hash = len(short_hash) >= 4 and not short_hash.strip("0123456789abcdef")
-    return short_hash if line.startswith("Commit `") and is_hash else ""
+    found = re.match(r"Commit `([0-9a-f]{4,})`", line)
+    return found[1] if found else ""

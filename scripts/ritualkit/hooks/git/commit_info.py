@@ -1,6 +1,8 @@
 """What the git hooks need to know about a commit, in as few calls of git as will do."""
 
 import os
+import re
+from typing import NamedTuple
 
 from ritualkit.core import changes, clock
 from ritualkit.core.git import Repo
@@ -8,53 +10,58 @@ from ritualkit.core.git import Repo
 # Plumbing, which a user's `log.*`, `diff.*` and colour settings do not reach.
 _DIFF = ("-z", "-r", "-M", "--raw", "--stat=100", "--stat-count=40", "--no-color")
 _PLAIN_NAMES = ("-c", "core.quotePath=false")
-_FIELDS = ("%H", "%h", "%P", "%an", "%ae", "%s")
+_FORMAT = "--format=%H%x00%h%x00%an%x00%ae%x00%s%x00%P%x00"
 _REPLAY_FILES = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD")
 _REPLAY_ACTIONS = ("rebase", "cherry-pick", "merge", "commit (merge)", "commit (cherry-pick)")
 
 
-class Diff:
-    """`paths` holds both names of a rename; `written` those that were added or edited."""
-
-    def __init__(self, output: str) -> None:
-        self.paths: list[str] = []
-        self.written: list[str] = []
-        self.added: list[str] = []
-        self.stat = ""
-        fields = iter(output.split("\0"))
-        for field in fields:
-            if not field.lstrip("\n").startswith(":"):
-                self.stat += field.lstrip("\n")
-                continue
-            status = field.rpartition(" ")[2]
-            self.paths += [next(fields) for _ in range(2 if status[0] == "R" else 1)]
-            if status not in ("D", "R100"):
-                self.written.append(self.paths[-1])
-            if status[0] in "AR":
-                self.added.append(self.paths[-1])
+class Diff(NamedTuple):
+    # Both names of a rename.
+    paths: list[str]
+    # Those that were added or edited.
+    written: list[str]
+    added: list[str]
+    stat: str
 
 
-class Commit:
-    def __init__(self, repo: Repo, revision: str) -> None:
-        layout = "--format=" + "".join(f"{field}%x00" for field in _FIELDS)
-        options = ("--root", "--always", "--abbrev", "--encoding=UTF-8", layout, *_DIFF)
-        # Git would read the whole index first, and has no use for it here.
-        no_index = {"GIT_INDEX_FILE": os.path.join(repo.state_dir, "no-index")}
-        output = repo.git(*_PLAIN_NAMES, "diff-tree", *options, revision, "--", env=no_index)
-        *head, rest = output.split("\0", len(_FIELDS))
-        self.hash, self.short_hash, parents, self.author, self.email, self.subject = head
-        self.parents = parents.split()
-        self.diff = Diff(rest.lstrip("\0").removeprefix("---"))
+class Commit(NamedTuple):
+    hash: str
+    short_hash: str
+    author: str
+    email: str
+    subject: str
+    parents: list[str]
+    diff: Diff
 
     @property
     def parent(self) -> str | None:
         return self.parents[0] if self.parents else None
 
 
+def read(repo: Repo, revision: str) -> Commit:
+    options = ("--root", "--always", "--abbrev", "--encoding=UTF-8", _FORMAT, *_DIFF)
+    # Git would read the whole index first, and has no use for it here.
+    no_index = {"GIT_INDEX_FILE": os.path.join(repo.state_dir, "no-index")}
+    output = repo.git(*_PLAIN_NAMES, "diff-tree", *options, revision, "--", env=no_index)
+    full, short, author, email, subject, parents, rest = output.split("\0", 6)
+    diff = _parse_diff(rest.lstrip("\0").removeprefix("---"))
+    return Commit(full, short, author, email, subject, parents.split(), diff)
+
+
+def _parse_diff(output: str) -> Diff:
+    files, stat = changes.parse(output)
+    return Diff(
+        list(dict.fromkeys(path for file in files for path in (file.old_path, file.path))),
+        [file.path for file in files if file.status not in ("D", "R100")],
+        [file.path for file in files if file.status[0] in "AR"],
+        stat.lstrip("\n"),
+    )
+
+
 def staged(repo: Repo, base: str | None) -> Diff:
     """What the commit under way changes. Git points the hook at the index that it will commit."""
     base = base or changes.empty_tree(repo)
-    return Diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
+    return _parse_diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
 
 
 def between(repo: Repo, old: str, new: str) -> list[str]:
@@ -74,18 +81,9 @@ def is_replaying(repo: Repo) -> bool:
 
 def last_move(repo: Repo, head: str) -> tuple[str, str]:
     """Where HEAD was before, and git's name for the action. Both are empty without a reflog."""
-    try:
-        with open(os.path.join(repo.git_dir, "logs", "HEAD"), "rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - (1 << 16)))
-            line = file.read().rstrip(b"\n").rpartition(b"\n")[2].decode("utf-8", "replace")
-    except OSError:
-        # Another kind of reference store, or no reflog at all.
-        rows = repo.run("log", "-g", "-2", "--no-show-signature", "--format=%H %gs").text
-        newest, _, before = rows.partition("\n")
-        line = before.partition(" ")[0] + " " + newest.replace(" ", "\t", 1)
-    hashes, _, message = line.partition("\t")
-    old, new, *_ = [*hashes.split(" "), ""]
-    return (old, message.partition(":")[0]) if new == head else ("", "")
+    rows = repo.run("log", "-g", "-2", "--no-show-signature", "--format=%H %gs", "HEAD", "--").text
+    found = re.match(rf"{head} ([^:\n]*).*\n?(\w*)", rows)
+    return (found[2], found[1]) if found else ("", "")
 
 
 def is_replay_action(action: str) -> bool:
