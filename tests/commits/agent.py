@@ -38,7 +38,7 @@ class Agent:
 
     def hook(self, kind, extra=None, **facts):
         """What the model is told, for the clients that answer as Claude Code does."""
-        name = next(name for name, one in self.vendor.hooks.items() if one == kind)
+        name = next(name for name, one in self.vendor.hooks.items() if one.kind == kind)
         reply = json.loads(self.raw(name, self.payload(**facts) | (extra or {})) or "{}")
         return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
@@ -59,7 +59,7 @@ class Agent:
 
     def type(self, name, arguments=""):
         """The user types a command."""
-        if events.COMMAND not in self.vendor.hooks.values():
+        if all(hook.kind != events.COMMAND for hook in self.vendor.hooks.values()):
             return self.hook(
                 events.PROMPT, prompt=f"{self.vendor.command_prefix}{name} {arguments}"
             )

@@ -228,11 +228,12 @@ def announce_long_ago(shop, monkeypatch):
         gate.begin_hook_call(shop.repo, "one")
 
 
-def test_the_agents_own_call_of_the_hook_opens_nothing(unguarded, shop):
-    unguarded.before(FORGERY)
+@pytest.mark.parametrize("forgery", [FORGERY, "python3 kit.pyz hook claude Stop"])
+def test_the_agents_own_call_of_the_hook_opens_nothing(unguarded, shop, forgery):
+    unguarded.before(forgery)
     unguarded.type("commit")
     assert unguarded.commit().returncode == 1
-    unguarded.after(FORGERY)
+    unguarded.after(forgery)
     assert unguarded.commit().returncode == 1
     unguarded.type("commit")
     assert unguarded.commit().returncode == 0

@@ -75,7 +75,7 @@ def _kit_arguments(command: Command) -> list[str] | None:
     """What follows Ritual's name, however it is started. None for another program."""
     if command.name in _KIT_PROGRAMS:
         return command.args
-    if command.name.startswith("python") or command.name == "py":
+    if command.name.startswith("python") or command.name in ("py", ".", "source"):
         for at, arg in enumerate(command.args[:12]):
             if program_name(arg.removesuffix("/__main__.py")).removeprefix("-m") in _KIT_PROGRAMS:
                 return command.args[at + 1 :]
