@@ -12,6 +12,7 @@ from typing import NamedTuple
 _BLANKS = " \t\xa0\u202f"
 _MARKER = re.compile(rf"(?:[-*+]|[0-9]{{1,9}}[.)])[{_BLANKS}]")
 _MARK = re.compile(r"(`{3,}+(?!.*`)|~{3,})(.*)")
+_CONFLICT = re.compile(r"([<>|])\1{6}(?!\1)")
 _COMMENT = re.compile(r" {0,3}<!--")
 
 
@@ -76,6 +77,11 @@ def fenced(content: str, language: str = "") -> str:
     longest = max(map(len, re.findall("`+", content)), default=0)
     mark = "`" * max(3, longest + 1)
     return f"{mark}{language}\n{content}\n{mark}"
+
+
+def conflict_line(lines: Sequence[str]) -> int | None:
+    """The first line, counted from 1, that a merge left unresolved."""
+    return next((number for number, line in enumerate(lines, 1) if _CONFLICT.match(line)), None)
 
 
 def indent(line: str) -> int:

@@ -20,6 +20,8 @@ class Policy(NamedTuple):
     working_window: int = 3
     active_window: int = 8
     archive_window: int = 20
+    # In format 2, a fact fades only once it has been idle for this many days as well.
+    archive_after_days: int = 30
     review_every: int = 10
     continuity_max_facts: int = 30
     continuity_max_lines: int = 600

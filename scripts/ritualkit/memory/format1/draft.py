@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 from collections.abc import Iterable
 
 from ritualkit.core import files
-from ritualkit.core.errors import RefusalError, RitualError
-from ritualkit.core.kit import COMMAND
+from ritualkit.core.errors import RefusalError
+from ritualkit.memory.model import unknown_id
 from ritualkit.memory.reading import documents, store
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
@@ -77,20 +76,12 @@ def find(memory: store.Files, fact_id: str) -> Bullet:
     known = every_fact(memory)
     if found := next((fact for fact in known if fact.id == fact_id), None):
         return found
-    raise unknown_id(fact_id, (fact.id for fact in known))
+    raise unknown_id(fact_id, [fact.id for fact in known])
 
 
 def every_fact(memory: store.Files) -> list[Bullet]:
     vision = memory.vision
     return [*memory.live, *memory.archived, *(vision.facts if vision else [])]
-
-
-def unknown_id(fact_id: str, known: Iterable[str]) -> RitualError:
-    ids = list(known)
-    close = difflib.get_close_matches(fact_id, ids, n=1, cutoff=0.75)
-    close += [name for name in ids if f"-{fact_id.lower()}-" in f"-{name}-"]
-    hint = f"Did you mean `{close[0]}`?" if close else f"Find its id with `{COMMAND} recall WORDS`."
-    return RitualError(f"memory/ has no fact or thread `{fact_id}`. {hint}")
 
 
 def refuse_conflict(document: Document | None) -> None:

@@ -96,7 +96,7 @@ def facts_in(block: Block, lines: list[str], path: str) -> list[bullets.Bullet]:
         end = block.end if number == len(block.footers) - 1 else footer + 1
         while not lines[start].strip():
             start += 1
-        has_open_task = _ends_open([lines[index] for index in own])
+        has_open_task = bullets.ends_open([lines[index] for index in own])
         found.append(bullets.Bullet(path, fields, lines[start:end], start, footer, has_open_task))
         start = end
     return found
@@ -108,14 +108,3 @@ def _is_group(block: Block, lines: list[str], items: list[int]) -> bool:
         return False
     margin = markdown.indent(lines[items[1]])
     return all(markdown.indent(lines[index]) > margin for index, _ in block.footers)
-
-
-def _ends_open(items: list[str]) -> bool:
-    """Whether the last checkbox is open, with no plain bullet beside or above it since."""
-    open_at = -1
-    for line in items:
-        if box := bullets.checkbox(line):
-            open_at = markdown.indent(line) if box == bullets.OPEN else -1
-        elif markdown.indent(line) <= open_at:
-            open_at = -1
-    return open_at >= 0

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import NamedTuple
 
 from ritualkit.core import markdown
+from ritualkit.memory import facts
 from ritualkit.memory.reading import footers
 
-OPEN, CLOSED = "open", "closed"
+OPEN, CLOSED = facts.OPEN, facts.CLOSED
+
 # `[x](...)` is a link.
 _BOX = re.compile(r"(\[[ \xa0]\])|\[[xX]\](?!\()")
 
@@ -76,16 +79,40 @@ class Bullet(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What it says, on one line: no bullet, checkbox or footer, and single spaces."""
+        """What it says, on one line."""
+        return " ".join(self.body.split())
+
+    @property
+    def body(self) -> str:
+        """What it says, with its own line breaks, and without bullet, checkbox or footer."""
         lines = list(self.lines)
         at = self.footer - self.start
         start, end = footers.span(lines[at]) or (0, 0)
-        lines[at] = lines[at][:start] + lines[at][end:]
+        lines[at] = (lines[at][:start] + lines[at][end:]).rstrip()
         if lines[0].lstrip().startswith(">"):
-            lines = [line.lstrip("> ") for line in lines]
+            lines = [re.sub(r"^\s*> ?", "", line) for line in lines]
         lines[at + 1 :] = [line for line in lines[at + 1 :] if not line.lstrip().startswith("<!--")]
-        lines[0] = markdown.after_marker(lines[0])[3 if self.thread else 0 :]
-        return " ".join(" ".join(lines).split())
+        if at and not lines[at].strip():
+            del lines[at]
+        return unbulleted(lines)
+
+    def as_fact(self, in_archive: bool) -> facts.Fact:
+        return facts.Fact(
+            id=self.id,
+            text=self.body,
+            path=self.path,
+            line=self.start + 1,
+            fields=self.fields,
+            section=self.section,
+            thread=self.thread or "",
+            invariant=self.invariant,
+            pinned=self.pinned,
+            superseded=self.superseded,
+            superseded_by=self.links("superseded-by"),
+            supersedes=self.links("supersedes"),
+            paths=facts.split_globs(self.fields.get("paths", "")),
+            in_archive=in_archive,
+        )
 
     def is_edit_of(self, old: Bullet) -> bool:
         """Shortening a closed thread is none: it is no use, and must not keep it from fading."""
@@ -93,10 +120,27 @@ class Bullet(NamedTuple):
         return not is_shortened and (self.text, self.thread) != (old.text, old.thread)
 
 
+def unbulleted(lines: list[str]) -> str:
+    """A bullet's text, moved to the margin, without its marker and checkbox."""
+    first = markdown.after_marker(lines[0])[3 if checkbox(lines[0]) else 0 :]
+    return "\n".join([first.lstrip(), textwrap.dedent("\n".join(lines[1:]))]).strip()
+
+
 def checkbox(line: str) -> str | None:
     """`OPEN` or `CLOSED` if the line is a bullet with a checkbox."""
     box = markdown.marker_width(line.lstrip()) and _BOX.match(markdown.after_marker(line))
     return (OPEN if box[1] else CLOSED) if box else None
+
+
+def ends_open(lines: list[str]) -> bool:
+    """Whether the last checkbox is open, with no plain bullet beside or above it since."""
+    open_at = -1
+    for _, line in markdown.outside(lines) if any("[" in line for line in lines) else ():
+        if box := checkbox(line):
+            open_at = markdown.indent(line) if box == OPEN else -1
+        elif markdown.marker_width(line.lstrip()) and markdown.indent(line) <= open_at:
+            open_at = -1
+    return open_at >= 0
 
 
 def with_checkbox(line: str, state: str | None) -> str:

@@ -31,7 +31,6 @@ _USUAL = (
     "user preferences",
     "team members",
 )
-_CONFLICT_MARKERS = ("<" * 7, ">" * 7, "|" * 7)
 
 
 class Entry(NamedTuple):
@@ -77,10 +76,7 @@ class Document:
     @property
     def conflict_line(self) -> int | None:
         """The first line, counted from 1, that a merge left unresolved."""
-        for number, line in enumerate(self.lines, 1):
-            if line.startswith(_CONFLICT_MARKERS) and line[7:8] != line[0]:
-                return number
-        return None
+        return markdown.conflict_line(self.lines)
 
     def text_of(self, block: blocks.Block) -> str:
         """What a block says, on one line and without its bullet."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from ritualkit.core import markdown
-from ritualkit.memory.reading import headings
+import re
 
-_LABELS = ("**agent:**", "**user:**", "**type:**", "**date:**")
-_LIGHT = "**lightweight:**"
+from ritualkit.core import markdown
+from ritualkit.memory.reading import headings, labels
+
+_LABELS = tuple(f"**{name}:**" for name in labels.KNOWN)
+_LABELLED_PARAGRAPH = rf"(?im)^\*\*(?:{'|'.join(labels.KNOWN)}):\*\*.*(?:\n(?!#+ ).+)*"
 _SUMMARIES = ("summary", "what we did", "what was done", "what happened")
-_ENOUGH = 2000
 _JOINERS = "\u200c\u200d"  # Not printable, but part of Persian words and of emoji.
 
 
@@ -27,17 +28,17 @@ def clip(content: str, limit: int) -> str:
 
 def of_log(log: str) -> str:
     """Its one-line form, else its summary, else its first prose, else the user's request."""
-    prose = _prose(log)
-    light = _light([line for _, line in markdown.outside(log.split("\n"))])
-    body = [
-        (heading, line)
-        for heading, line in prose
-        if not line.lower().startswith(_LABELS) and not heading.startswith("memory reference")
-    ]
+    head = labels.of(log)
+    if light := head.get("lightweight"):
+        return light
+    # A formatter may have wrapped the labelled lines, so their whole paragraph is passed over.
+    body = _without_references(_prose(re.sub(_LABELLED_PARAGRAPH, "", log, count=1)))
     summary = [line for heading, line in body if heading.startswith(_SUMMARIES)]
     sections = [line for heading, line in body if not heading.startswith("session")]
-    chosen = light or summary or sections or [line for _, line in body] or [label(log, "user")]
-    return _joined(chosen).replace("**", "")
+    chosen = summary or sections or [line for _, line in body]
+    if chosen or head.get("user"):
+        return _joined(chosen) or head["user"]
+    return _joined([line for _, line in _without_references(_prose(log))])
 
 
 def of_vision(vision: str) -> str:
@@ -54,15 +55,12 @@ def label(log: str, name: str) -> str:
     return next(found, start)[len(start) :].strip()
 
 
-def _light(lines: list[str]) -> list[str]:
-    """The `**Lightweight:**` paragraph, which may be wrapped."""
-    found: list[str] = []
-    for line in lines:
-        if found and (not line.strip() or line.startswith(("#", "**"))):
-            break
-        if found or line.lower().startswith(_LIGHT):
-            found.append(line if found else line[len(_LIGHT) :])
-    return found
+def _without_references(prose: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [
+        (heading, line)
+        for heading, line in prose
+        if not line.lower().startswith(_LABELS) and not heading.startswith("memory reference")
+    ]
 
 
 def _prose(content: str) -> list[tuple[str, str]]:
@@ -77,4 +75,4 @@ def _prose(content: str) -> list[tuple[str, str]]:
 
 
 def _joined(lines: list[str]) -> str:
-    return " ".join(lines[:100]).strip()[:_ENOUGH]
+    return " ".join(lines).strip()

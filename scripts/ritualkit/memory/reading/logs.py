@@ -6,16 +6,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ritualkit.core import markdown, text
 from ritualkit.core.text import UnreadableError
-from ritualkit.memory import stems, stubs
-from ritualkit.memory.reading import headings
+from ritualkit.memory import caches, stems, stubs
+from ritualkit.memory.reading import gists, headings, labels
 
 _REFERENCES = "memory reference"
+_NAMED = ("person", "agent", "branch")
+# A file written by hand may have an id with no hyphen. That counts as an item of a list.
+_ONE_WORD_ID = re.compile(r"(?m)[:,]\s+[`\[]{0,2}(\w+)[`\]]{0,2}(?=,|$)")
 _WORD = re.compile(r"[^\W_]+(?:[-._][^\W_]+)*")
+
+
+class Session(NamedTuple):
+    """What is kept of a log. `person` is empty where it names none."""
+
+    stem: str
+    is_stub: bool = False
+    person: str = ""
+    agent: str = ""
+    branch: str = ""
+    # Every word of its references that could be an id.
+    references: Sequence[str] = ()
+
+    @property
+    def path(self) -> str:
+        return stems.path(self.stem)
 
 
 class Log(NamedTuple):
@@ -34,6 +53,24 @@ class Log(NamedTuple):
         return stubs.is_stub(self.text)
 
     @property
+    def session(self) -> Session:
+        head = labels.of(self.text)
+        person, agent, branch = (labels.plain(head.get(key, "")) for key in _NAMED)
+        is_stub = self.is_stub
+        agent = "" if is_stub else agent
+        listed = self.reference_text
+        names = ids_in(listed).union(_ONE_WORD_ID.findall(listed))
+        return Session(self.stem, is_stub, person, agent, branch, sorted(names))
+
+    @property
+    def files(self) -> list[str]:
+        return labels.files(self.text)
+
+    @property
+    def summary(self) -> str:
+        return gists.of_log(self.text)
+
+    @property
     def references(self) -> set[str]:
         """Every word of its references that could be an id. Intersect them with the known ids."""
         return ids_in(self.reference_text)
@@ -47,6 +84,20 @@ class Log(NamedTuple):
         lines = self.text[self.text.rfind("\n", 0, max(first, 0)) + 1 :].split("\n")
         spans = reference_spans(lines)
         return "\n".join(line for start, end in spans for line in lines[start + 1 : end])
+
+
+def sessions(root: str, only: list[str] | None = None) -> tuple[list[Session], caches.FileCache]:
+    """All logs, oldest first, or those with the given stems; and the cache that they came from.
+
+    One that cannot be read is a session that references nothing.
+    """
+    paths = {stems.path(stem): stem for stem in (stems.listed(root) if only is None else only)}
+    cache = caches.FileCache(
+        root, "sessions", lambda path, log: Log(paths[path], log).session, save_after=32
+    )
+    rows = cache.read(paths)
+    found = [Session._make(rows[p]) if p in rows else Session(stem) for p, stem in paths.items()]
+    return found, cache
 
 
 def read(root: str, stem: str) -> Log:

@@ -13,7 +13,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import files, kit, text
+from ritualkit.core import files, kit, location, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents
 from ritualkit.memory.reading.bullets import Bullet
@@ -66,6 +66,14 @@ class Files:
     @property
     def archives(self) -> list[Document]:
         return self._all(filter(is_archive_path, markdown_in(self.root, ARCHIVE)))
+
+    @property
+    def fact_paths(self) -> list[str]:
+        """The files that may hold bullets with footers, the live ones first."""
+        named = [location.in_memory(self.root, name) for name in ("continuity.md", "vision.md")]
+        present = [path for path in named if os.path.lexists(os.path.join(self.root, path))]
+        threads = filter(is_thread_path, markdown_in(self.root, THREADS))
+        return [*present, *threads, *filter(is_archive_path, markdown_in(self.root, ARCHIVE))]
 
     @property
     def live(self) -> list[Bullet]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from ritualkit.core.errors import RefusalError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory.format1 import draft
+from ritualkit.memory.model import unknown_id
 from ritualkit.memory.reading import logs, store
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.writing import undeclared
@@ -64,7 +65,7 @@ class Declarer:
     def _find(self, fact_id: str) -> Bullet:
         if fact_id in self._known:
             return self._known[fact_id]
-        raise next(iter(self._memory.unreadable.values()), draft.unknown_id(fact_id, self._known))
+        raise next(iter(self._memory.unreadable.values()), unknown_id(fact_id, list(self._known)))
 
 
 def _supersession(old: Bullet) -> str:

@@ -1,0 +1,83 @@
+"""A fact or a thread, whichever format it was read from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+OPEN, CLOSED = "open", "closed"
+INVARIANT, DECISION, THREAD = "invariant", "decision", "thread"
+# The heading under which format 1 keeps each kind.
+SECTIONS = {
+    INVARIANT: "Architectural Invariants",
+    DECISION: "Key Decisions",
+    "convention": "Conventions",
+    "stack": "Stack & Tools",
+    "preference": "User Preferences",
+    "team": "Team / Members",
+    THREAD: "Open Threads",
+}
+# The longest real fact that we know of has about 10 KB.
+MAX_BYTES = 64 << 10
+MAX_FILE_BYTES = 4 * MAX_BYTES
+
+# A generated id ends in six hex digits. They mix letters and digits, as no word or date does.
+HASH = r"(?![a-f]{6}|[0-9]{6})[0-9a-f]{6}"
+_ENDS_IN_HASH = re.compile(rf"-{HASH}")
+
+
+class Fact(NamedTuple):
+    """What is stored. What follows from the logs is in `model.Memory`."""
+
+    id: str
+    # Markdown, with no bullet, checkbox, footer or front matter.
+    text: str
+    # Its file, from the repository's root, and the line at which its text starts, from 1.
+    path: str
+    line: int
+    # The front matter or the footer, lists joined by commas.
+    fields: dict[str, str]
+    section: str = ""
+    # `OPEN` or `CLOSED` for a thread.
+    thread: str = ""
+    invariant: bool = False
+    # An open thread, or a fact whose last sub-task is open.
+    pinned: bool = False
+    superseded: bool = False
+    superseded_by: Sequence[str] = ()
+    supersedes: Sequence[str] = ()
+    # Globs for `globs.matches`: the code that it is about.
+    paths: Sequence[str] = ()
+    # Whether it stands in format 1's archive.
+    in_archive: bool = False
+
+    @property
+    def created(self) -> str:
+        """A date, or empty."""
+        return self.date("created")
+
+    @property
+    def source(self) -> str:
+        """Where an imported fact came from."""
+        return self.fields.get("source", "")
+
+    @property
+    def one_line(self) -> str:
+        return " ".join(self.text.split())
+
+    def date(self, key: str) -> str:
+        value = self.fields.get(key, "")[:10]
+        return value if value and re.fullmatch(r"\d{4}-\d\d-\d\d", value) else ""
+
+
+def short_names(ids: Iterable[str]) -> dict[str, list[str]]:
+    """The ids that end in a hash, by what stands before it."""
+    found: dict[str, list[str]] = {}
+    for fact_id in ids:
+        if fact_id[-7:-6] == "-" and _ENDS_IN_HASH.fullmatch(fact_id[-7:]):
+            found.setdefault(fact_id[:-7], []).append(fact_id)
+    return found
+
+
+def split_globs(listed: str) -> list[str]:
+    """Globs with commas between them. A comma in braces belongs to its glob."""
+    return [glob.strip() for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", listed) if glob.strip()]

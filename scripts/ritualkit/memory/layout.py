@@ -1,0 +1,59 @@
+"""Which format a memory has, and where format 2 keeps things."""
+
+import os
+import re
+
+from ritualkit.core import git, location, text
+from ritualkit.core.errors import RitualError
+
+FORMAT_FILE = "FORMAT"
+FACTS, THREADS, REVIEWS = "facts", "threads", "reviews"
+NEWEST = 2
+
+
+def format_of(root: str) -> int:
+    """1 for a folder with no `FORMAT` file. A number that this kit does not know is an error."""
+    path = location.in_memory(root, FORMAT_FILE)
+    source = text.read(os.path.join(root, path), path)
+    if source is None:
+        return 1
+    said = source.plain.strip()
+    if said in ("1", "2"):
+        return int(said)
+    if re.fullmatch(r"\d{1,9}", said):
+        raise RitualError(
+            f"{path} says format {said}, and this kit knows formats 1 and 2. "
+            "Run `ritual init` from a newer kit."
+        )
+    raise RitualError(f"{path} should hold only a number, such as `2`. Restore it from git.")
+
+
+def markdown_below(root: str, name: str) -> list[str]:
+    """The notes in one of the memory's folders, subfolders included, relative to `root`."""
+    top = location.in_memory(root, name)
+    start = os.path.join(root, top)
+    found = []
+    for parent, folders, names in os.walk(start):
+        folders[:] = [folder for folder in folders if not folder.startswith(".")]
+        prefix = top + parent[len(start) :].replace(os.sep, "/")
+        found += [f"{prefix}/{name}" for name in names if is_note_name(name)]
+    return sorted(found)
+
+
+def is_note_name(name: str) -> bool:
+    lower = name.lower()
+    return lower.endswith(".md") and lower[0] != "." and lower not in ("readme.md", "index.md")
+
+
+def is_fact_path(root: str, path: str) -> bool:
+    """Whether format 2 would read a fact or a thread from this file."""
+    folders = tuple(location.in_memory(root, f"{name}/") for name in (FACTS, THREADS))
+    is_below = path.startswith(folders) and "/." not in path[len(location.memory_folder(root)) :]
+    return is_below and is_note_name(path.rpartition("/")[2])
+
+
+def reader(root: str) -> str:
+    """The name under which git would record a commit made here; empty if it has none."""
+    repo = git.find(root)
+    identity = repo.run("var", "GIT_AUTHOR_IDENT").text if repo else ""
+    return identity.partition(" <")[0]

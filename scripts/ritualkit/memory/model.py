@@ -1,0 +1,178 @@
+"""One model for both formats: the facts, the sessions, and what follows from them.
+
+    memory = Memory(root)
+    fact = memory.find("batch-size-500")
+    memory.usage.uses(fact.id), memory.fading.has_faded(fact)
+
+Each part is loaded when it is first used, through a cache. A file that cannot be read costs no
+other, and is named in `unreadable`.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ritualkit.core import clock, location
+from ritualkit.core.errors import RitualError
+from ritualkit.core.kit import COMMAND
+from ritualkit.core.text import MAX_BYTES, UnreadableError
+from ritualkit.memory import caches, facts, layout, policy, reviews, tied
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.fading import Fading
+from ritualkit.memory.reading import documents, fact_files, logs, store
+from ritualkit.memory.reading.logs import Session
+from ritualkit.memory.reading.usage import Usage
+
+
+class Memory:
+    def __init__(self, root: str, now: float | None = None) -> None:
+        self.root = root
+        self.now = clock.now() if now is None else now
+        self.format = layout.format_of(root)
+        self.folder = location.memory_folder(root)
+        self.unreadable: dict[str, UnreadableError] = {}
+        # For each file that was loaded, a number that changes with its content.
+        self.digests: dict[str, int] = {}
+
+    @cached_property
+    def policy(self) -> policy.Policy:
+        return policy.load(self.root)
+
+    @cached_property
+    def reader(self) -> str:
+        return layout.reader(self.root)
+
+    @cached_property
+    def copies(self) -> list[Fact]:
+        """Every fact as it is stored, so an id may come twice. The copy that counts is first."""
+        own_files = layout.markdown_below(self.root, layout.FACTS) if self.format > 1 else []
+        own_files += layout.markdown_below(self.root, layout.THREADS) if self.format > 1 else []
+        # After a migration, a branch that was open meanwhile may still bring bullets.
+        with_bullets = store.Files(self.root).fact_paths
+        found = self._read("fact-files", own_files, facts.MAX_FILE_BYTES)
+        return found + self._read("bullets", with_bullets, MAX_BYTES)
+
+    @cached_property
+    def by_id(self) -> dict[str, Fact]:
+        status = tied.status(self.root)
+        found: dict[str, Fact] = {}
+        for fact in self.copies:
+            first = found.setdefault(fact.id, fact)
+            if first is not fact and self.format > 1:
+                found[fact.id] = _with_ending(first, fact)
+        if self.format > 1:
+            _follow_links(found)
+        tied.remember(self.root, found.values(), status)
+        return found
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """Threads, superseded facts and the vision's footer included. Each id comes once."""
+        return list(self.by_id.values())
+
+    @cached_property
+    def sessions(self) -> list[Session]:
+        """Oldest first, stubs included."""
+        found, cache = logs.sessions(self.root)
+        self._note(cache)
+        return found
+
+    @cached_property
+    def reviews(self) -> list[reviews.Review]:
+        """Oldest first. Format 1 has none."""
+        found, unreadable = reviews.read(self.root)
+        self.unreadable |= unreadable
+        return found
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.sessions, self._short_names)
+
+    @cached_property
+    def fading(self) -> Fading:
+        return Fading(self.root, self.format, self.usage, self.reviews, self.policy, self.now)
+
+    def get(self, name: str) -> Fact | None:
+        """By its id or, where that is unique, by its id without the hash."""
+        ids = self.ids_named(name)
+        return self.by_id[ids[0]] if len(ids) == 1 else None
+
+    def find(self, name: str) -> Fact:
+        """As `get`, with an error that helps."""
+        if fact := self.get(name):
+            return fact
+        if ids := self.ids_named(name):
+            raise RitualError(f"`{name}` may be {' or '.join(ids[:10])}. Give the whole id.")
+        broken = (e for path, e in self.unreadable.items() if fact_files.id_of(path) == name)
+        raise next(broken, None) or unknown_id(name, list(self.by_id))
+
+    def ids_named(self, name: str) -> list[str]:
+        return [name] if name in self.by_id else self._short_names.get(name, [])
+
+    def facts_used(self, session: Session) -> list[Fact]:
+        ids = (fact_id for name in session.references for fact_id in self.ids_named(name))
+        return [self.by_id[fact_id] for fact_id in dict.fromkeys(ids)]
+
+    def is_readers(self, session: Session) -> bool:
+        """A log that names nobody counts as the reader's."""
+        return not session.person or session.person == self.reader
+
+    @cached_property
+    def _short_names(self) -> dict[str, list[str]]:
+        found = facts.short_names(self.by_id) if self.format > 1 else {}
+        return {name: ids for name, ids in found.items() if name not in self.by_id}
+
+    def _read(self, name: str, paths: list[str], limit: int) -> list[Fact]:
+        if not paths:
+            return []
+        root = self.root
+        cache = caches.FileCache(root, name, lambda p, text: facts_in(root, p, text), limit=limit)
+        rows = cache.read(paths).values()
+        self._note(cache)
+        return [Fact._make(row) for in_file in rows for row in in_file]
+
+    def _note(self, cache: caches.FileCache) -> None:
+        self.digests |= cache.digests
+        self.unreadable |= cache.unreadable
+
+
+def facts_in(root: str, path: str, content: str) -> list[Fact]:
+    """Those of one file, in either format. Raises `UnreadableError` if it is broken."""
+    if layout.is_fact_path(root, path):
+        is_thread = path.startswith(location.in_memory(root, f"{layout.THREADS}/"))
+        return [fact_files.parse(path, content, is_thread=is_thread)]
+    in_archive = store.is_archive_path(path)
+    return [bullet.as_fact(in_archive) for bullet in documents.parse(path, content).facts]
+
+
+def unknown_id(name: str, ids: list[str]) -> RitualError:
+    import difflib
+
+    close = difflib.get_close_matches(name, ids, n=1, cutoff=0.75)
+    close += [known for known in ids if f"-{name.lower()}-" in f"-{known}-"]
+    hint = f"Did you mean `{close[0]}`?" if close else f"Find its id with `{COMMAND} recall WORDS`."
+    return RitualError(f"the memory has no fact or thread `{name}`. {hint}")
+
+
+def _with_ending(fact: Fact, bullet: Fact) -> Fact:
+    """A branch from before the migration may have closed or superseded the bullet."""
+    if bullet.superseded and not fact.superseded:
+        fact = _superseded(fact, list(bullet.superseded_by))
+    if fact.thread == facts.OPEN and bullet.thread == facts.CLOSED:
+        fact = fact._replace(thread=facts.CLOSED, pinned=bullet.pinned)
+    return fact
+
+
+def _follow_links(found: dict[str, Fact]) -> None:
+    """Someone who writes `supersedes:` by hand means it, even if the old file does not say so."""
+    links = [(old, fact.id) for fact in found.values() for old in fact.supersedes]
+    short = facts.short_names(found) if any(old not in found for old, _ in links) else {}
+    for name, new_id in links:
+        ids = [name] if name in found else short.get(name, [])
+        old = found[ids[0]] if len(ids) == 1 and ids[0] != new_id else None
+        if old and not old.superseded and old.fields.get("status") != fact_files.ACTIVE:
+            found[old.id] = _superseded(old, [new_id])
+
+
+def _superseded(fact: Fact, successors: list[str]) -> Fact:
+    return fact._replace(superseded=True, superseded_by=successors, invariant=False)

@@ -1,0 +1,77 @@
+"""A fact as format 2 writes it: one file, with markdown under optional front matter."""
+
+import re
+
+from ritualkit.core import markdown
+from ritualkit.core.text import UnreadableError
+from ritualkit.memory import facts
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.reading import bullets, front_matter
+from ritualkit.memory.reading.front_matter import Note
+
+SUPERSEDED, ACTIVE = "superseded", "active"
+ENDED = ("closed", "done", "resolved", "completed", "dropped")
+
+
+def parse(path: str, content: str, *, is_thread: bool) -> Fact:
+    """Raises `UnreadableError` if the file is broken."""
+    if line := markdown.conflict_line(content.split("\n")):
+        raise ConflictError(path, line)
+    note = front_matter.parse(path, content)
+    fields = note.fields
+    kind, status = (fields.get(key, "").lower() for key in ("kind", "status"))
+    body, thread = note.body, ""
+    if is_thread or kind == facts.THREAD:
+        box = bullets.checkbox(body.partition("\n")[0])
+        has_ended = status in ENDED or (not status and _is_set(fields, "closed"))
+        thread = facts.CLOSED if has_ended or box == facts.CLOSED else facts.OPEN
+        body = markdown.after_marker(body)[3:].lstrip() if box else body
+    successors = links(note, "superseded-by") + links(note, "superseded_by")
+    superseded = bool(successors) or status == SUPERSEDED or _is_set(fields, SUPERSEDED)
+    is_core = kind == facts.INVARIANT or fields.get("tier", "").lower() == "core"
+    usual = facts.THREAD if thread else facts.INVARIANT if is_core else kind or facts.DECISION
+    return Fact(
+        id=id_of(path),
+        text=body,
+        path=path,
+        line=note.body_start + 1,
+        fields=fields,
+        section=fields.get("section") or facts.SECTIONS.get(usual, kind.capitalize()),
+        thread=thread,
+        invariant=is_core and not superseded,
+        pinned=thread == facts.OPEN or bullets.ends_open(body.split("\n")),
+        superseded=superseded,
+        superseded_by=successors,
+        supersedes=links(note, "supersedes"),
+        paths=_globs(note),
+    )
+
+
+class ConflictError(UnreadableError):
+    def __init__(self, path: str, line: int) -> None:
+        super().__init__(path, f"holds an unresolved merge conflict, on line {line}. Resolve it.")
+        self.line = line
+
+
+def id_of(path: str) -> str:
+    """The file's name. A title, as Obsidian names files, becomes words with hyphens."""
+    name = path.rpartition("/")[2][:-3]
+    if re.fullmatch(r"\w[\w.-]*", name):
+        return name
+    return "-".join(re.findall(r"\w+", name.lower())) or name
+
+
+def links(note: Note, key: str) -> list[str]:
+    """The ids under a key, which may be written as wiki links or as file names."""
+    named = [name for item in note.items(key) for name in item.partition("(")[0].split(",")]
+    names = [name.strip("[]` ").partition("|")[0].removesuffix(".md") for name in named]
+    return [id_of(f"{name}.md") for name in names if name and name.lower() not in ("none", "n/a")]
+
+
+def _globs(note: Note) -> list[str]:
+    value = note.values.get("paths", [])
+    return facts.split_globs(value) if isinstance(value, str) else [g for g in value if g]
+
+
+def _is_set(fields: dict[str, str], key: str) -> bool:
+    return fields.get(key, "").lower() not in ("", "false", "no")

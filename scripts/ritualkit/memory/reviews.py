@@ -1,0 +1,67 @@
+"""Format 2's `reviews/`: a file for each review, confirmation or reactivation.
+
+Each has a name of its own and is never changed, so two branches cannot conflict there.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ritualkit.core import files, location
+from ritualkit.core.text import UnreadableError
+from ritualkit.memory import caches, layout, stems
+from ritualkit.memory.reading import front_matter
+
+REVIEW, INVARIANTS, HARVEST = "review", "invariants", "harvest"
+CONFIRMATION, REACTIVATION = "confirmation", "reactivation"
+# Written by `migrate`, for a footer's `last_used` that no log accounts for.
+USE = "use"
+
+
+class Review(NamedTuple):
+    """`stem` starts with the time, as a log's does. `fields` is all of the front matter."""
+
+    stem: str
+    kind: str
+    facts: Sequence[str]
+    fields: dict[str, str]
+
+
+def read(root: str) -> tuple[list[Review], dict[str, UnreadableError]]:
+    """Oldest first, and the files that could not be read."""
+    paths = layout.markdown_below(root, layout.REVIEWS)
+    cache = caches.FileCache(root, "reviews", _parse)
+    found = map(Review._make, cache.read(paths).values()) if paths else ()
+    dated = [review for review in found if stems.is_dated(review.stem)]
+    return sorted(dated, key=lambda review: review.stem), cache.unreadable
+
+
+def last(reviews: Sequence[Review], kind: str) -> Review | None:
+    return next((review for review in reversed(reviews) if review.kind == kind), None)
+
+
+def draft(
+    root: str, kind: str, now: float, values: Mapping[str, front_matter.Value]
+) -> tuple[str, bytes]:
+    """The path and content of a new file, made by the reader."""
+    stem = f"{stems.at(now)}-{os.urandom(3).hex()}-{kind}"
+    content = front_matter.render({"kind": kind, "person": layout.reader(root), **values}, "")
+    return path(root, stem), content.encode("utf-8", "replace")
+
+
+def write(root: str, kind: str, now: float, **values: front_matter.Value) -> str:
+    """As in `write(root, CONFIRMATION, now, facts=["a-b"])`. Gives the new file's path."""
+    relative, data = draft(root, kind, now, values)
+    files.write(location.writable(root, relative), data)
+    return relative
+
+
+def path(root: str, stem: str) -> str:
+    return location.in_memory(root, f"{layout.REVIEWS}/{stem}.md")
+
+
+def _parse(relative: str, content: str) -> Review:
+    note = front_matter.parse(relative, content)
+    fields = note.fields
+    stem = relative.rpartition("/")[2][:-3]
+    return Review(stem, fields.get("kind", REVIEW).lower(), note.items("facts"), fields)

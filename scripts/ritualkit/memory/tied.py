@@ -1,0 +1,108 @@
+"""Which facts are tied to a file by their `paths`.
+
+A hook asks after every file that an agent reads, so the answer comes from a small list of globs.
+That list is rewritten whenever the facts are loaded, and when their folders have changed.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from ritualkit.core import globs, location
+from ritualkit.memory import caches
+from ritualkit.memory.facts import Fact
+
+_CACHE = "tied.cache"
+_WATCHED = ("facts", "threads", "continuity.md", "open-threads", "archive")
+_WILD = re.compile(r"\{[^{}]*\}|\[.*\]|\\.|[*?{}\[\]]")
+
+
+def facts_for(root: str, paths: Iterable[str]) -> list[Fact]:
+    """The facts that hold now and are tied to one of these paths, the most specific first.
+
+    Name the files that were edited too: one in the memory has the list made again.
+    """
+    asked = list(paths)
+    folder = location.in_memory(root, "")
+    stored = caches.load(os.path.join(caches.folder(root), _CACHE))
+    is_fresh = stored and stored["status"] == status(root)
+    if is_fresh and not any(path.startswith(folder) for path in asked):
+        # Testing for a glob's plain part is a hundred times quicker than compiling it.
+        likely = (
+            (path, glob) for plain, glob in stored["globs"] for path in asked if plain in path
+        )
+        if not any(matches(path, glob) for path, glob in likely):
+            return []
+    from ritualkit.memory.model import Memory
+
+    return among(Memory(root).facts, asked)
+
+
+def among(facts: Iterable[Fact], paths: Sequence[str]) -> list[Fact]:
+    """As `facts_for`, from facts that are loaded already."""
+    found = []
+    for fact in filter(_is_tied, facts):
+        matching = [glob for glob in fact.paths if any(matches(path, glob) for path in paths)]
+        if matching:
+            found.append((max(map(_specificity, matching)), fact))
+    found.sort(key=lambda pair: (pair[0], pair[1].invariant, pair[1].created), reverse=True)
+    return [fact for _, fact in found]
+
+
+def matches(path: str, glob: str) -> bool:
+    """`globs.matches`, without loading its library for a plain file or folder."""
+    glob = _from_root(glob)
+    if _plain_part(glob) not in path:
+        return False
+    whole = glob.removesuffix("/**")
+    if whole and not _WILD.search(whole):
+        return f"{path}/".startswith(f"{whole}/") and (whole == glob or path != whole)
+    return globs.matches(path, glob)
+
+
+def fixed_start(glob: str) -> str:
+    """What every path that a glob matches starts with."""
+    return _WILD.split(_from_root(glob), maxsplit=1)[0]
+
+
+def status(root: str) -> list[int]:
+    """Changes when a fact is added, removed or replaced."""
+    found = []
+    for name in _WATCHED:
+        try:
+            found.append(os.stat(os.path.join(root, location.in_memory(root, name))).st_mtime_ns)
+        except OSError:
+            found.append(0)
+    return found
+
+
+def remember(root: str, facts: Iterable[Fact], status_before: list[int]) -> None:
+    """`status_before` is `status(root)` from before the facts were read."""
+    every = {glob: None for fact in facts if _is_tied(fact) for glob in fact.paths}
+    path = os.path.join(caches.folder(root), _CACHE)
+    stored = caches.load(path) or {"status": None, "globs": []}
+    plain = {glob: part for part, glob in stored["globs"]}
+    if stored["status"] != status_before or plain.keys() != every.keys():
+        rows = [[plain.get(glob) or _plain_part(_from_root(glob)), glob] for glob in every]
+        caches.save(path, {"status": status_before, "globs": rows})
+
+
+def _is_tied(fact: Fact) -> bool:
+    return bool(fact.paths) and not fact.superseded and fact.thread != "closed"
+
+
+def _from_root(glob: str) -> str:
+    return glob.removeprefix("./").strip("/")
+
+
+def _plain_part(glob: str) -> str:
+    """The longest piece that every matching path contains."""
+    return max((piece.strip("/") for piece in _WILD.split(glob)), key=len)
+
+
+def _specificity(glob: str) -> tuple[bool, int, int]:
+    """A named file first, then the deepest folder, then the glob with the most plain signs."""
+    glob = _from_root(glob)
+    names = glob.split("/")
+    is_file = not _WILD.search(glob) and "." in names[-1][1:]
+    return is_file, sum(not _WILD.search(name) for name in names), len(_WILD.sub("", glob))
