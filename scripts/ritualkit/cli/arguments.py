@@ -1,7 +1,5 @@
 """What the commands' argument parsers share."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 from collections.abc import Iterable

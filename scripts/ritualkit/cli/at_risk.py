@@ -4,8 +4,6 @@ For a parent agent or a person. Work that has been committed since drops out. Ex
 it finds.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 from typing import Any

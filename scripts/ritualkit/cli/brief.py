@@ -4,8 +4,6 @@ Project state, vision, invariants, open threads, the most used facts, the last s
 is owed. It says what it left out; `ritual recall` finds that.
 """
 
-from __future__ import annotations
-
 import argparse
 
 from ritualkit.cli import arguments, output

@@ -5,8 +5,6 @@ ritual fact add --id one-db-writer --invariant "Only the importer writes to the 
 ritual fact supersede batch-size-50 "Imports commit every 500 rows." --id batch-size-500
 """
 
-from __future__ import annotations
-
 import argparse
 
 from ritualkit.cli import output, writing

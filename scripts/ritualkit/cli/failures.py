@@ -1,7 +1,5 @@
 """The one place where a command's failure becomes a message and an exit code."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

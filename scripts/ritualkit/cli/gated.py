@@ -1,7 +1,5 @@
 """What `commit` and `amend` share: their arguments, and finding the caller's gate."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

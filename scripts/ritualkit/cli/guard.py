@@ -6,8 +6,6 @@
 Exit status: 0 allowed, 1 blocked, 2 wrong use.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import shlex

@@ -9,8 +9,6 @@ examples:
   ritual lint --scan-files deploy/values.yaml
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 

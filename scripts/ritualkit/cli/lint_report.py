@@ -1,7 +1,5 @@
 """Prints what `ritual lint` found, in each of its formats."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.cli import output

@@ -10,8 +10,6 @@ A summary alone makes a one-line log. What `ritual fact` and `ritual thread` hav
 declared by itself. With no summary, the log's markdown is read from standard input.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 

@@ -4,8 +4,6 @@ Different facts merge cleanly, and stamps take the later value. Two changes to t
 fact stay a conflict, with the usual markers, and the exit code is then 1.
 """
 
-from __future__ import annotations
-
 import argparse
 
 from ritualkit.core import files, text

@@ -5,8 +5,6 @@ ritual recall batch-size-500      the fact, then the logs that used it
 ritual recall src/importer.py     whatever mentions that file
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 

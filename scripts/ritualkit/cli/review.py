@@ -5,8 +5,6 @@ what has faded or was superseded, and stamps the review. No text is deleted, and
 run changes nothing.
 """
 
-from __future__ import annotations
-
 import argparse
 
 from ritualkit.cli import arguments, output

@@ -4,8 +4,6 @@ ritual thread open "Retry failed uploads; blocked on the vendor's rate limits."
 ritual thread close retry-failed-uploads "Done, with exponential back-off."
 """
 
-from __future__ import annotations
-
 import argparse
 
 from ritualkit.cli import writing

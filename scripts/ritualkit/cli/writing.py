@@ -1,7 +1,5 @@
 """What the commands that write memory share: their input, the secret check, the result."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Finds the work trees in which the reminder may have escalated."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 

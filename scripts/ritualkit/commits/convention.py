@@ -1,7 +1,5 @@
 """The commit conventions: their form as text, and a whole message from a type and some words."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.core.errors import RitualError

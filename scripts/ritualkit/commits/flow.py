@@ -1,7 +1,5 @@
 """The commit and the amend behind the gate."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from typing import NamedTuple

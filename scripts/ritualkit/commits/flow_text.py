@@ -1,7 +1,5 @@
 """What the agent is told when the user opens a flow."""
 
-from __future__ import annotations
-
 from ritualkit.commits import convention, flow, staged
 from ritualkit.core import markdown
 from ritualkit.core.git import Repo

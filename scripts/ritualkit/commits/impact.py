@@ -1,7 +1,5 @@
 """How much is uncommitted, and how far it reaches."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter

@@ -1,7 +1,5 @@
 """When a work tree was last saved. Asked after every tool call, so it is only a file's time."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import clock, files

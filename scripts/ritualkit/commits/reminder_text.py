@@ -1,7 +1,5 @@
 """What the reminder says."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 

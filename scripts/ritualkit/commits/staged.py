@@ -1,7 +1,5 @@
 """Stages the work, and tells what is staged within the limits of an agent's attention."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import files

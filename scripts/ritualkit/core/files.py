@@ -1,7 +1,5 @@
 """Reading, atomic writing and locking."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

@@ -1,7 +1,5 @@
 """A git work tree, and running git in it."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import process

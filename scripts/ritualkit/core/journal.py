@@ -1,7 +1,5 @@
 """Bounded one-line-per-entry logs under the git directory: errors, and the opt-in audit."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import clock, files

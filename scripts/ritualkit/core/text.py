@@ -1,7 +1,5 @@
 """Text files as people save them: any BOM, UTF-16 or cp1252, any line ending."""
 
-from __future__ import annotations
-
 from ritualkit.core import files
 from ritualkit.core.errors import RitualError, describe
 

@@ -4,8 +4,6 @@ The name is outside `refs/`, so `git log --all` and `git push --mirror` do not s
 keeps the commits in any reflog, and expires the entries in time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from ritualkit.core.git import Repo

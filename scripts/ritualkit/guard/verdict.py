@@ -1,7 +1,5 @@
 """The guard's answer for one command line, and how it is put into words."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The CI file, for the service that hosts the repository."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.core.git import Repo

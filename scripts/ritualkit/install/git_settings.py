@@ -1,7 +1,5 @@
 """Changes to git's own configuration, planned first and made all or nothing."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core.git import Repo

@@ -5,8 +5,6 @@
 - Any other folder is not ours to write. Git is pointed at a folder of shims that chain to it.
 """
 
-from __future__ import annotations
-
 import json
 import os
 

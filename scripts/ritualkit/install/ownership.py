@@ -1,7 +1,5 @@
 """Brings the repository's files in line with what we want there, touching only what is ours."""
 
-from __future__ import annotations
-
 import json
 import os
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Changes to files, gathered before the first write and applied all or nothing."""
 
-from __future__ import annotations
-
 import os
 import stat
 from typing import NamedTuple

@@ -4,8 +4,6 @@ The record lists `entries` that we added, objects and arrays that we `made` to h
 ones of the user's that we `opened` onto several lines.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Session logs' names. A stem is the name without `.md`: `YYYY-MM-DD-HHMMSS`, in UTC."""
 
-from __future__ import annotations
-
 import os
 import re
 import time

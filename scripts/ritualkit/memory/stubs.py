@@ -1,7 +1,5 @@
 """Recognises the placeholder log that a git hook writes when a commit has none."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import markdown, text

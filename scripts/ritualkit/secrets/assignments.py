@@ -1,7 +1,5 @@
 """Finds values that are given to a credential's name, as in `password = ...`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

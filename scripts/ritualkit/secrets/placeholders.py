@@ -1,7 +1,5 @@
 """Tells a credential from what ordinarily stands in its place: a reference, a name, a version."""
 
-from __future__ import annotations
-
 import re
 
 TEMPLATE = (

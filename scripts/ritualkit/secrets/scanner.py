@@ -8,8 +8,6 @@
 Time is linear: a pattern runs only on the lines that hold one of its cheap literal clues.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

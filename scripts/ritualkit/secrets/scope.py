@@ -1,7 +1,5 @@
 """Which files are scanned for secrets. The commit hook asks here first, so no `re` on import."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The secret check over whole files: those that a change touches, or those that a user names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ritualkit.core import blobs

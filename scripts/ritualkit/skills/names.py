@@ -1,7 +1,5 @@
 """What hooks need to know about skills, without loading any."""
 
-from __future__ import annotations
-
 from ritualkit.core import state
 from ritualkit.core.git import KIT_FOLDER, Repo
 

@@ -1,7 +1,5 @@
 """One call of git: its global options, its subcommand and its arguments."""
 
-from __future__ import annotations
-
 from ritualkit.guard.rules.options import Options
 from ritualkit.guard.shell.scope import Command, resolve
 from ritualkit.guard.shell.tree import UNKNOWN, names

@@ -1,7 +1,5 @@
 """What a babysitter may do under `strict`: commit, rebase, merge and push, on one branch."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ritualkit.guard.facts import Facts

@@ -1,7 +1,5 @@
 """The commands that git itself runs: aliases, `submodule foreach`, `rebase --exec` and the like."""
 
-from __future__ import annotations
-
 from ritualkit.guard.rules.git_call import GitCall
 from ritualkit.guard.shell import bash
 from ritualkit.guard.shell.scope import Scope, Script, Started, quote

@@ -1,7 +1,5 @@
 """Bash's grammar: lists, pipelines and control constructs."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell.bash_commands import Commands
 from ritualkit.guard.shell.tree import (
     NAME,

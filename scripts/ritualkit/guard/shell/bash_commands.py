@@ -1,7 +1,5 @@
 """Bash's simple commands: assignments, words, redirections and heredocs."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell.bash_words import ENDS_WORD, Words
 from ritualkit.guard.shell.tree import (
     DECLARING,

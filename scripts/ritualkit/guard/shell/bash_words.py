@@ -1,7 +1,5 @@
 """Bash's words: quotes, variables and substitutions."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell import escapes
 from ritualkit.guard.shell.tree import (
     DIGITS,

@@ -1,7 +1,5 @@
 """The command lines of `cmd /c`: double quotes, `^`, `&`, `|` and redirections."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.guard.shell.tree import Cursor, Node, Redirect, Simple, Text, Word

@@ -1,7 +1,5 @@
 """From a word as written to the arguments that it becomes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """PowerShell's grammar. Every script block counts as code that may run."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell import cmd
 from ritualkit.guard.shell.powershell_words import ENDS_WORD, Words
 from ritualkit.guard.shell.tree import (

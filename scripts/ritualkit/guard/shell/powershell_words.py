@@ -1,7 +1,5 @@
 """PowerShell's words: strings, variables and brackets."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell.tree import (
     NAME,
     Block,

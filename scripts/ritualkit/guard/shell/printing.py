@@ -1,7 +1,5 @@
 """What the programs that only pass text along would print. It may be fed to a shell next."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """What the parsers make of shell text. Bash, PowerShell and cmd share these nodes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias

@@ -1,7 +1,5 @@
 """What `pwsh`, `cmd`, `Invoke-Expression` and `Start-Process` go on to run."""
 
-from __future__ import annotations
-
 import binascii
 
 from ritualkit.guard.shell import cmd

@@ -1,7 +1,5 @@
 """Everything that a brief may show, in full. `page` decides how much of it fits."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import clock

@@ -1,7 +1,5 @@
 """What an agent needs to start, within a fixed size whatever the size of the memory."""
 
-from __future__ import annotations
-
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
 from ritualkit.memory import stems

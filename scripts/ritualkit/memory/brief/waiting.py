@@ -1,7 +1,5 @@
 """Which logs are still stubs, without opening thousands of them at every start."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 

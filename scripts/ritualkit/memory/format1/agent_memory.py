@@ -4,8 +4,6 @@ It takes every file for a session, stubs and the index too. In each it reads onl
 with the exact heading, whether or not that stands in a code fence.
 """
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.memory import stems

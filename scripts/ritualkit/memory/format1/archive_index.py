@@ -1,7 +1,5 @@
 """Reads `archive/INDEX.md`, which lists archived facts as bullets or as the rows of a table."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

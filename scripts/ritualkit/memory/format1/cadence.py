@@ -6,8 +6,6 @@ merged in later under an earlier name. A review therefore also writes down what 
 stamp, the stamp alone decides. The commit hook asks here, so few logs are opened.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Container, Iterable, Iterator

@@ -1,7 +1,5 @@
 """The rules by which facts fade. Lint reports by them and review acts on them."""
 
-from __future__ import annotations
-
 from ritualkit.memory import stems
 from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading.bullets import OPEN, Bullet

@@ -1,7 +1,5 @@
 """What the `fact` and `thread` commands do to a draft."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.core.errors import RefusalError, RitualError

@@ -1,7 +1,5 @@
 """Three-way merges of one fact, and of one line of Project State. None means a conflict."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.memory.reading import bullets, footers

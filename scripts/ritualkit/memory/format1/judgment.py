@@ -1,7 +1,5 @@
 """What a review leaves to an agent or a human."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ritualkit.memory.format1 import cadence, decay

@@ -4,8 +4,6 @@ What each fact and state line says is merged by its id or key, wherever it stand
 things is merged apart from that, so that two additions in one place are no conflict.
 """
 
-from __future__ import annotations
-
 from difflib import SequenceMatcher
 from typing import NamedTuple
 

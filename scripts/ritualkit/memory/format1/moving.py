@@ -1,7 +1,5 @@
 """Moves facts between the live memory and the archive, and keeps the archive's index."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 

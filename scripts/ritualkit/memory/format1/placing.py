@@ -1,7 +1,5 @@
 """Puts blocks into a document and takes them out, and leaves every other line as it is."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The mechanical part of a review. Each step reads only the files, so any run finishes the last."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import clock, files

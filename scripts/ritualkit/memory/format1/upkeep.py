@@ -1,7 +1,5 @@
 """Checks for what a review would do, by the rules in `decay`, and for a memory grown too large."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ritualkit.core.kit import COMMAND

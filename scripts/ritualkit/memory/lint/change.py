@@ -1,7 +1,5 @@
 """A commit range or the staged files, as the history checks see them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from typing import Literal

@@ -1,7 +1,5 @@
 """Every check of a memory folder. To add one, write a function and give it a row."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Checks for what a bad edit or a bad merge leaves behind."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The checks of a change, for `--range` and `--staged`. To add one, give it a row in `CHECKS`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from ritualkit.core.config import Config

@@ -1,7 +1,5 @@
 """Findings as lines for a terminal, and as GitHub's annotations and job summary."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

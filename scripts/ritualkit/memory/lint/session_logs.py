@@ -1,7 +1,5 @@
 """Checks of the session logs themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ritualkit.core.kit import COMMAND

@@ -1,7 +1,5 @@
 """What is wrong with the settings, as findings."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The comment that makes a bullet a fact: `<!-- id: a-b | created: 2031-03-04 | ... -->`."""
 
-from __future__ import annotations
-
 import re
 
 _OPENING = r"(?i)<!--\s*id\s*:"

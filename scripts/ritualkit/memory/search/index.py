@@ -1,7 +1,5 @@
 """A full-text index of a memory. It is a cache: any doubt about it ends in building a new one."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What `recall` can find: the facts, logs and other notes in each file of a memory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from typing import NamedTuple

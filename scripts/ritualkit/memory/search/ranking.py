@@ -1,7 +1,5 @@
 """Ranks what the index holds against a query. The query is only ever words, never syntax."""
 
-from __future__ import annotations
-
 import re
 import sqlite3
 

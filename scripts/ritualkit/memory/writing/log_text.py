@@ -1,7 +1,5 @@
 """The text of a session log, light or full."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.memory.reading import gists, headings, logs

@@ -1,7 +1,5 @@
 """Writes a session's log: a new one, over a waiting stub, or onto the session's own."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.core import files, git, text

@@ -1,7 +1,5 @@
 """Turns what someone typed into a fact's id and lines. Their text stays text."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 import unicodedata

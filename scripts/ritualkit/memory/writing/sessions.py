@@ -1,7 +1,5 @@
 """Which log belongs to the session under way, and the naming of a new one."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Callable, Iterable

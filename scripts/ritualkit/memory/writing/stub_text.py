@@ -1,7 +1,5 @@
 """The text of a stub: a head, one entry per commit, and an empty references section."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -4,8 +4,6 @@ They are worked out from git and the files. A note of them would need a place to
 sandbox only the work tree can be written.
 """
 
-from __future__ import annotations
-
 from ritualkit.core import blobs, git, text
 from ritualkit.core.errors import GitError
 from ritualkit.memory import stems, stubs
