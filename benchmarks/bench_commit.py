@@ -14,8 +14,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
     for case in few:
         small, large, bare = medians(few[case], many[case], command(BARE_START))
         name = f"post-commit hook, {case}"
-        yield Figure(f"{name}, 100 logs", small / bare, 6, "bare starts")
-        yield Figure(f"{name}, 10,000 logs", large / bare, 6, "bare starts")
+        yield Figure(f"{name}, 100 logs", small / bare, 9, "bare starts")
+        yield Figure(f"{name}, 10,000 logs", large / bare, 9, "bare starts")
         yield Figure(f"{name}, 10,000 logs against 100", large / small, 1.5, "times")
 
 

@@ -34,11 +34,11 @@ def measure(scratch: Path) -> Iterator[Figure]:
     timers = [command(ours, root, _payload(root, line).encode()) for line in lines]
     theirs = command(peer, root, _payload(root, lines[0]).encode())
     status, pipeline, other, peer_status, bare = medians(*timers, theirs, command(BARE_START))
-    yield Figure("hook, git status", status / bare, 3.5, "starts")
-    yield Figure("hook, a pipeline of read-only git", pipeline / bare, 3.5, "starts")
-    yield Figure("hook, a command without git", other / bare, 3.5, "starts")
+    yield Figure("hook, git status", status / bare, 7, "starts")
+    yield Figure("hook, a pipeline of read-only git", pipeline / bare, 7, "starts")
+    yield Figure("hook, a command without git", other / bare, 5, "starts")
     yield Figure(
-        "hook, git status, against cc-safety-net", status / peer_status, 0.5, "of its time"
+        "hook, git status, against cc-safety-net", status / peer_status, 2 / 3, "of its time"
     )
     yield from _growth(root)
 

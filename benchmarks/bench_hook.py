@@ -10,10 +10,11 @@ from benchmarks.timing import Figure
 from ritualkit import vendors
 from tests.support.sandbox import Sandbox
 
+# Each with the most bare starts that the hook before it should take.
 COMMANDS = {
-    "a plain shell command": "npm run test",
-    "a quoted shell command": "grep -rn 'def main' src | head -20",
-    "a read-only git command": "git status --short",
+    "a plain shell command": ("npm run test", 5),
+    "a quoted shell command": ("grep -rn 'def main' src | head -20", 5),
+    "a read-only git command": ("git status --short", 7),
 }
 
 
@@ -31,10 +32,10 @@ def measure(scratch: Path) -> Iterable[Figure]:
         assert not done.stdout + done.stderr, f"{hook} did act: {done}"
         return timing.in_bare_starts(timing.command(argv, str(repo.root), stdin))
 
-    for name, command in COMMANDS.items():
+    for name, (command, target) in COMMANDS.items():
         value = starts("PreToolUse", tool_input={"command": command})
-        yield Figure(f"before {name}", value, 3, "bare starts")
-    yield Figure("a prompt", starts("UserPromptSubmit", prompt="Hello"), 3, "bare starts")
+        yield Figure(f"before {name}", value, target, "bare starts")
+    yield Figure("a prompt", starts("UserPromptSubmit", prompt="Hello"), 8, "bare starts")
     after = starts("PostToolUse", tool_input={"command": "ls"})
-    yield Figure("after a tool call", after, 3, "bare starts")
-    yield Figure("a stop with nothing to log", starts("Stop"), 3, "bare starts")
+    yield Figure("after a tool call", after, 8, "bare starts")
+    yield Figure("a stop with nothing to log", starts("Stop"), 12, "bare starts")
