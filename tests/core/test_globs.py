@@ -1,11 +1,11 @@
 import fnmatch
 import random
 import sys
-import types
 
 import pytest
 
 from ritualkit.core import globs
+from tests.pulls import released
 from tests.support.paths import PROJECT
 from tests.support.sandbox import run
 
@@ -45,16 +45,6 @@ def test_globs_that_would_match_nothing_are_unsound(glob):
     assert not globs.is_sound(glob)
 
 
-def released(path):
-    """A module of 0.1.0, without its imports from the kit."""
-    shown = run("git", "show", f"c1ef7b9:scripts/ritualkit/{path}", cwd=PROJECT)
-    if shown.returncode:
-        pytest.skip("this clone does not have the history of 0.1.0")
-    module = types.ModuleType("released")
-    exec(shown.stdout.replace("from ritualkit.core import", "#"), vars(module))
-    return module
-
-
 PIECES = [
     *("a", "b", ".", "*", "**", "?", "[ab]", "[!a]", "[^a]", "[c-a]", "[id]", "[[x]]", "[[]"),
     *("{a,b}", "{a/b,c}", "{x}", "\\*", "(", "@(", "!", ",", "-", "[a-]", "[[:alpha:]]", "["),
@@ -75,7 +65,7 @@ def random_cases():
 
 
 def test_the_policys_globs_mean_what_they_did_in_the_first_release():
-    old = released("pulls/globs.py")
+    old = released.module("pulls/globs")
     for glob, paths in random_cases():
         assert globs.is_sound(glob) == old.is_sound(glob), glob
         for path in paths if old.is_sound(glob) else ():
@@ -83,7 +73,7 @@ def test_the_policys_globs_mean_what_they_did_in_the_first_release():
 
 
 def test_so_do_the_other_settings():
-    old = released("memory/owed.py")
+    old = released.module("memory/owed")
     for glob, paths in random_cases():
         for path in paths:
             assert globs.matches_anywhere(path, glob) == old._covers(glob, path), (glob, path)

@@ -1,4 +1,5 @@
 import json
+import random
 
 import mistune
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit.pulls import markdown
-from ritualkit.pulls.risk import block
+from ritualkit.pulls.risk import block, policy
+from tests.pulls import released
 from tests.pulls.examples import body
 
 
@@ -89,3 +91,48 @@ def test_validate_and_parse(project):
     assert (bad.returncode, bad.stdout) == (1, "")
     assert block.EXAMPLE in bad.stderr
     assert project.ritual("risk", "validate", "missing.md").returncode == 2
+
+
+SPELLINGS = {
+    "door": [
+        "two-way",
+        "'two-way'",
+        '"one-way" # why',
+        "\n  two-way",
+        "|\n  two-way",
+        ">- one-way",
+    ],
+    "blast_radius": ["module", "module\t# why", "\xa0module ", "module\n# why"],
+    "rollback": ["revert", "revert+redeploy"],
+    "touches": [
+        *("", "none", "[]", "docs", "docs, 'tests'", "[docs,tests,]", "[docs,\ttests]", "# why"),
+        *("\n- docs\n   - tests", "\n\t- docs # why\n\t-\t'tests'", "docs\n  - tests"),
+        *("[\n  docs,\n  tests\n]", "docs,\n  tests", ">\n  docs, tests", "# why\n  - docs"),
+        *("'docs, tests'", "[docs,, tests]", "|\n  - docs", "'docs'\n  - tests", "'[docs]'"),
+    ],
+    "reasons": [
+        *("small", "a: b", "fixes #12", "[a: b, 'c, d', #12]", "`code` first", "*bold*, @me"),
+        *("\n  - yes\n  - 1.0\n  - null", "\n- 'it''s'\n- \"a\\nb\"", '\n  - "half" quoted'),
+        *("|\n  one\n  two: three", ">-\n  one\n\n  two", "first\n  - second", "\n  - - nested"),
+        *("\n  - [a](b) 🧑\xa0é\x7f", "\n  - a\n  -\n  - b", "\n  - {a}\n    # gone\n    more"),
+        *("\n  - " + "long " * 40, "\n  - a\u2028b", "[\n  a,\n  b\n]"),
+    ],
+    "risk": [None, "3", "'07'", "10 # why"],
+    "verdict": [None, "auto", "human: `money`", "<auto|human>", ""],
+}
+
+
+def test_what_the_first_release_accepted_has_the_same_values():
+    markdown_then = released.module("pulls/markdown")
+    old = released.module(
+        "pulls/block", **vars(policy), RefusalError=Exception, markdown=markdown_then
+    )
+    choose = random.Random(1)
+    for _ in range(600):
+        fields = [(key, choose.choice(values)) for key, values in SPELLINGS.items()]
+        choose.shuffle(fields)
+        lines = "\n".join(f"{key}: {value}" for key, value in fields if value is not None)
+        margin = choose.choice(["", "", "  ", "\t"])
+        source = f"```merge-risk v1\n{lines}\n```".replace("\n", "\n" + margin)
+        source = source.removesuffix(margin + "```") + "```"
+        assert block.parse(source) == old.parse(source), source

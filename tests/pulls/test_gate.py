@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from ritualkit.cli.risk import client_paths
 from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
 from ritualkit.pulls.risk import gate, proposal
@@ -24,7 +25,7 @@ def propose(project, policy, files, before=None):
 
 
 def decide(project, private=False, **fields):
-    found = proposal.read(History(project.repo), "main", "feature", body(**fields))
+    found = proposal.read(History(project.repo), "main", "feature", body(**fields), client_paths())
     return gate.decide(found, private=private)
 
 
@@ -162,7 +163,7 @@ def test_the_command_from_a_subfolder(project, tmp_path):
 
 def test_swapped_refs_are_no_harmless_change(project):
     propose(project, SWITCH, CODE)
-    swapped = proposal.read(History(project.repo), "feature", "main", body())
+    swapped = proposal.read(History(project.repo), "feature", "main", body(), client_paths())
     assert gate.decide(swapped).reasons == ["no changes: the head adds nothing to the base"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ritualkit.pulls.babysit import instructions
-from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.babysit.lease import Handoff, Record
 from ritualkit.pulls.github.conversation import Conversation, Remark, Thread
 from tests.pulls.world import on_github
 
@@ -19,7 +19,7 @@ def hear(*comments, record=None, approvers=None, reviews=(), opinions=(), thread
     numbered = [comment._replace(id=number) for number, comment in enumerate(comments, 1)]
     talk = Conversation("owner", numbered, reviews, opinions, threads, False, [])
     writers = ("owner", "maintainer", "helper[bot]")
-    return instructions.hear(
+    return instructions.read(
         talk, record or Record(), writers.__contains__, approvers, [HEAD, TWIN]
     )
 
@@ -59,7 +59,7 @@ def test_a_later_instruction_overtakes_an_approval_even_once_handled():
 
 
 def test_editing_or_deleting_a_hand_off_revives_no_approval():
-    record = Record(handoff={"comment": 2, "at": "2026-01-01"})
+    record = Record(handoff=Handoff(comment=2, at="2026-01-01"))
     assert hear(APPROVAL, HANDOFF).approved == hear(APPROVAL, record=record).approved == []
     edited = hear(APPROVAL, remark("nothing to see", edited=True), record=record)
     assert (edited.approved, edited.objections[0].reason) == ([], "edited hand-off")

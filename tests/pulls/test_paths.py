@@ -1,6 +1,13 @@
+import bracex
 import pytest
 
+from ritualkit import vendors
+from ritualkit.cli.risk import client_paths
 from ritualkit.pulls.risk import paths
+from ritualkit.pulls.risk.policy import Policy
+from tests.pulls import released
+
+USUAL = Policy(client_paths())
 
 
 @pytest.mark.parametrize(
@@ -43,11 +50,11 @@ from ritualkit.pulls.risk import paths
     ],
 )
 def test_categories(path, expected):
-    assert paths.categories(path, {}) == set(expected.split())
+    assert paths.categories(path, USUAL) == set(expected.split())
 
 
 def test_the_policy_extends_the_defaults_but_cannot_call_a_folders_code_docs():
-    extra = {"docs": ["site/**", "**/*.mdx"], "money": ["src/billing"]}
+    extra = USUAL._replace(paths={"docs": ["site/**", "**/*.mdx"], "money": ["src/billing"]})
     assert paths.categories("site/a.txt", extra) == {"docs"}
     assert paths.categories("web/a.mdx", extra) == {"docs"}
     assert paths.categories("site/build.py", extra) == {"logic"}
@@ -66,4 +73,25 @@ def test_the_policy_extends_the_defaults_but_cannot_call_a_folders_code_docs():
     ],
 )
 def test_guarded(path):
-    assert paths.guarded(path)
+    assert paths.guarded(path, USUAL)
+
+
+def test_every_clients_hook_file_is_guarded():
+    assert all(paths.guarded(vendor.hook_file, USUAL) for vendor in map(vendors.get, vendors.NAMES))
+
+
+def examples(*tables):
+    """Paths that these globs name, and files in them."""
+    names = (name for table in tables for glob in table for name in bracex.expand(glob))
+    spelled = {name.replace("**", "a").replace("*", x) for name in names for x in ("", ".local")}
+    return [path for name in spelled for path in (name, f"{name}/a.md")]
+
+
+def test_no_path_that_the_first_release_protected_is_lost():
+    matches = released.module("pulls/globs").matches
+    old = released.module("pulls/paths", matches=matches, POLICY_FILE=".merge-risk.json")
+    for path in examples(old._CI, old._HOOKS, old._KIT, old._HOOK_PARENTS, old._INSTRUCTIONS):
+        if old.guarded(path):
+            assert paths.guarded(path, USUAL) == old.guarded(path), path
+        elif old.categories(path, {}) == {"logic"}:
+            assert paths.categories(path, USUAL) - {"docs", "tests"}, path

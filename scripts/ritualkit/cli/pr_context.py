@@ -6,6 +6,7 @@ import socket
 from functools import cached_property
 
 from ritualkit import secrets, vendors
+from ritualkit.cli.risk import client_paths
 from ritualkit.commits import convention
 from ritualkit.core import clock, config, git, state
 from ritualkit.core.errors import RefusalError, RitualError
@@ -39,7 +40,7 @@ class Context:
     @cached_property
     def sitter(self) -> Sitter:
         where = locate.complete(self.repo, self.known, self.caller.session)
-        return Sitter(self.repo, where, self.caller, self.mask)
+        return Sitter(self.repo, where, self.caller, self.mask, client_paths())
 
     @property
     def warnings(self) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ritualkit.cli.pr_context import Context
-from ritualkit.cli.risk import read_body
+from ritualkit.cli.risk import client_paths, read_body
 from ritualkit.commits import gate as user_gate
 from ritualkit.core import clock, config, files
 from ritualkit.core.errors import RitualError
@@ -71,17 +71,17 @@ def _lease(context: Context) -> Result:
 def _owner_comments(context: Context) -> Result:
     sitter, done = context.sitter, set(context.args.done or ())
     record, talk = sitter.lease.read(), conversation.read(sitter)
-    hearing = snapshot.hear(sitter, talk, record)
-    if unknown := done - {item.id for item in hearing.instructions} - set(record.handled):
+    feedback = snapshot.read_feedback(sitter, talk, record)
+    if unknown := done - {item.id for item in feedback.instructions} - set(record.handled):
         raise RitualError(f"{min(unknown)} is no open instruction. Run this without --done.")
     # An approval is used up by the merge, not by being read.
-    if done := done & {item.id for item in hearing.to_do}:
+    if done := done & {item.id for item in feedback.to_do}:
         record = sitter.update(lambda r: r.handled.extend(sorted(done - set(r.handled))))
-        hearing = snapshot.hear(sitter, talk, record)
+        feedback = snapshot.read_feedback(sitter, talk, record)
     return {
-        "handoff": bool(hearing.objections),
-        "reasons": [f"{item.reason}: {item.detail}" for item in hearing.objections],
-        "instructions": list(map(advice.show, hearing.instructions)),
+        "handoff": bool(feedback.objections),
+        "reasons": [f"{item.reason}: {item.detail}" for item in feedback.objections],
+        "instructions": list(map(advice.show, feedback.instructions)),
     }
 
 
@@ -94,7 +94,7 @@ def _update_plan(context: Context) -> Result:
 def _checks(context: Context) -> Result:
     sitter, minutes = context.sitter, context.args.wait_minutes
     report = ci.wait(sitter, minutes, context.args.return_after)
-    sitter.notes.put(sitter.pull.head, "evidence", {"CI": context.mask(report.describe())})
+    sitter.notes.put(sitter.pull.head, evidence={"CI": context.mask(report.describe())})
     return {
         "status": report.status,
         "head": sitter.pull.head,
@@ -158,7 +158,7 @@ def _judge(context: Context) -> Result:
     body = read_body(args.body) if args.body else context.sitter.pull.body
     verdict = second_opinion.judge(
         history,
-        proposal.read(history, base, head, body),
+        proposal.read(history, base, head, body, client_paths()),
         args.agent or (context.vendor.name if context.vendor else None),
         context.settings.number("pulls.judge_timeout"),
         context.mask,
@@ -168,7 +168,7 @@ def _judge(context: Context) -> Result:
 
 def _merge_method(context: Context) -> Result:
     path, sitter = context.args.policy, context.sitter
-    chosen = policy.parse(read_body(path).encode(), path) if path else sitter.policy
+    chosen = policy.parse(read_body(path).encode(), client_paths(), path) if path else sitter.policy
     return {"method": merge.method(sitter, chosen)}
 
 
@@ -193,10 +193,10 @@ def _hand_over(context: Context, base: str, head: str) -> int | None:
             "this pull request adds the kit that is running, so a person must merge it. "
             "Run `pr handoff --reason 'adds the kit'`.",
         )
-    return trust.hand_over(context.history, base, _spelled(context.args))
+    return trust.hand_over(context.history, base, _as_arguments(context.args))
 
 
-def _spelled(args: argparse.Namespace) -> list[str]:
+def _as_arguments(args: argparse.Namespace) -> list[str]:
     given = {name: value for name, value in vars(args).items() if value is not None}
     given.pop("format", None)  # The base's kit may be one that does not know it.
     words = [given.pop(name) for name in ("step", "url") if name in given]

@@ -8,14 +8,27 @@ import os
 import stat
 import sys
 
+from ritualkit import vendors
 from ritualkit.cli import output
 from ritualkit.core import git, text
 from ritualkit.core.errors import RitualError
 from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
 from ritualkit.pulls.risk import block, gate, proposal
+from ritualkit.pulls.risk.policy import ClientPaths
 
 _BODY_HELP = "a file with the pull request's body, or - for standard input"
+_CLIENT_FILES = (
+    ".claude/{settings*.json,hooks}",
+    ".codex/{hooks,config.toml,rules}",
+    ".github/{hooks,copilot/settings*.json}",
+    ".gemini/hooks",
+    ".pi/{extensions,settings.json}",
+    ".opencode/{plugin,plugins,opencode.json*}",
+    ".hermes/plugins",
+    *(f"{folder}/hooks{{,.json}}" for folder in (".cursor", ".kiro", ".devin", ".windsurf")),
+    "{opencode.json*,.mcp.json}",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +66,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def client_paths() -> ClientPaths:
+    protected = (*(vendors.get(name).hook_file for name in vendors.NAMES), *_CLIENT_FILES)
+    folders = {".agents", *(path.partition("/")[0] for path in protected)} - {".github"}
+    return ClientPaths(protected, tuple(sorted(folders)))
+
+
 def read_body(path: str) -> str:
     if path in ("-", "/dev/stdin"):
         return text.decode(sys.stdin.buffer.read()).plain
@@ -71,6 +90,6 @@ def _gate(args: argparse.Namespace) -> int:
     argv = ["risk", "gate", f"--body={args.body}", f"--base={base}", f"--head={head}"]
     if (code := trust.hand_over(history, base, argv)) is not None:
         return code
-    verdict = gate.decide(proposal.read(history, base, head, read_body(args.body)))
+    verdict = gate.decide(proposal.read(history, base, head, read_body(args.body), client_paths()))
     output.print_json(verdict.as_json())
     return 0

@@ -7,7 +7,7 @@ diff or merge driver, or call a file binary. Git is shown a work tree that has n
 import os
 from typing import NamedTuple
 
-from ritualkit.core import process
+from ritualkit.core import blobs, changes, process
 from ritualkit.core.errors import GitError, RitualError
 from ritualkit.core.git import Repo
 
@@ -80,26 +80,17 @@ class History:
         return self._run("rev-parse", "--quiet", "--verify", f"{commit}:{path}").text or None
 
     def blobs(self, ids: list[str]) -> dict[str, bytes]:
-        if not ids:
-            return {}
-        data = self._run("cat-file", "--batch", stdin="\n".join(ids).encode() + b"\n").stdout
-        found, position = {}, 0
-        for blob in ids:
-            end = data.index(b"\n", position)
-            size = data[position:end].rpartition(b" ")[2]
-            if not size.isdigit():
-                raise GitError(f"object {blob} is missing from this clone. Run `git fetch`.")
-            position = end + int(size) + 2
-            found[blob] = data[end + 1 : position - 1]
+        contents = dict(zip(ids, blobs.read(self._run, ids), strict=True))
+        found = {blob: content for blob, content in contents.items() if content is not None}
+        if missing := contents.keys() - found.keys():
+            raise GitError(f"object {missing.pop()} is missing from this clone. Run `git fetch`.")
         return found
 
     def changes(self, old: str, new: str) -> list[Change]:
         """A rename is a deletion and an addition, so that both of its paths are judged."""
         options = ("-z", "--raw", "--numstat", "--ignore-submodules=none")
-        records = self._run(*_DIFF, *options, old, new).text.split("\0")[:-1]
-        count = len(records) // 3
-        raw, statistics = records[: 2 * count], records[2 * count :]
-        return list(map(_change, raw[::2], raw[1::2], statistics))
+        diff = changes.parse(self._run(*_DIFF, *options, old, new).text)
+        return list(map(_change, diff.files, diff.rest.split("\0")))
 
     def patch(self, old: str, new: str, paths: list[str]) -> str:
         parts = [
@@ -118,14 +109,13 @@ class History:
         return tree, sorted(set(filter(None, conflicts)))
 
 
-def _change(raw: str, path: str, statistics: str) -> Change:
-    old_mode, new_mode, old, new, _ = raw[1:].split()
-    added, removed, _ = statistics.split("\t", 2)
-    modes = {old_mode, new_mode} - {_ABSENT_MODE}
+def _change(file: changes.ChangedFile, numstat: str) -> Change:
+    added, removed, _ = numstat.split("\t", 2)
+    modes = {file.old_mode, file.new_mode} - {_ABSENT_MODE}
     return Change(
-        path,
-        None if old_mode in (_ABSENT_MODE, _SUBMODULE_MODE) else old,
-        None if new_mode in (_ABSENT_MODE, _SUBMODULE_MODE) else new,
+        file.path,
+        None if file.old_mode in (_ABSENT_MODE, _SUBMODULE_MODE) else file.old_id,
+        None if file.new_mode in (_ABSENT_MODE, _SUBMODULE_MODE) else file.new_id,
         None if added == "-" or _SUBMODULE_MODE in modes else int(added) + int(removed),
         modes == {_PLAIN_MODE},
     )

@@ -1,12 +1,9 @@
-"""The little markdown that pull requests need: reading fences, and quoting text in them.
-
-A hook reads risk blocks and the gate works offline, so neither can wait for a library.
-"""
+"""Reading a pull request's body."""
 
 import re
 from collections.abc import Iterator
 
-_OPENING = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
+from ritualkit.core import markdown
 
 
 def normalise(body: str) -> str:
@@ -17,19 +14,14 @@ def normalise(body: str) -> str:
 def fenced_blocks(body: str) -> Iterator[tuple[str, list[str], bool]]:
     """Each block's info string, its lines, and whether it is closed.
 
-    One in a quote or an HTML comment is not shown.
+    One in a quote or an HTML comment is left out. On GitHub, an unclosed one takes all the rest.
     """
-    lines = iter(normalise(body).split("\n"))
-    for line in lines:
-        if re.match(r" {0,3}<!--", line):
-            while "-->" not in line:
-                line = next(lines, "-->")
-        elif opening := _OPENING.fullmatch(line):
-            closing = re.compile(rf" {{0,3}}{opening[1]}{opening[1][0]}*[ \t]*")
-            content = []
-            while (inner := next(lines, None)) is not None and not closing.fullmatch(inner):
-                content.append(inner)
-            yield opening[2].strip(), content, inner is not None
+    lines = normalise(body).split("\n")
+    for fence in markdown.fences(lines, skip_comments=True):
+        if re.match(" {0,3}[`~]", lines[fence.start]):
+            yield fence.info, fence.content(lines), fence.closed
+            if not fence.closed:
+                return
 
 
 def section(body: str, title: str) -> str:
@@ -37,9 +29,3 @@ def section(body: str, title: str) -> str:
     pattern = rf"^#{{1,6}} +{title}:? *\n(.*?)(?=^#{{1,6}} |^ *[`~]{{3,}} *merge-risk|\Z)"
     found = re.search(pattern, normalise(body), re.MULTILINE | re.DOTALL | re.IGNORECASE)
     return found[1].strip() if found else ""
-
-
-def fence(content: str) -> str:
-    """`content` in a fence that nothing in it can close."""
-    bar = "`" * max(3, 1 + max(map(len, re.findall("`+", content)), default=0))
-    return f"{bar}text\n{content}\n{bar}"

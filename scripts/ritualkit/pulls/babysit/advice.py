@@ -37,8 +37,8 @@ def next_action(sitter: Sitter, commit_form: str) -> dict[str, object]:
         return {"action": "stop", **outcomes.terminal("busy", reason=why, url=pull.url)}
     now = snapshot.take(sitter, record)
     step = steps.decide(now)
-    seen = {"reason": step.reason, "Why": step.why, **now.evidence()}
-    sitter.notes.put(pull.head, "evidence", {k: sitter.mask(v) for k, v in seen.items()})
+    evidence = {k: sitter.mask(v) for k, v in {"Why": step.why, **now.evidence()}.items()}
+    sitter.notes.put(pull.head, evidence=evidence, reason=step.reason)
     return {
         "action": step.action,
         "terminal": False,
@@ -57,13 +57,13 @@ def red(sitter: Sitter, report: ci.Report) -> list[dict[str, object]]:
     """The failures with their logs, which a later hand-off shows too."""
     failures = ci.failures(sitter, report)
     logs = "\n\n".join(f"{failure['name']}:\n{failure['log']}" for failure in failures)
-    sitter.notes.put(sitter.pull.head, "log", {"Failing log": logs})
+    sitter.notes.put(sitter.pull.head, failing_log=logs)
     return failures
 
 
 def _details(sitter: Sitter, now: Snapshot, step: Step, commit_form: str) -> dict[str, object]:
     if step.action == steps.INSTRUCTION:
-        first = now.hearing.to_do[0]
+        first = now.feedback.to_do[0]
         return {
             "instruction": show(first),
             "command": _command(sitter, "round", "start", "--op", f"comment-{first.id}"),

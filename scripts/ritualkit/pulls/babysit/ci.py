@@ -61,9 +61,9 @@ def _if_there(sitter: Sitter, route: str, key: str | None = None) -> list[Any]:
 
 def _watch(sitter: Sitter, timers: list[str]) -> float:
     """How long the oldest of these has been pending, across every call from this clone."""
-    now, before = sitter.github.now(), sitter.notes.get(sitter.pull.head, "timers")
+    now, before = sitter.github.now(), sitter.notes.get(sitter.pull.head).timers
     since = {t: before[t] if isinstance(before.get(t), (int, float)) else now for t in timers}
-    sitter.notes.put(sitter.pull.head, "timers", since)
+    sitter.notes.put(sitter.pull.head, timers=since)
     return max(0.0, now - float(min(since.values(), default=now)))
 
 

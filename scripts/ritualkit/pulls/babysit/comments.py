@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from ritualkit.core.markdown import fenced
 from ritualkit.pulls import markdown
 from ritualkit.pulls.babysit.sitter import Sitter
 from ritualkit.pulls.github import api, conversation
@@ -49,7 +50,7 @@ def _sections(evidence: Mapping[str, str]) -> str:
     room, shown = _EVIDENCE_BYTES, {}
     for index, title in enumerate(sorted(texts, key=lambda title: len(texts[title]))):
         share = room // (len(texts) - index)
-        shown[title] = markdown.fence(_clip(texts[title], share))
+        shown[title] = fenced(_clip(texts[title], share), "text")
         room -= min(share, len(texts[title]))
     return "".join(f"### {title}\n\n{shown[title]}\n\n" for title in texts)
 

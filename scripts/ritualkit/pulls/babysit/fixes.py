@@ -68,14 +68,14 @@ def objections(edits: list[Edit]) -> Iterator[tuple[str, str]]:
         if paths.is_ci(edit.path):
             yield NEEDS_CI_CHANGE, edit.path
     for reason, gone in (
-        (REMOVES_TEST, _surplus(edits, _tests, gained=False)),
+        (REMOVES_TEST, _difference(edits, _tests, gained=False)),
         (REMOVES_TEST, _deleted(edits)),
-        (SKIPS_TEST, _surplus(edits, _skips, gained=True)),
+        (SKIPS_TEST, _difference(edits, _skips, gained=True)),
     ):
         yield from ((reason, what) for what in gone)
 
 
-def _surplus(
+def _difference(
     edits: list[Edit], find: Callable[[str, str], list[str]], *, gained: bool
 ) -> list[str]:
     before: Counter[str] = Counter()

@@ -1,6 +1,7 @@
 """Hands a pull request to a human: one comment, the label, and the lease let go."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls import outcomes
@@ -25,55 +26,57 @@ def hand_off(sitter: Sitter, reason: str, given: dict[str, str], resume: str) ->
     reason = sitter.mask(" ".join(reason.split()))
     record = sitter.lease.read()
     last = record.handoff
-    if not record.session and is_retry(sitter, record) and last.get("reason") == reason:
-        if last.get("url"):
+    if not record.session and is_retry(sitter, record) and last.reason == reason:
+        if last.url:
             sitter.label(NEEDS_HUMAN)
             sitter.forget(terminal=True)
-            return outcomes.terminal("handoff", reason=reason, posted=True, comment=last["url"])
+            return outcomes.terminal("handoff", reason=reason, posted=True, comment=last.url)
         record = sitter.lease.acquire(sitter.caller.host, record.term)
     else:
         record = claim(sitter, record, lambda _: None)
-    receipt = _post(sitter, record, reason, given, resume)
+    posted = _post(sitter, record, reason, given, resume)
     sitter.label(NEEDS_HUMAN)
-    _release(sitter, reason, receipt)
+    _release(sitter, reason, posted)
     verdicts.forget_unanswered(sitter.repo)
     sitter.notes.clear()
     sitter.forget(terminal=True)
-    url = receipt.get("url")
+    url = posted["html_url"] if posted else None
     return outcomes.terminal("handoff", reason=reason, posted=bool(url), comment=url)
 
 
 def is_retry(sitter: Sitter, record: Record) -> bool:
     """Whether the last thing that anyone did was this session's hand-off."""
     last = record.handoff
-    return (last.get("session"), last.get("term")) == (sitter.caller.session, record.term)
+    return (last.session, last.term) == (sitter.caller.session, record.term)
 
 
-def _post(
-    sitter: Sitter, record: Record, reason: str, given: dict[str, str], resume: str
-) -> dict[str, object]:
+def _post(sitter: Sitter, record: Record, reason: str, given: dict[str, str], resume: str) -> Any:
+    """The comment, or None."""
     pull = sitter.pull
-    seen = sitter.notes.get(pull.head, "evidence")
-    if seen.get("reason") != reason:
-        seen.pop("Why", None)
-    known = seen | sitter.notes.get(pull.head, "log") | {"Rounds": rounds.describe(record)} | given
+    notes = sitter.notes.get(pull.head)
+    seen = dict(notes.evidence) | ({} if notes.reason == reason else {"Why": ""})
+    known = seen | {"Failing log": notes.failing_log, "Rounds": rounds.describe(record)} | given
     evidence = {title: sitter.mask(str(known.get(title, ""))) for title in _ORDER}
     body = comments.handoff(reason, evidence, f"{resume} {pull.url}", pull.head)
     try:
-        comment = comments.post_once(sitter, body, f"handoff {record.term} {pull.head[:12]}")
+        return comments.post_once(sitter, body, f"handoff {record.term} {pull.head[:12]}")
     except RefusalError as error:
         sitter.warnings.append(f"the hand-off is not posted: {error}")
-        return {"url": None}
-    return {"comment": comment["id"], "at": comment["created_at"], "url": comment["html_url"]}
+        return None
 
 
-def _release(sitter: Sitter, reason: str, receipt: dict[str, object]) -> None:
+def _release(sitter: Sitter, reason: str, posted: Any) -> None:
     def close(record: Record) -> None:
         session = sitter.caller.session
-        record.handoff |= {"session": session, "term": record.term, "reason": reason, **receipt}
+        last = record.handoff._replace(session=session, term=record.term, reason=reason, url="")
+        if posted:
+            last = last._replace(
+                comment=posted["id"], at=posted["created_at"], url=posted["html_url"]
+            )
+        record.handoff = last
         record.expect_conflicts([], sitter.pull.head)
         record.updates = 0
-        if receipt["url"]:
+        if posted:
             rounds.reset_after(record, reason)
 
     try:

@@ -28,7 +28,7 @@ class Objection(NamedTuple):
     detail: str
 
 
-class Hearing(NamedTuple):
+class Feedback(NamedTuple):
     instructions: list[Instruction]
     objections: list[Objection]
     approved: list[str]
@@ -38,26 +38,26 @@ class Hearing(NamedTuple):
         return [item for item in self.instructions if not item.asks_to_merge]
 
 
-def hear(
+def read(
     talk: Conversation,
     record: Record,
     may_write: Callable[[str], bool],
     approvers: tuple[str, ...] | None,
     commits: list[str],
-) -> Hearing:
+) -> Feedback:
     handoffs = [
         comment
         for comment in talk.comments
-        if comment.id == record.handoff.get("comment")
+        if comment.id == record.handoff.comment
         or (comments.is_handoff(comment.text) and may_write(comment.author))
     ]
-    receipt = (int(record.handoff.get("comment") or 0), str(record.handoff.get("at") or ""))
+    receipt = (record.handoff.comment, record.handoff.at)
     last, since = max([receipt, *((comment.id, comment.at) for comment in handoffs)])
     objections = list(_about_reviews(talk, since))
     objections += (
         Objection("edited hand-off", c.url) for c in handoffs if c.id == last and c.edited
     )
-    heard: list[Instruction] = []
+    found: list[Instruction] = []
     for comment in (c for c in talk.comments if c.id > last and c.id not in record.handled):
         if comment.bot or not _ADDRESSED.match(comment.text) or not may_write(comment.author):
             if not comment.bot and comment.author != talk.viewer:
@@ -66,11 +66,11 @@ def hear(
             # Anyone with write access can edit it. Nor can it be skipped: it may say "wait".
             objections.append(Objection("edited instruction", _cite(comment)))
         else:
-            heard.append(_instruction(comment, approvers, commits))
+            found.append(_instruction(comment, approvers, commits))
     # Whatever is asked for after an approval overtakes it.
-    newest = max([0, *record.handled, *(item.id for item in heard if not item.asks_to_merge)])
-    approved = [item.approved_sha for item in heard if item.approved_sha and item.id > newest]
-    return Hearing(heard, objections, approved)
+    newest = max([0, *record.handled, *(item.id for item in found if not item.asks_to_merge)])
+    approved = [item.approved_sha for item in found if item.approved_sha and item.id > newest]
+    return Feedback(found, objections, approved)
 
 
 def _instruction(

@@ -5,15 +5,14 @@ change is a child of the commit that was read, pushed without force, so it lands
 else's did.
 """
 
-import dataclasses
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
-from ritualkit.core import clock
+from ritualkit.core import clock, state
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.outcomes import DeclinedError
@@ -27,6 +26,28 @@ _IDENTITY = {
 }
 
 
+class Round(NamedTuple):
+    """`op` names it, so that a retry starts no second one. `failures` are signatures by check."""
+
+    op: str = ""
+    head: str = ""
+    failures: Mapping[str, list[str]] = {}
+
+
+class Handoff(NamedTuple):
+    """The last hand-off, and the newest `comment` of any, with the time that it was posted `at`.
+
+    Editing or deleting that comment changes nothing here.
+    """
+
+    session: str = ""
+    term: str = ""
+    reason: str = ""
+    url: str = ""
+    comment: int = 0
+    at: str = ""
+
+
 @dataclass
 class Record:
     session: str = ""
@@ -34,8 +55,7 @@ class Record:
     expires: int = 0
     # New each time the lease is taken. It tags the hand-off, so that a retry finds its comment.
     term: str = ""
-    # Each has its `op`, the `head` it started from, and its `failures` as check to signatures.
-    rounds: list[dict[str, Any]] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
     # Why no more rounds may start.
     halt: str = ""
     # The comments whose instructions are carried out.
@@ -48,9 +68,7 @@ class Record:
     # The last heads whose failed jobs were run again, and that were sent to be merged.
     rerun: str = ""
     merging: str = ""
-    # The last hand-off's `session`, `term` and `reason`, and the newest `comment` of any, with
-    # the time it was posted `at`. Editing or deleting that comment changes nothing here.
-    handoff: dict[str, Any] = field(default_factory=dict)
+    handoff: Handoff = field(default_factory=Handoff)
 
     def holder(self, now: float) -> str | None:
         return self.session if self.session and self.expires > now else None
@@ -69,12 +87,23 @@ def _decode(message: bytes) -> Record:
         stored = json.loads(message.partition(b"\n\n")[2])
     except ValueError:
         stored = None
-    record = Record()
+    stored = stored if isinstance(stored, dict) else {}
+    record = Record(handoff=state.from_json(stored.get("handoff"), Handoff))
     for name, default in vars(Record()).items():
-        if isinstance(stored, dict) and type(stored.get(name)) is type(default):
+        if type(stored.get(name)) is type(default):
             setattr(record, name, stored[name])
-    record.rounds = [r for r in record.rounds if isinstance(r, dict) and "failures" in r]
+    record.rounds = [state.from_json(entry, Round) for entry in record.rounds]
     return record
+
+
+def _encode(record: Record) -> bytes:
+    values = vars(record) | {
+        "rounds": [entry._asdict() for entry in record.rounds],
+        "handoff": record.handoff._asdict(),
+        # Without this, two writers could make the same commit and both believe that they won.
+        "nonce": os.urandom(8).hex(),
+    }
+    return f"Babysitting lease\n\n{json.dumps(values, indent=1)}\n".encode()
 
 
 class Lease:
@@ -184,8 +213,6 @@ class Lease:
 
     def _commit(self, record: Record, parent: str | None) -> str:
         repo = self._remote.history.repo
-        # Without the nonce, two writers could make the same commit and both believe they won.
-        values = {**dataclasses.asdict(record), "nonce": os.urandom(8).hex()}
-        message = f"Babysitting lease\n\n{json.dumps(values, indent=1)}\n".encode()
+        message = _encode(record)
         options = ("--no-gpg-sign", *(("-p", parent) if parent else ()))
         return repo.git("commit-tree", *options, repo.git("mktree"), stdin=message, env=_IDENTITY)

@@ -1,18 +1,17 @@
 """What this work tree remembers about babysitting, so that hooks can ask without a network.
 
-The lease itself lives on the remote. Hooks read this on every tool call, so it imports little.
-A pull request is named by its key, `owner/name#number` in lower case.
+The lease itself lives on the remote. A pull request is named by its key, `owner/name#number` in
+lower case.
 """
 
-from __future__ import annotations
-
+import json
 import os
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
 
-from ritualkit.core import journal, state
+from ritualkit.core import clock, files, journal, state
 from ritualkit.core.git import Repo
-
-Table: TypeAlias = dict[str, dict[str, Any]]
 
 # After a terminal result the agent only notifies the user. The end of its turn cuts this short.
 QUIET_SECONDS = 10 * 60
@@ -22,113 +21,139 @@ _UNUSED_GRANT_SECONDS = 60 * 60
 _GRANT_SECONDS = 24 * 60 * 60
 
 
+class HeldLease(NamedTuple):
+    session: str = ""
+    branch: str = ""
+    until: float = 0.0
+
+
+class Grant(NamedTuple):
+    """The user asked a session to babysit `wanted`: a key, `#number` or `@branch`.
+
+    Only GitHub knows the branch, so `key`, `branch` and `holder` are set when the lease is taken.
+    """
+
+    wanted: str = ""
+    key: str = ""
+    branch: str = ""
+    holder: str = ""
+    until: float = 0.0
+
+
+class Quiet(NamedTuple):
+    until: float = 0.0
+
+
+class _Tables(NamedTuple):
+    # By pull request.
+    leases: dict[str, HeldLease]
+    # By the agent's session.
+    grants: dict[str, Grant]
+    # One entry, `last`, after a terminal result.
+    ended: dict[str, Quiet]
+
+
+_Entry = TypeVar("_Entry", HeldLease, Grant, Quiet)
+
+
 def _path(repo: Repo) -> str:
     return os.path.join(repo.state_dir, "babysitting", "state.json")
 
 
-def _live(values: dict[str, Any], name: str, now: float) -> Table:
-    """The entries of one table that have not run out. None is ever set further off than a day."""
-    table = values.get(name)
-    return {
-        key: entry
-        for key, entry in (table.items() if isinstance(table, dict) else ())
-        if isinstance(entry, dict)
-        and isinstance(entry.get("until"), (int, float))
-        and 0 < entry["until"] - now <= _GRANT_SECONDS + 1
-    }
+def _load(repo: Repo, now: float) -> _Tables:
+    stored = state.read(_path(repo))
+    return _Tables(
+        _unexpired(stored.get("leases"), HeldLease, now),
+        _unexpired(stored.get("grants"), Grant, now),
+        _unexpired(stored.get("ended"), Quiet, now),
+    )
+
+
+def _unexpired(table: Any, kind: type[_Entry], now: float) -> dict[str, _Entry]:
+    """Nothing is ever set further off than a day, so such an entry is damaged."""
+    stored = table.items() if isinstance(table, dict) else ()
+    entries = {name: state.from_json(entry, kind) for name, entry in stored}
+    return {name: e for name, e in entries.items() if 0 < e.until - now <= _GRANT_SECONDS + 1}
+
+
+@contextmanager
+def _editing(repo: Repo, now: float) -> Iterator[_Tables]:
+    with files.Lock(os.path.dirname(_path(repo))):
+        tables = _load(repo, now)
+        yield tables
+        stored = {
+            title: {name: entry._asdict() for name, entry in table.items()}
+            for title, table in tables._asdict().items()
+        }
+        files.write(_path(repo), json.dumps(stored).encode(), durable=False)
 
 
 def is_quiet(repo: Repo, now: float) -> bool:
-    values = state.read(_path(repo))
-    return bool(_live(values, "leases", now) or _live(values, "ended", now))
+    tables = _load(repo, now)
+    return bool(tables.leases or tables.ended)
 
 
-def leases(repo: Repo, now: float) -> Table:
-    """The leases held here, by key. Each has its `session` and `branch`."""
-    return _live(state.read(_path(repo)), "leases", now)
+def leases(repo: Repo, now: float) -> dict[str, HeldLease]:
+    return _load(repo, now).leases
 
 
 def granted_branch(repo: Repo, session: str, now: float) -> str | None:
-    branch = _live(state.read(_path(repo)), "grants", now).get(session, {}).get("branch")
-    return branch if isinstance(branch, str) else None
+    return _load(repo, now).grants.get(session, Grant()).branch or None
 
 
 def is_granted(repo: Repo, key: str, holder: str, now: float) -> bool:
     """Whether the user's own command stands behind this holder's lease."""
-    grants = _live(state.read(_path(repo)), "grants", now).values()
-    return any(g.get("key") == key and g.get("holder") == holder for g in grants)
+    return any((g.key, g.holder) == (key, holder) for g in _load(repo, now).grants.values())
 
 
 def grant(repo: Repo, session: str, wanted: str, now: float) -> None:
-    """The user asked for a pull request: `wanted` is its key, `#number`, or `@branch`.
-
-    Only GitHub knows its branch, so the grant opens when the lease is taken.
-    """
-    with state.Update(_path(repo)) as values:
-        values["grants"] = grants = _live(values, "grants", now)
-        if not _names(wanted, grants.get(session, {}).get("key"), None):
-            grants[session] = {"wanted": wanted, "until": now + _UNUSED_GRANT_SECONDS}
+    with _editing(repo, now) as tables:
+        earlier = tables.grants.get(session, Grant())
+        if not (earlier.key and wanted in _spellings(earlier.key)):
+            tables.grants[session] = Grant(wanted, until=now + _UNUSED_GRANT_SECONDS)
 
 
 def revoke(repo: Repo, session: str) -> None:
-    with state.Update(_path(repo)) as values:
-        if isinstance(grants := values.get("grants"), dict):
-            grants.pop(session, None)
+    with _editing(repo, clock.now()) as tables:
+        tables.grants.pop(session, None)
 
 
-def _names(wanted: object, key: object, branch: str | None) -> bool:
-    if not isinstance(key, str):
-        return False
-    return wanted in (key, "#" + key.rpartition("#")[2], branch and "@" + branch) and bool(wanted)
+def _spellings(key: str) -> tuple[str, str]:
+    return key, "#" + key.rpartition("#")[2]
 
 
 def hold(
     repo: Repo, key: str, branch: str, holder: str, agent: str | None, seconds: float, now: float
 ) -> None:
     """Note a lease that was taken or renewed. `agent` is the client's session, where it tells."""
-    with state.Update(_path(repo)) as values:
-        values["leases"] = held = _live(values, "leases", now)
-        held[key] = {"session": holder, "branch": branch, "until": now + seconds}
-        values["grants"] = grants = _live(values, "grants", now)
-        for session, entry in grants.items():
-            if agent in (None, session) and _names(entry.get("wanted"), key, branch):
-                entry.update(wanted=key, key=key, branch=branch, holder=holder)
-                entry["until"] = now + _GRANT_SECONDS
+    with _editing(repo, now) as tables:
+        tables.leases[key] = HeldLease(holder, branch, now + seconds)
+        for session, entry in tables.grants.items():
+            if agent in (None, session) and entry.wanted in (*_spellings(key), f"@{branch}"):
+                tables.grants[session] = Grant(key, key, branch, holder, now + _GRANT_SECONDS)
 
 
 def let_go(repo: Repo, key: str | None, holder: str, now: float, *, terminal: bool) -> None:
     """Forget a holder's lease and its grant; without a key, all that it has."""
     try:
-        _let_go(repo, key, holder, now, terminal)
+        with _editing(repo, now) as tables:
+            for name, lease in list(tables.leases.items()):
+                if lease.session == holder and key in (None, name):
+                    del tables.leases[name]
+            for session, entry in list(tables.grants.items()):
+                unused = terminal and session == holder and not entry.key
+                if unused or (entry.holder == holder and key in (None, entry.key)):
+                    del tables.grants[session]
+            if terminal:
+                tables.ended["last"] = Quiet(now + QUIET_SECONDS)
     except OSError as error:
         # A sandbox with no network may have a read-only git directory too. The result counts.
         journal.append(repo, journal.ERRORS, f"babysitting: {journal.summarise(error)}")
 
 
-def _let_go(repo: Repo, key: str | None, holder: str, now: float, terminal: bool) -> None:
-    def is_over(entry_key: object, session: object) -> bool:
-        return session == holder and key in (None, entry_key)
-
-    with state.Update(_path(repo)) as values:
-        values["leases"] = {
-            name: entry
-            for name, entry in _live(values, "leases", now).items()
-            if not is_over(name, entry.get("session"))
-        }
-        values["grants"] = {
-            name: entry
-            for name, entry in _live(values, "grants", now).items()
-            if not is_over(entry.get("key"), entry.get("holder"))
-            and not (terminal and name == holder and "key" not in entry)
-        }
-        if terminal:
-            values["ended"] = {"last": {"until": now + QUIET_SECONDS}}
-
-
 def wind_down(repo: Repo, seconds: float, now: float) -> None:
     """Let the quiet after a terminal result last at most `seconds` more."""
-    if not _live(state.read(_path(repo)), "ended", now):
-        return
-    with state.Update(_path(repo)) as values:
-        for entry in _live(values, "ended", now).values():
-            entry["until"] = min(entry["until"], now + seconds)
+    if _load(repo, now).ended:
+        with _editing(repo, now) as tables:
+            for name, quiet in tables.ended.items():
+                tables.ended[name] = Quiet(min(quiet.until, now + seconds))

@@ -58,9 +58,9 @@ def _held(repo: Repo, known: Address, session: str, branch: str | None) -> Addre
     found = []
     for key, entry in local.leases(repo, clock.now()).items():
         held = address.of_pull(key)
-        if not held or not held.slug or entry.get("session") != session:
+        if not held or not held.slug or entry.session != session:
             continue
-        here = branch in (None, entry.get("branch"))
+        here = branch in (None, entry.branch)
         is_meant = known.number == held.number if known.number else here
         if is_meant and (known.slug or held.slug).lower() == held.slug:
             found.append(held)

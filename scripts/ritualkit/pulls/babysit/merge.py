@@ -1,4 +1,4 @@
-"""Merges, after checking everything again. Nothing that the caller says counts in favour."""
+"""Merges, after checking everything again. Flags can stop a merge but never allow one."""
 
 import time
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def method(sitter: Sitter, policy: Policy) -> str:
 
 
 def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
-    _settle(sitter)
+    _await_mergeability(sitter)
     if sitter.pull.state != "open":
         return finish(sitter)
     record = sitter.lease.read()
@@ -53,7 +53,7 @@ def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
     _require_unchanged(sitter, claims)
     how = method(sitter, sitter.policy)
     now = snapshot.take(sitter, record)
-    step = _doubt(now, claims) or steps.decide(now, freshen=False)
+    step = _check_claims(now, claims) or steps.decide(now, freshen=False)
     if step.action == steps.FIX:
         step = Step(steps.HANDOFF, "a merge was asked for while CI is red", "CI not green")
     if step.action == steps.MERGE:
@@ -66,7 +66,7 @@ def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
     raise DeclinedError(reason, f"{reason}: {step.why}. Run `pr next`.")
 
 
-def _settle(sitter: Sitter) -> None:
+def _await_mergeability(sitter: Sitter) -> None:
     """GitHub works out whether a pull request can merge only once it is asked."""
     for pause in (*api.PAUSES, *api.PAUSES):
         if sitter.pull.state != "open" or sitter.pull.mergeable is not None:
@@ -90,7 +90,7 @@ def _require_unchanged(sitter: Sitter, claims: Claims) -> None:
         raise _moved("base")
 
 
-def _doubt(now: Snapshot, claims: Claims) -> Step | None:
+def _check_claims(now: Snapshot, claims: Claims) -> Step | None:
     if claims.approved_sha and not (now.approved and now.pull.head.startswith(claims.approved_sha)):
         why = f"no `@babysitter merge` comment approves {now.pull.head}"
         return Step(steps.HANDOFF, why, "no approval")

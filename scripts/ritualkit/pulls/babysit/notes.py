@@ -1,29 +1,39 @@
 """What one command leaves for the next in this clone. Losing it costs a wait or a second look."""
 
 import os
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from ritualkit.core import state
+from ritualkit.core import files, state
 from ritualkit.core.git import Repo
 
 
-class Notes:
-    """Each note belongs to one head of one pull request, and goes when the head moves."""
+class Notes(NamedTuple):
+    """They are about one head of one pull request, and go when the head moves."""
 
+    head: str = ""
+    # When each pending check was first seen.
+    timers: Mapping[str, float] = {}
+    # What a hand-off will show, by heading, and the reason that its `Why` belongs to.
+    evidence: Mapping[str, str] = {}
+    reason: str = ""
+    failing_log: str = ""
+
+
+class Notebook:
     def __init__(self, repo: Repo, key: str) -> None:
         self._path = os.path.join(repo.shared_dir, "pulls", state.file_name(key) + ".json")
 
-    def get(self, head: str, name: str) -> dict[str, Any]:
-        values = state.read(self._path)
-        note = values.get(name) if values.get("head") == head else None
-        return note if isinstance(note, dict) else {}
+    def get(self, head: str) -> Notes:
+        return _about(head, state.load(self._path, Notes))
 
-    def put(self, head: str, name: str, note: dict[str, Any]) -> None:
-        with state.Update(self._path) as values:
-            if values.get("head") != head:
-                values.clear()
-            values.update({"head": head, name: note})
+    def put(self, head: str, **fields: Any) -> None:
+        with state.editing(self._path, Notes) as edit:
+            edit.value = _about(head, edit.value)._replace(**fields)
 
     def clear(self) -> None:
-        with state.Update(self._path) as values:
-            values.clear()
+        files.remove(self._path)
+
+
+def _about(head: str, notes: Notes) -> Notes:
+    return notes if notes.head == head else Notes(head)

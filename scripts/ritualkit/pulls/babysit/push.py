@@ -51,11 +51,11 @@ def push(sitter: Sitter, regenerated: list[str]) -> dict[str, object]:
         return {"status": "up to date", "head": new}
     forced = not history.includes(new, old)
     if forced:
-        _require_seen(sitter, old, new)
+        _refuse_losing_commits(sitter, old, new)
     change = delta(history, sitter.base.commit, old, new)
-    _require_honest(sitter, change, new)
+    _refuse_weaker_checks(sitter, change, new)
     # Recorded first: a crash must not leave a push that the record knows nothing of.
-    record = sitter.update(lambda r: _account(sitter, r, change, old, regenerated))
+    record = sitter.update(lambda r: _record_push(sitter, r, change, old, regenerated))
     rounds.require_budget(record)
     command = update.push_arguments(sitter.remote.name, pull.branch, old if forced else None)
     result = sitter.remote.run("-c", "push.followTags=false", *command)
@@ -78,7 +78,7 @@ def _require_own_branch(sitter: Sitter) -> None:
         raise DeclinedError("wrong branch", message)
 
 
-def _require_seen(sitter: Sitter, old: str, new: str) -> None:
+def _refuse_losing_commits(sitter: Sitter, old: str, new: str) -> None:
     """Replacing commits is only safe if this branch once had them, and has not just fallen back."""
     history = sitter.history
     past = sitter.repo.git("rev-list", "--walk-reflogs", f"refs/heads/{sitter.pull.branch}", "--")
@@ -91,7 +91,7 @@ def _require_seen(sitter: Sitter, old: str, new: str) -> None:
         )
 
 
-def _require_honest(sitter: Sitter, change: Delta, new: str) -> None:
+def _refuse_weaker_checks(sitter: Sitter, change: Delta, new: str) -> None:
     if found := list(fixes.objections(change.edits)):
         reason = found[0][0]
         listed = "; ".join(what for why, what in found[:10] if why == reason)
@@ -103,7 +103,7 @@ def _require_honest(sitter: Sitter, change: Delta, new: str) -> None:
             raise DeclinedError("conflict markers", f"{path} still has conflict markers in it.")
 
 
-def _account(
+def _record_push(
     sitter: Sitter, record: Record, change: Delta, old: str, regenerated: list[str]
 ) -> None:
     own = [edit.path for edit in change.edits if not edit.conflicted]

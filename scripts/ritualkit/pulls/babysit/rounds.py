@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.babysit.lease import Record, Round
 from ritualkit.pulls.outcomes import OUT_OF_ROUNDS, SAME_FAILURE, DeclinedError
 
 MAX_ROUNDS = 5
@@ -29,11 +29,11 @@ def signature(check: str, error: str) -> str:
 
 def is_open(record: Record, head: str) -> bool:
     """Whether the last round has not been pushed yet."""
-    return bool(record.rounds) and record.rounds[-1].get("head") == head
+    return bool(record.rounds) and record.rounds[-1].head == head
 
 
 def number_of(record: Record, op: str) -> int | None:
-    return next((n for n, entry in enumerate(record.rounds, 1) if entry.get("op") == op), None)
+    return next((n for n, entry in enumerate(record.rounds, 1) if entry.op == op), None)
 
 
 def start(record: Record, op: str, head: str) -> None:
@@ -43,7 +43,7 @@ def start(record: Record, op: str, head: str) -> None:
     if len(record.rounds) >= MAX_ROUNDS:
         record.halt = OUT_OF_ROUNDS
     else:
-        record.rounds.append({"op": op, "head": head, "failures": {}})
+        record.rounds.append(Round(op, head))
 
 
 def record_failure(record: Record, check: str, error: str) -> None:
@@ -51,8 +51,9 @@ def record_failure(record: Record, check: str, error: str) -> None:
         raise DeclinedError("no round", "no round has started. Run `pr round start` first.")
     *earlier, current = record.rounds
     mark = signature(check, error)
-    current["failures"][check] = sorted({*current["failures"].get(check, ()), mark})
-    if any(mark in entry["failures"].get(check, ()) for entry in earlier):
+    marks = sorted({*current.failures.get(check, ()), mark})
+    record.rounds[-1] = current._replace(failures={**current.failures, check: marks})
+    if any(mark in entry.failures.get(check, ()) for entry in earlier):
         record.halt = record.halt or SAME_FAILURE
 
 
@@ -71,7 +72,7 @@ def reset_after(record: Record, reason: str) -> None:
 def describe(record: Record) -> str:
     lines = [f"{len(record.rounds)} of {MAX_ROUNDS}"]
     lines += (
-        f"{number}: {', '.join(entry['failures']) or 'no failure recorded'}"
+        f"{number}: {', '.join(entry.failures) or 'no failure recorded'}"
         for number, entry in enumerate(record.rounds, 1)
     )
     return "\n".join(lines)

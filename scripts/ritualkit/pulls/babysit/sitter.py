@@ -9,7 +9,7 @@ from ritualkit.core import clock
 from ritualkit.core.git import Repo
 from ritualkit.pulls.babysit import local, locate
 from ritualkit.pulls.babysit.lease import SECONDS, Lease, Record
-from ritualkit.pulls.babysit.notes import Notes
+from ritualkit.pulls.babysit.notes import Notebook
 from ritualkit.pulls.github import pull
 from ritualkit.pulls.github.address import Address
 from ritualkit.pulls.github.api import GitHubError
@@ -18,7 +18,7 @@ from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
 from ritualkit.pulls.outcomes import DeclinedError, OfflineError
 from ritualkit.pulls.risk import proposal
-from ritualkit.pulls.risk.policy import Policy
+from ritualkit.pulls.risk.policy import ClientPaths, Policy
 
 BABYSITTING, NEEDS_HUMAN = "babysitting", "needs-human"
 
@@ -33,14 +33,22 @@ class Caller(NamedTuple):
 
 
 class Sitter:
-    def __init__(self, repo: Repo, where: Address, caller: Caller, mask: Callable[[str], str]):
+    def __init__(
+        self,
+        repo: Repo,
+        where: Address,
+        caller: Caller,
+        mask: Callable[[str], str],
+        clients: ClientPaths,
+    ) -> None:
         self.repo = repo
         self.where = where
         self.caller = caller
         self.mask = mask
+        self._clients = clients
         self.history = History(repo)
         self.github = locate.connect(where)
-        self.notes = Notes(repo, where.key)
+        self.notes = Notebook(repo, where.key)
         # What went wrong without changing the outcome.
         self.warnings: list[str] = []
 
@@ -72,11 +80,13 @@ class Sitter:
 
     @cached_property
     def policy(self) -> Policy:
-        return proposal.read_policy(self.history, self.base.commit)[0]
+        return proposal.read_policy(self.history, self.base.commit, self._clients)[0]
 
     @cached_property
     def proposal(self) -> proposal.Proposal:
-        return proposal.read(self.history, self.base.commit, self.pull.head, self.pull.body)
+        return proposal.read(
+            self.history, self.base.commit, self.pull.head, self.pull.body, self._clients
+        )
 
     def head(self) -> str:
         """The head commit, which is then in this clone."""
@@ -107,8 +117,8 @@ class Sitter:
     def lease_seconds_left(self) -> int:
         """By this work tree's own note, which costs no request."""
         now = clock.now()
-        entry = local.leases(self.repo, now).get(self.where.key, {})
-        return int(entry["until"] - now) if entry.get("session") == self.caller.session else 0
+        entry = local.leases(self.repo, now).get(self.where.key, local.HeldLease())
+        return int(entry.until - now) if entry.session == self.caller.session else 0
 
     def forget(self, *, terminal: bool) -> None:
         local.let_go(self.repo, self.where.key, self.caller.session, clock.now(), terminal=terminal)

@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 from ritualkit.pulls.babysit import ci, instructions, rounds, update
-from ritualkit.pulls.babysit.instructions import Hearing
+from ritualkit.pulls.babysit.instructions import Feedback
 from ritualkit.pulls.babysit.lease import Record
 from ritualkit.pulls.babysit.sitter import Sitter
 from ritualkit.pulls.github import conversation
@@ -17,7 +17,7 @@ class Snapshot(NamedTuple):
     pull: Pull
     record: Record
     talk: Conversation
-    hearing: Hearing
+    feedback: Feedback
     plan: update.Plan
     ci: ci.Report
     gate: gate.Gate
@@ -25,7 +25,7 @@ class Snapshot(NamedTuple):
 
     @property
     def approved(self) -> bool:
-        return self.pull.head in self.hearing.approved
+        return self.pull.head in self.feedback.approved
 
     def evidence(self) -> dict[str, str]:
         """What a comment shows, by its heading."""
@@ -39,18 +39,20 @@ class Snapshot(NamedTuple):
         }
 
 
-def hear(sitter: Sitter, talk: Conversation, record: Record) -> Hearing:
+def read_feedback(sitter: Sitter, talk: Conversation, record: Record) -> Feedback:
     may_write = functools.cache(functools.partial(conversation.may_write, sitter))
     commits = sitter.history.commits(sitter.base.commit, sitter.pull.head)
-    return instructions.hear(talk, record, may_write, sitter.policy.approvers, commits)
+    return instructions.read(talk, record, may_write, sitter.policy.approvers, commits)
 
 
 def take(sitter: Sitter, record: Record) -> Snapshot:
-    """People are heard last, so that the least time passes between that and a merge."""
+    """Comments are read last, so that the least time passes between that and a merge."""
     pull = sitter.pull
     verdict = gate.decide(sitter.proposal, private=pull.private)
     plan = update.plan(sitter.history, sitter.base.commit, pull.head)
     report = ci.read(sitter, sitter.policy.wait_minutes)
     talk = conversation.read(sitter)
     judged = verdicts.recorded(sitter.repo, sitter.proposal)
-    return Snapshot(pull, record, talk, hear(sitter, talk, record), plan, report, verdict, judged)
+    return Snapshot(
+        pull, record, talk, read_feedback(sitter, talk, record), plan, report, verdict, judged
+    )

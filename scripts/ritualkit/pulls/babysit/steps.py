@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
 def decide(now: Snapshot, *, freshen: bool = True) -> Step:
     """Without `freshen`, a base that has moved on matters only where GitHub says that it does."""
-    step = _people(now) or _base(now, freshen) or _checks(now) or _shape(now)
+    step = _people(now) or _base(now, freshen) or _checks(now) or _stacks_and_queues(now)
     step = step or (None if now.approved else _risk(now)) or _github(now)
     if step and step.action in (UPDATE, FIX) and (barrier := now.pull.push_barrier):
         return Step(HANDOFF, f"{step.why}, and the babysitter does not push there", barrier)
@@ -33,11 +33,11 @@ def decide(now: Snapshot, *, freshen: bool = True) -> Step:
 
 def _people(now: Snapshot) -> Step | None:
     # Instructions come first, because a hand-off voids every one that is older than itself.
-    if now.hearing.to_do:
-        return Step(INSTRUCTION, f"{now.hearing.to_do[0].author} left an instruction")
+    if now.feedback.to_do:
+        return Step(INSTRUCTION, f"{now.feedback.to_do[0].author} left an instruction")
     if now.record.halt:
         return Step(HANDOFF, "fixing is not getting anywhere", now.record.halt)
-    if objections := now.hearing.objections:
+    if objections := now.feedback.objections:
         listed = "\n".join(f"{item.reason}: {item.detail}" for item in objections)
         return Step(HANDOFF, listed, objections[0].reason)
     if now.pull.draft:
@@ -77,7 +77,7 @@ def _checks(now: Snapshot) -> Step | None:
     )
 
 
-def _shape(now: Snapshot) -> Step | None:
+def _stacks_and_queues(now: Snapshot) -> Step | None:
     if now.talk.merge_queue:
         return Step(HANDOFF, f"{now.pull.base_branch} takes merges through a queue", "merge queue")
     if now.talk.stacked:
@@ -92,7 +92,7 @@ def _risk(now: Snapshot) -> Step | None:
     unused = "".join(
         f"\ncomment {item.id} does not approve this head: it must name it, come from someone who "
         "may approve, and follow every other instruction"
-        for item in now.hearing.instructions
+        for item in now.feedback.instructions
         if item.asks_to_merge
     )
     if resolved := now.record.resolved_in_code(now.pull.head):

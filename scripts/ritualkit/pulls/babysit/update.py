@@ -44,7 +44,7 @@ def plan(history: History, base: str, head: str) -> Plan:
 
 def in_code(files: list[str], policy: Policy) -> list[str]:
     """Those outside tests and docs, where a wrong resolution could ship."""
-    return [path for path in files if not paths.categories(path, policy.paths) <= {"tests", "docs"}]
+    return [path for path in files if not paths.categories(path, policy) <= {"tests", "docs"}]
 
 
 def push_arguments(to: str, branch: str, replaces: str | None) -> list[str]:

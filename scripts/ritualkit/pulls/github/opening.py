@@ -1,8 +1,7 @@
 """Reads the `gh` commands that open a pull request or mark it ready, and queues their results."""
 
-from __future__ import annotations
-
 import os
+from typing import NamedTuple
 
 from ritualkit.core import files, state
 from ritualkit.core.git import Repo
@@ -20,12 +19,11 @@ _SHORT = dict(
 _WITH_VALUE = {*_SHORT.values(), "recover"} - {"draft", "help", "web"}
 
 
-class Opening:
+class Opening(NamedTuple):
     """`verb` is `create` or `ready`. `options` go by their long names; a switch is "true"."""
 
-    def __init__(self, verb: str, options: dict[str, str]) -> None:
-        self.verb = verb
-        self.options = options
+    verb: str
+    options: dict[str, str]
 
     def has(self, switch: str) -> bool:
         return self.options.get(switch, "false").lower() not in ("false", "f", "0")
@@ -61,14 +59,18 @@ def read(args: list[str]) -> Opening | None:
     return Opening(verb, options) if verb and operands[0] == "pr" else None
 
 
+class _Queue(NamedTuple):
+    urls: tuple[str, ...] = ()
+
+
 def _queue(repo: Repo, session: str) -> str:
     """Shared by all work trees, since a subagent often has one of its own."""
     return os.path.join(repo.shared_dir, "pulls", "queue", state.file_name(session) + ".json")
 
 
 def enqueue(repo: Repo, session: str, urls: list[str]) -> None:
-    with state.Update(_queue(repo, session)) as queued:
-        queued.update(dict.fromkeys(urls, True))
+    with state.editing(_queue(repo, session), _Queue) as edit:
+        edit.value = _Queue(tuple(dict.fromkeys((*edit.value.urls, *urls))))
 
 
 def take_queue(repo: Repo, session: str) -> list[str]:
@@ -77,6 +79,6 @@ def take_queue(repo: Repo, session: str) -> list[str]:
     if not os.path.exists(path):
         return []
     with files.Lock(os.path.dirname(path)):
-        urls = list(state.read(path))
+        urls = list(state.load(path, _Queue).urls)
         files.remove(path)
     return urls

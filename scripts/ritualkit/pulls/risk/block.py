@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
+import yaml
+
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls import markdown
 from ritualkit.pulls.risk.policy import CATEGORY_RISK, without_repeats
@@ -25,6 +27,8 @@ CHOICES = {
 _REQUIRED = (*CHOICES, "touches", "reasons")
 _KEYS = (*_REQUIRED, "risk", "verdict")
 _LABEL = re.compile(r"(?:ya?ml +|json +|# *)?merge-risk(?::? +(v\d+))?")
+# All that GitHub takes for a whole body.
+_MAX_CHARACTERS = 65_536
 
 
 class BlockError(RefusalError):
@@ -76,6 +80,8 @@ def _find(body: str) -> list[str]:
 
 def _values(lines: list[str]) -> dict[str, Any]:
     source = "\n".join(lines).strip()
+    if len(source) > _MAX_CHARACTERS:
+        raise BlockError(f"The block has over {_MAX_CHARACTERS} characters; shorten it.")
     pairs = _json_pairs(source) if source.startswith("{") else _yaml_pairs(lines)
     try:
         return without_repeats(pairs)
@@ -91,28 +97,61 @@ def _json_pairs(source: str) -> list[tuple[str, Any]]:
 
 
 def _yaml_pairs(lines: list[str]) -> list[tuple[str, Any]]:
-    """Each key's value is its text, or the list of the `- ` items under it."""
-    lines = [line.rstrip() for line in lines if line.strip() and line.lstrip()[0] != "#"]
+    """Read as nodes, which keep a repeated key and leave every value as text."""
+    source = "\n".join(map(_as_yaml, re.split(r"\n(?![- ])", _align(lines))))
+    try:
+        root = yaml.compose(source, Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        raise _not_flat(source.split("\n")[mark.line if mark else 0]) from None
+    if root and not isinstance(root, yaml.MappingNode):
+        raise _not_flat(source.split("\n")[0])
+    return [(_text(key), _value(value)) for key, value in (root.value if root else ())]
+
+
+def _not_flat(line: str) -> BlockError:
+    return BlockError(f"`{line.strip()[:60]}` is neither `key: value` nor a `- ` item.")
+
+
+def _value(node: yaml.Node) -> str | list[str]:
+    return list(map(_text, node.value)) if isinstance(node, yaml.SequenceNode) else _text(node)
+
+
+def _text(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise BlockError("The block has a nested value; give a word, or a list of words.")
+    return " ".join(node.value.split("\n")).strip()
+
+
+def _align(lines: list[str]) -> str:
+    """People indent unevenly, and with tabs or no-break spaces. YAML allows none of that."""
+    lines = [line for line in lines if line.strip() and line.lstrip()[0] != "#"]
     margin = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
-    entries: list[tuple[str, list[str]]] = []
-    for line in lines:
-        key = re.fullmatch(r"(\s*)([\w-]+):(?:\s+(.*))?", line)
-        if key and len(key[1]) <= margin:
-            entries.append((key[2], [key[3] or ""]))
-        elif entries and (item := re.fullmatch(r"\s*-\s+(.*)", line)):
-            entries[-1][1].append(item[1])
-        elif entries and (line[: margin + 1].isspace() or line.strip() == "]"):
-            entries[-1][1][-1] += " " + line.strip()
+    starts_entry = re.compile(rf"(?:\s{{0,{margin}}}([\w-]+:)|\s*(-)(?!$))(?:\s+|$)(.*)")
+    aligned = []
+    for line in map(str.rstrip, lines):
+        if entry := starts_entry.fullmatch(line):
+            aligned.append(f"{entry[1] or entry[2]} {entry[3]}")
+        elif line[0].isspace() or line == "]":
+            aligned.append(f"  {line.lstrip()}")
         else:
-            raise BlockError(f"`{line.strip()[:60]}` is neither `key: value` nor a `- ` item.")
-    return [(key, _value(key, *parts)) for key, parts in entries]
+            raise _not_flat(line)
+    return "\n".join(aligned)
 
 
-def _value(key: str, first: str, *items: str) -> str | list[str]:
-    # A reason is prose, in which ` #12` is no comment.
-    first, *rest = (p if key == "reasons" else re.sub(r"(^|\s)#.*", "", p) for p in (first, *items))
-    first = re.sub(r"^[|>][+-]?(\s|$)", "", first.strip())
-    return [_unquote(p) for p in (first, *rest) if p] if items else _unquote(first)
+def _as_yaml(entry: str) -> str:
+    """One key with its lines, as YAML that means what its author meant."""
+    key, colon, value = entry.partition(":")
+    first, *items = re.sub(r"^[|>][+-]?(?=\s|$)", "", value.lstrip(" ")).split("\n- ")
+    # A list may have its first item on the key's line.
+    parts = [part for part in (first, *items) if part.strip()] if items else [first]
+    if key in ("reasons", "verdict"):
+        # These are prose, in which ` #12` is no comment and `: ` starts no mapping.
+        words = [_unquote(part.replace("\n  ", " ")) for part in parts]
+        return yaml.safe_dump({key: words if items else words[0]}, default_style='"').rstrip()
+    parts = [re.sub(r",\s*(?=,)|[^\S\n]", " ", part) for part in parts]
+    listed = "".join(f"\n- {part}" for part in parts if not part.lstrip().startswith("#"))
+    return f"{key}{colon} {listed if items else parts[0]}"
 
 
 def _unquote(value: str) -> str:

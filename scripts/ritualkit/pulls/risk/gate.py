@@ -9,7 +9,7 @@ from ritualkit.pulls.risk.block import Block, BlockError
 from ritualkit.pulls.risk.policy import Policy
 from ritualkit.pulls.risk.proposal import File, Proposal
 
-# Where anyone can write to the pull request, anyone can try to talk its agents round.
+# Where anyone can write to the pull request, anyone can try to mislead the agents that read it.
 PUBLIC_CAP = 3
 _REACH = {"isolated": 0, "module": 1, "service": 2, "consumers": 3}
 

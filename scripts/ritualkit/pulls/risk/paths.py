@@ -1,10 +1,10 @@
 """What kind of file a path is."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
 
 from ritualkit.core.globs import matches
 from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.risk.policy import Policy
 
 # The tables are in lower case, and so is the path that they are asked about: on macOS and Windows,
 # `.GitHooks/` is `.githooks/`.
@@ -24,23 +24,8 @@ _HOOKS = (
     "{,.,.config/}lefthook*.{yml,yaml,toml,json,jsonc}",
     "{.pre-commit-config,.overcommit}.{yml,yaml}",
     "{prek.toml,.huskyrc*,husky.config.*,.simple-git-hooks*,simple-git-hooks.*}",
-    ".claude/{settings*.json,hooks}",
-    ".codex/{hooks.json,hooks,config.toml,rules}",
-    ".github/{hooks,copilot/settings*.json}",
-    ".gemini/{settings.json,hooks}",
-    ".pi/{extensions,settings.json}",
-    ".opencode/{plugin,plugins}",
-    "{,.opencode/}opencode.{json,jsonc}",
-    ".hermes/plugins",
-    "{.cursor,.kiro,.devin,.windsurf}/{hooks,hooks.json}",
-    ".mcp.json",
 )
 _KIT = (".ritual", "ritual.toml", "{skills,agent-skills}/{babysit-pr,pr-risk}")
-# As a symlink, one of these folders would bring other hooks with it.
-_HOOK_PARENTS = (
-    *(".claude", ".codex", ".github", ".gemini", ".pi", ".opencode", ".hermes"),
-    *(".cursor", ".kiro", ".devin", ".windsurf"),
-)
 _LOCKFILES = (
     "**/{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
     "**/{poetry.lock,uv.lock,pipfile.lock,pdm.lock,pixi.lock,cargo.lock,go.sum,gemfile.lock}",
@@ -61,8 +46,8 @@ _INSTRUCTIONS = (
     "**/{copilot-instructions,*.instructions,*.prompt,*.agent,*.chatmode}.md",
     ".github/{agents,instructions}",
     "**/prompts/**",
-    "**/{.agents,.claude,.codex,.cursor,.gemini,.kiro,.opencode,.pi,.windsurf,.devin}",
-    "**/{.amazonq,.augment,.clinerules,.continue,.hermes,.junie,.qwen,.roo}",
+    # The folders of clients that Ritual does not support.
+    "**/{.amazonq,.augment,.clinerules,.continue,.junie,.qwen,.roo}",
     "memory/{instructions,protocol,decay-policy}.md",
 )
 # The same, except in the manual, where `docs/skills/` is about skills.
@@ -77,14 +62,16 @@ def is_ci(path: str) -> bool:
     return matches(path.lower(), *_CI)
 
 
-def guarded(path: str) -> str | None:
+def guarded(path: str, policy: Policy) -> str | None:
     """Which of the things that only a human may change this is, if any."""
     name = path.lower()
     if name == POLICY_FILE:
         return "the merge policy"
     if is_ci(name):
         return "CI"
-    if matches(name, *_HOOKS) or name in _HOOK_PARENTS:
+    protected = policy.clients.protected
+    # As a symlink, a folder above one of these would bring other hooks with it.
+    if matches(name, *_HOOKS, *protected) or any(p.startswith(name + "/") for p in protected):
         return "the hooks"
     return "the kit" if matches(name, *_KIT) else None
 
@@ -93,9 +80,9 @@ def is_lockfile(path: str) -> bool:
     return matches(posixpath.basename(path).lower(), *_LOCKFILES)
 
 
-def is_session_log(path: str) -> bool:
+def is_session_log(path: str, policy: Policy) -> bool:
     is_log = posixpath.dirname(path) == "memory/sessions" and path.endswith(".md")
-    return is_log and not _instructs(path)
+    return is_log and not _instructs(path, policy)
 
 
 def may_hold_tests(path: str) -> bool:
@@ -116,36 +103,39 @@ def is_collected(path: str) -> bool:
     return not name.endswith((".bak", ".old", ".orig", ".skip", ".off", ".disabled", "~"))
 
 
-def categories(path: str, extra: Mapping[str, Sequence[str]], *, plain: bool = True) -> set[str]:
-    """`extra` holds the policy's globs. A symlink or executable is not `plain`, and never docs."""
+def categories(path: str, policy: Policy, *, plain: bool = True) -> set[str]:
+    """A symlink or executable is not `plain`, and never docs."""
     name = path.lower()
-    found = {kind for kind, globs in extra.items() if kind != "docs" and matches(path, *globs)}
-    if what := guarded(path):
+    found = {
+        kind for kind, globs in policy.paths.items() if kind != "docs" and matches(path, *globs)
+    }
+    if what := guarded(path, policy):
         return found | {"ci" if what == "CI" else "config"}
-    if plain and is_session_log(path):
+    if plain and is_session_log(path, policy):
         return found
     usual = {kind for kind, globs in _BY_PATH.items() if matches(name, *globs)}
     # By the file's own name: a folder called `api.spec.v2` does not make tests of its code.
     usual |= {"tests"} if is_test_file(path) else set()
     usual |= {"deps"} if is_lockfile(path) else set()
-    if plain and "deps" not in usual and _is_doc(path, extra.get("docs", ())):
+    if plain and "deps" not in usual and _is_doc(path, policy):
         return found | {"docs"}
-    instructs = name.endswith((*_PROSE, ".txt")) and _instructs(path)
+    instructs = name.endswith((*_PROSE, ".txt")) and _instructs(path, policy)
     if (instructs and "tests" not in usual) or matches(name, "**/prompts/**"):
         usual.add("logic")
     return (found | usual) or {"logic"}
 
 
-def _instructs(path: str) -> bool:
+def _instructs(path: str, policy: Policy) -> bool:
     name = path.lower()
     by_folder = matches(name, _INSTRUCTION_FOLDERS) and not matches(path, *_DOC_FOLDERS)
-    return by_folder or matches(name, *_INSTRUCTIONS)
+    of_clients = (f"**/{folder}" for folder in policy.clients.folders)
+    return by_folder or matches(name, *_INSTRUCTIONS, *of_clients)
 
 
-def _is_doc(path: str, globs: Sequence[str]) -> bool:
-    name = path.lower()
+def _is_doc(path: str, policy: Policy) -> bool:
+    name, globs = path.lower(), policy.paths.get("docs", ())
     stem, extension = posixpath.splitext(posixpath.basename(name))
-    if _instructs(path):
+    if _instructs(path, policy):
         return False
     if stem in _PROSE_NAMES and extension in ("", ".txt", *_PROSE):
         return True

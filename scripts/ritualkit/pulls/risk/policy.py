@@ -33,9 +33,20 @@ class PolicyError(RitualError):
     """The policy cannot be used. Guessing at it could merge what its author meant to stop."""
 
 
+class ClientPaths(NamedTuple):
+    """What the agent clients declare, as lower-case globs."""
+
+    # The files and folders through which a client runs commands.
+    protected: tuple[str, ...]
+    # The top folders in which clients keep their instructions.
+    folders: tuple[str, ...]
+
+
 class Policy(NamedTuple):
     """With no key of either generation, it is a switch that is off."""
 
+    # No default, so that nothing can be rated without them.
+    clients: ClientPaths
     scored: bool = False
     agent_merge: bool = False
     always_human: tuple[str, ...] = _ALWAYS_HUMAN
@@ -85,7 +96,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def parse(data: bytes, name: str = POLICY_FILE) -> Policy:
+def parse(data: bytes, clients: ClientPaths, name: str = POLICY_FILE) -> Policy:
     try:
         values = json.loads(text.decode(data).raw, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
@@ -94,9 +105,10 @@ def parse(data: bytes, name: str = POLICY_FILE) -> Policy:
         raise PolicyError(f'{name} must hold one object, such as {{"maxAutoRisk": 3}}.')
     if problems := _problems(values):
         raise PolicyError(f"{name}: {' '.join(problems)}")
-    usual = Policy()
+    usual = Policy(clients)
     approvers = values.get("approvers")
     return Policy(
+        clients,
         scored=any(key in values for key in _SCORE_KEYS),
         agent_merge=values.get("agentMerge", usual.agent_merge),
         always_human=tuple(values.get("alwaysHuman", usual.always_human)),

@@ -8,7 +8,7 @@ from ritualkit.core.git import KIT_FOLDER
 from ritualkit.pulls import POLICY_FILE
 from ritualkit.pulls.history import Change, History
 from ritualkit.pulls.risk import paths, policy
-from ritualkit.pulls.risk.policy import Policy, PolicyError
+from ritualkit.pulls.risk.policy import ClientPaths, Policy, PolicyError
 
 _OUR_BLOCK = re.compile(rb"ritual:begin.*?ritual:end", re.DOTALL)
 _HEADER_LINES = 5
@@ -37,19 +37,19 @@ class Proposal(NamedTuple):
     policy_problem: str | None
 
 
-def read_policy(history: History, base: str) -> tuple[Policy, str | None]:
+def read_policy(history: History, base: str, clients: ClientPaths) -> tuple[Policy, str | None]:
     data = history.file(base, POLICY_FILE)
     if data is None:
-        return Policy(), f"no policy: the base has no {POLICY_FILE}"
+        return Policy(clients), f"no policy: the base has no {POLICY_FILE}"
     try:
-        return policy.parse(data), None
+        return policy.parse(data, clients), None
     except PolicyError as error:
         # It may have named approvers, so nobody else may stand in for them.
-        return Policy(approvers=()), f"invalid policy: {error}"
+        return Policy(clients, approvers=()), f"invalid policy: {error}"
 
 
-def read(history: History, base: str, head: str, body: str) -> Proposal:
-    rules, problem = read_policy(history, base)
+def read(history: History, base: str, head: str, body: str, clients: ClientPaths) -> Proposal:
+    rules, problem = read_policy(history, base, clients)
     changes = history.changes(history.fork_point(base, head), head)
     generated = _generated(history, changes)
     written = _from_the_kit(history, base, changes)
@@ -59,7 +59,7 @@ def read(history: History, base: str, head: str, body: str) -> Proposal:
 
 def _file(change: Change, rules: Policy, generated: bool, from_kit: bool) -> File:
     path = change.path
-    categories = paths.categories(path, rules.paths, plain=change.plain)
+    categories = paths.categories(path, rules, plain=change.plain)
     bulk = categories <= {"docs"} or paths.is_lockfile(path) or path.endswith(".snap")
     return File(
         path,
@@ -67,7 +67,7 @@ def _file(change: Change, rules: Policy, generated: bool, from_kit: bool) -> Fil
         frozenset(categories),
         counted=not (bulk or generated),
         generated=generated and not bulk,
-        guarded=paths.guarded(path) or ("the kit" if from_kit else None),
+        guarded=paths.guarded(path, rules) or ("the kit" if from_kit else None),
     )
 
 

@@ -1,10 +1,11 @@
 """What the judge said, recorded against the head, base and body that it was shown."""
 
 import hashlib
+import json
 import os
 from typing import NamedTuple
 
-from ritualkit.core import state
+from ritualkit.core import files, state
 from ritualkit.core.git import Repo
 from ritualkit.pulls import markdown
 from ritualkit.pulls.risk.proposal import Proposal
@@ -51,23 +52,29 @@ def _key(proposal: Proposal) -> str:
 
 
 def recorded(repo: Repo, proposal: Proposal) -> Verdict | None:
-    entry = state.read(_path(repo)).get(_key(proposal))
-    if not isinstance(entry, dict) or set(entry) != set(Verdict._fields):
-        return None
-    sound = isinstance(entry["agrees"], bool) and isinstance(entry["risk"], int | None)
-    return Verdict(**entry) if sound else None
+    return _load(repo).get(_key(proposal))
 
 
 def record(repo: Repo, proposal: Proposal, verdict: Verdict) -> None:
-    with state.Update(_path(repo)) as values:
-        values[_key(proposal)] = verdict._asdict()
-        for key in list(values)[:-_KEPT]:
-            del values[key]
+    with files.Lock(os.path.dirname(_path(repo))):
+        _save(repo, _load(repo) | {_key(proposal): verdict})
 
 
 def forget_unanswered(repo: Repo) -> None:
     """Once a human has been told that the judge failed, it may be asked again."""
-    with state.Update(_path(repo)) as values:
-        for key, entry in list(values.items()):
-            if not (isinstance(entry, dict) and entry.get("considered")):
-                del values[key]
+    with files.Lock(os.path.dirname(_path(repo))):
+        _save(repo, {key: verdict for key, verdict in _load(repo).items() if verdict.considered})
+
+
+def _load(repo: Repo) -> dict[str, Verdict]:
+    return {
+        key: Verdict(**entry)
+        for key, entry in state.read(_path(repo)).items()
+        if isinstance(entry, dict) and set(entry) == set(Verdict._fields)
+        if isinstance(entry["agrees"], bool) and isinstance(entry["risk"], int | None)
+    }
+
+
+def _save(repo: Repo, verdicts: dict[str, Verdict]) -> None:
+    newest = {key: verdict._asdict() for key, verdict in list(verdicts.items())[-_KEPT:]}
+    files.write(_path(repo), json.dumps(newest).encode(), durable=False)
