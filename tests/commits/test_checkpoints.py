@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 
 import pytest
@@ -365,3 +366,61 @@ def test_neither_a_bad_setting_nor_gits_variables_spoil_a_save(project, tmp_path
     done = save(project, env=env | {"AI_BADGER_COMMIT_ESCALATE_AFTER": "soon"})
     assert "'soon'" in done.stderr
     assert [(one["files"], one["deleted"]) for one in checkpoints(project)] == [(["a"], [])]
+
+
+def test_a_file_that_is_only_in_the_index_comes_back(project):
+    project.write("n.txt", "only copy", 0o755)
+    project.write("README.md", "staged edit")
+    project.git("add", "-A")
+    for name in ("n.txt", "README.md"):
+        (project / name).unlink()
+    save(project)
+    before = project.snapshot()
+    restore(project, restore(project, check=True).stdout.split()[-1], check=True)
+    assert project.snapshot() == before
+    wipe(project)
+    project.git("gc", "--prune=now")
+    restore(project, check=True)
+    assert (project.read("n.txt"), project.read("README.md")) == ("only copy", "staged edit")
+    assert os.access(project / "n.txt", os.X_OK)
+
+
+def test_a_staged_version_is_held_beside_the_file(project):
+    project.write("README.md", "staged")
+    project.git("add", "-A")
+    project.write("README.md", "edited again")
+    save(project)
+    project.git("--git-dir", STORE, "prune", "--expire=now")
+    wipe(project)
+    assert checkpoints(project)[0]["staged"] == ["README.md"]
+    assert "restore --staged" in restore(project, check=True).stderr
+    assert project.read("README.md") == "edited again"
+    restore(project, "--staged", "--", "README.md", check=True)
+    assert project.read("README.md") == "staged"
+
+
+def test_a_staged_version_that_is_too_large_is_named(project):
+    project.write("large", b"x" * (2 << 20))
+    project.git("add", "-A")
+    (project / "large").unlink()
+    done = save(project, env={"RITUAL_CHECKPOINTS_MAX_FILE_MB": "1"})
+    assert "left out large: the staged version is over 1 MB" in done.stderr
+
+
+def test_a_full_store_drops_the_oldest_but_never_a_work_trees_latest(project, tmp_path):
+    small = Config({}, {"RITUAL_CHECKPOINTS_MAX_STORE_MB": "1"})
+    other = project.worktree(tmp_path / "other", "other")
+    other.write("a", "the only one of its work tree")
+    saving.save(other.repo, small, "other")
+    for number in range(6):
+        project.write("data", random.Random(number).randbytes(300_000))
+        saving.save(project.repo, small, str(number))
+    assert [one.reason for one in saving.listing(project.repo)] == ["5", "4", "3", "other"]
+    assert sum(path.stat().st_size for path in (project / STORE).glob("objects/*/*")) < 1 << 20
+
+    project.write("data", content := random.Random(7).randbytes(2 << 20))
+    saving.save(project.repo, small, "over the limit")
+    assert [one.reason for one in saving.listing(project.repo)] == ["over the limit", "other"]
+    wipe(project)
+    restore(project, check=True)
+    assert (project / "data").read_bytes() == content

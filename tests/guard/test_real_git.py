@@ -120,3 +120,9 @@ def test_the_commands_that_always_pass_change_nothing(busy):
     for arguments in ("", "HEAD", "main feature", "README.md"):
         busy.run("sh", "-c", "\n".join(f"git {name} {arguments} </dev/null" for name in names))
     assert state(busy) == before
+
+
+def test_git_stops_at_a_help_option_wherever_the_guard_assumes_so(repository):
+    for name in sorted(reads._HELP_ANYWHERE):
+        done = repository.run("git", name, "operand", "--help")
+        assert (done.returncode, "usage: git" in done.stdout + done.stderr) == (129, True), name

@@ -80,6 +80,26 @@ def test_a_restored_file_can_be_had_back(enabled):
     assert enabled.read("src/app.py") == "precious\n"
 
 
+def test_what_git_s_output_overwrites_can_be_had_back(enabled):
+    enabled.write(".git/info/exclude", ".env\n")
+    for name in ("README.md", ".env"):
+        enabled.write(name, "precious\n")
+    command = "git show HEAD:README.md | tee .env > README.md"
+    off = {"RITUAL_CHECKPOINTS_ENABLED": "false"}
+    assert "checkpoints are switched off" in ask(enabled, command, env=off)
+    assert ask(enabled, command, env=STRICT) is None
+    enabled.run("sh", "-c", command, check=True)
+    enabled.vendored("checkpoint", "restore", check=True)
+    assert enabled.read("README.md") == enabled.read(".env") == "precious\n"
+
+
+def test_a_replaced_branch_s_tip_is_recorded(enabled):
+    tip = enabled.git("commit-tree", "HEAD^{tree}", "-m", "Only here")
+    enabled.git("branch", "topic", tip)
+    assert ask(enabled, "git branch -M main topic") is None
+    assert recorded(enabled) == [f"{tip} tip of topic"]
+
+
 def test_the_checkpoint_is_made_in_the_work_tree_that_the_command_enters(enabled, tmp_path):
     other = enabled.worktree(tmp_path / "other", "other")
     other.write("src/app.py", "precious\n")

@@ -35,9 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     bring_back = actions.add_parser(
         "restore",
         help="bring one back, after saving the present state",
-        usage="%(prog)s [-h] [ID] [-- PATH...]",
+        usage="%(prog)s [-h] [--staged] [ID] [-- PATH...]",
         description="Write a checkpoint's files back, and repeat its deletions. The default is "
         "the latest one of this work tree. Other files, the index and HEAD stay as they are.",
+    )
+    bring_back.add_argument(
+        "--staged", action="store_true", help="write the versions that were only in the index"
     )
     # Argparse would drop the `--`, which alone tells a path from an id.
     bring_back.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
@@ -53,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if args.action == "save":
         _save(repo, args.format)
     else:
-        _restore(repo, *_id_and_paths(repo, args.words))
+        _restore(repo, *_id_and_paths(repo, args.words), staged=args.staged)
     return 0
 
 
@@ -67,6 +70,7 @@ def as_json(checkpoint: Checkpoint) -> dict[str, Any]:
         "files": list(checkpoint.snapshot.files),
         "deleted": checkpoint.snapshot.deleted,
         "left_out": checkpoint.snapshot.left_out,
+        "staged": list(checkpoint.snapshot.staged),
     }
 
 
@@ -101,12 +105,18 @@ def _list(repo: git.Repo, form: str, with_files: bool) -> None:
         print(f"{one.id}  {clock.timestamp(one.time)}  {base}  {size:<9}  {one.reason}{where}")
         for path in held.paths if with_files else ():
             print(f"    {_shown(path)}" + ("" if path in held.files else " (deleted)"))
+        for path in held.staged if with_files else ():
+            print(f"    {_shown(path)} (staged version)")
         for line in _left_out(held.left_out, every=with_files):
             print(f"    {line}")
 
 
-def _restore(repo: git.Repo, name: str | None, wanted: list[str]) -> None:
+def _restore(repo: git.Repo, name: str | None, wanted: list[str], *, staged: bool) -> None:
     found = checkpoints.listing(repo)
+    if staged:
+        found = [restore.staged_versions(one) for one in found if one.snapshot.staged]
+        if not found:
+            raise RefusalError("no checkpoint holds a staged version that differs from its file.")
     chosen = _named(found, name) if name else _latest(repo, found, wanted)
     for path in wanted:
         if not restore.select(chosen, [path]):
@@ -127,6 +137,13 @@ def _restore(repo: git.Repo, name: str | None, wanted: list[str]) -> None:
         output.say(
             f"it was saved on commit {chosen.base[:12]}, and HEAD is elsewhere now. "
             "Files come back whole, so check `git diff` for later work that they replace."
+        )
+    if others := [
+        path for path in restore.select(chosen, wanted) if path in chosen.snapshot.staged
+    ]:
+        output.say(
+            f"another version of {words.count(len(others), 'file')} was staged, such as "
+            f"{_shown(others[0])}. `{COMMAND} checkpoint restore --staged {chosen.id}` writes it."
         )
     if not wanted:
         _name_left_out(chosen.snapshot.left_out)

@@ -78,7 +78,7 @@ def _saves(verdict: Verdict, settings: config.Config) -> list[str]:
     effects = [] if verdict.denial else [step.effect for step in verdict.steps]
     discards = settings.flag("checkpoints.enabled") and any(effect.discards for effect in effects)
     saves = ["checkpoint"] * discards
-    return saves + ["branch-tips"] * any(effect.deletes for effect in effects)
+    return saves + ["branch-tips"] * any(effect.branches for effect in effects)
 
 
 def _as_json(

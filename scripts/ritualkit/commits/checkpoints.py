@@ -10,6 +10,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -70,10 +71,12 @@ class Saved(NamedTuple):
         and a missing one has nothing to lose. A folder, an ignored or an oversized file is not.
         """
         path = snapshot.relative(self.repo, path)
-        if path.split("/")[0] == ".." or path in self.snapshot.left_out:
+        if path.split("/")[0] == "..":
             return False
         if path in self.snapshot.files or not os.path.lexists(self.repo.path(path)):
             return True
+        if path in self.snapshot.left_out:
+            return False
         if os.path.isdir(self.repo.path(path)) and not os.path.islink(self.repo.path(path)):
             return False
         # Any other letter marks a file whose changes git has been told to overlook.
@@ -94,18 +97,23 @@ def save(
     `changes` spares a second `git status`. `also` names files to hold even if they are unchanged,
     ignored or large. Whether checkpoints are switched on is for the caller to ask.
     """
-    paths = dict.fromkeys(
-        [*also, *_by_priority(repo, repo.changes() if changes is None else changes)]
-    )
+    changes = repo.changes() if changes is None else changes
+    paths = dict.fromkeys([*also, *_by_priority(repo, changes)])
     if not paths:
-        return Saved(repo, Snapshot({}, [], {}))
+        return Saved(repo, Snapshot({}, [], {}, {}))
     store = Store(repo)
     with store.lock():
         store.prepare()
         max_mb = config.number("checkpoints.max_file_mb")
         taken = snapshot.take(repo, store, paths, max_mb=max_mb, unlimited=also, seconds=seconds)
+        changed_again = {one.path for one in changes if one.index in "AMRCT" and one.tree in "MDT"}
+        taken = snapshot.with_staged(repo, store, taken, changed_again, max_mb)
+        if reason != BEFORE_RESTORE:  # An undo brings back the work tree exactly as it was.
+            taken = snapshot.without_staged_deletions(repo, taken)
         keep = config.number("checkpoints.keep_days") * _DAY
         saved = _record(repo, store, taken, reason, keep) if taken.paths else Saved(repo, taken)
+        if saved.new:
+            _shrink(store, config.number("checkpoints.max_store_mb") << 20)
     last_save.note(repo)
     return saved
 
@@ -131,7 +139,8 @@ def own(repo: Repo, found: list[Checkpoint]) -> list[Checkpoint]:
 def _parse(ref: str, commit: str, content: bytes) -> Checkpoint:
     record = json.loads(content.partition(b"\n\n")[2])
     files = {path: File(*entry) for path, entry in record["files"].items()}
-    held = Snapshot(files, list(record["deleted"]), dict(record["left_out"]))
+    staged = {path: File(*entry) for path, entry in record.get("staged", {}).items()}
+    held = Snapshot(files, list(record["deleted"]), dict(record["left_out"]), staged)
     reason, worktree = str(record["reason"]), str(record["worktree"])
     return Checkpoint(ref, commit, reason, worktree, record["base"], held)
 
@@ -153,6 +162,8 @@ def _by_priority(repo: Repo, changes: list[Change]) -> list[str]:
 
 def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -> Saved:
     held = {"base": repo.head(), "files": taken.files, "deleted": taken.deleted}
+    if taken.staged:
+        held["staged"] = taken.staged
     fingerprint = _digest(json.dumps([held, sorted(taken.left_out)]))
     refs = _refs(store)
     now = clock.now()
@@ -169,18 +180,30 @@ def _record(repo: Repo, store: Store, taken: Snapshot, reason: str, keep: int) -
     # Later than every other, even if the clock has been set back.
     stamp = max([int(now * _MICRO), *(int(ref.partition("-")[0]) + 1 for ref in refs)])
     message = json.dumps({"stamp": stamp, **record})
-    commit = store.commit(f"{stamp:017}-{_worktree_key(repo)}-{ending}", taken.files, now, message)
+    # Git keeps only the blobs that a tree names.
+    tree = taken.files | {f".ritual-staged/{file.blob}": file for file in taken.staged.values()}
+    commit = store.commit(f"{stamp:017}-{_worktree_key(repo)}-{ending}", tree, now, message)
     expired = [ref for ref in refs if now - _time(ref) > keep]
     if expired and now - _time(expired[0]) > keep + _EXPIRY_DELAY:
         store.drop(expired)
     return Saved(repo, taken, commit[:ID_LENGTH], new=True)
 
 
+def _shrink(store: Store, limit: int) -> None:
+    """Drop the oldest until the store fits. Each work tree keeps its latest and its last undo."""
+    while store.size() > limit:
+        refs = list(_refs(store))
+        latest = {(ref.split("-")[1], ref.endswith("-undo")): ref for ref in refs}.values()
+        spare = [ref for ref in refs if ref not in latest]
+        if not spare:
+            return
+        # Pruning reads the whole store, so they go in batches.
+        store.drop(spare[: len(spare) // 4 + 1])
+
+
 def _refs(store: Store) -> dict[str, str]:
     """Ours, oldest first."""
-    return {
-        ref: commit for ref, commit in store.refs().items() if ref.partition("-")[0].isdecimal()
-    }
+    return {ref: commit for ref, commit in store.refs().items() if re.match(r"\d+-", ref)}
 
 
 def _time(ref: str) -> float:

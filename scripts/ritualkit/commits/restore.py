@@ -32,6 +32,11 @@ def select(checkpoint: Checkpoint, wanted: Sequence[str]) -> list[str]:
     ]
 
 
+def staged_versions(checkpoint: Checkpoint) -> Checkpoint:
+    """The checkpoint as if it held just the versions that were only in the index."""
+    return checkpoint._replace(snapshot=snapshot.Snapshot(checkpoint.snapshot.staged, [], {}, {}))
+
+
 def restore(repo: Repo, config: Config, checkpoint: Checkpoint, paths: list[str]) -> Restored:
     """Everything is checked, and whatever will be replaced is saved, before the first write."""
     held = _read(repo, checkpoint, paths)
@@ -46,7 +51,7 @@ def restore(repo: Repo, config: Config, checkpoint: Checkpoint, paths: list[str]
     before = checkpoints.save(
         repo, config, checkpoints.BEFORE_RESTORE, also=touched, seconds=checkpoints.NO_LIMIT
     )
-    for path in sorted(touched.intersection(before.snapshot.left_out)):
+    for path in sorted(touched.intersection(before.snapshot.left_out) - {*before.snapshot.deleted}):
         raise _in_the_way(path, f"cannot be saved first ({before.snapshot.left_out[path]})")
     for path in removals:
         _remove(repo, path)

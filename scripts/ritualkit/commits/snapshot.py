@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ritualkit.commits.store import File, Store
-from ritualkit.core import clock, files, state
+from ritualkit.core import blobs, changes, clock, files, state
 from ritualkit.core.git import Repo
 
 _CACHE = "checkpoint-blobs.json"
@@ -22,6 +22,8 @@ class Snapshot(NamedTuple):
     deleted: list[str]
     # Why each is left out.
     left_out: dict[str, str]
+    # Versions that were only in the index, since the file had been changed again.
+    staged: dict[str, File]
 
     @property
     def paths(self) -> list[str]:
@@ -41,8 +43,8 @@ def take(
 
     Files are read in the order given, for `seconds`. The next save goes on from there.
     """
-    snapshot = Snapshot({}, [], {})
-    blobs = _BlobCache(repo, store, clock.now() + seconds)
+    snapshot = Snapshot({}, [], {}, {})
+    cache = _BlobCache(repo, store, clock.now() + seconds)
     linked: dict[str, bool] = {}
     for path in paths:
         try:
@@ -53,7 +55,7 @@ def take(
                 snapshot.deleted.append(path)  # A folder has taken the file's place.
             elif why := _reason_to_leave_out(status, None if path in unlimited else max_mb):
                 snapshot.left_out[path] = why
-            elif blob := blobs.of(path, status):
+            elif blob := cache.of(path, status):
                 snapshot.files[path] = File(status.st_mode, blob)
             else:
                 snapshot.left_out[path] = "not reached in the time that a hook has"
@@ -61,9 +63,48 @@ def take(
             if error.filename != repo.path(path):
                 raise
             snapshot.left_out[path] = "cannot be read"
-    blobs.remember()
+    cache.remember()
     return Snapshot(
-        dict(sorted(snapshot.files.items())), sorted(snapshot.deleted), snapshot.left_out
+        dict(sorted(snapshot.files.items())), sorted(snapshot.deleted), snapshot.left_out, {}
+    )
+
+
+def with_staged(
+    repo: Repo, store: Store, taken: Snapshot, paths: Collection[str], max_mb: int
+) -> Snapshot:
+    """Adds the index's versions of `paths`, as git stores them."""
+    versions = [
+        change
+        for change in (changes.staged(repo) if paths else [])
+        if change.path in paths and change.new_mode.startswith(("10", "12"))
+    ]
+    known = store.present(change.new_id for change in versions)
+    unknown = [change.new_id for change in versions if change.new_id not in known]
+    contents = blobs.read_within(repo.run, unknown, max_mb << 20)
+    staged, left_out = {}, dict(taken.left_out)
+    for change in versions:
+        mode = int(change.new_mode, 8)
+        if change.new_id in known:
+            staged[change.path] = File(mode, change.new_id)
+        elif (data := next(contents)) is not None:
+            staged[change.path] = File(mode, store.add_blob(data))
+        else:
+            label = change.path if change.path in taken.deleted else f"{change.path} (staged)"
+            left_out[label] = f"the staged version is over {max_mb} MB"
+    return taken._replace(staged=staged, left_out=left_out)
+
+
+def without_staged_deletions(repo: Repo, taken: Snapshot) -> Snapshot:
+    """Where a file was staged and then removed, its only copy counts for more than the deletion."""
+    rescued = {
+        path: taken.staged[path]
+        for path in taken.staged.keys() & taken.deleted
+        if not os.path.lexists(repo.path(path)) and taken.files.keys().isdisjoint(parents(path))
+    }
+    return taken._replace(
+        files=dict(sorted((taken.files | rescued).items())),
+        deleted=[path for path in taken.deleted if path not in rescued],
+        staged={path: file for path, file in taken.staged.items() if path not in rescued},
     )
 
 

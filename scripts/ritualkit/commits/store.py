@@ -99,6 +99,11 @@ class Store:
         """The content of each object, or None where it is missing."""
         return blobs.read(self._git, names)
 
+    def size(self) -> int:
+        """The bytes that its objects take on disk."""
+        counts = self._git("count-objects", "-v").text
+        return sum(map(int, re.findall(r"^size(?:-pack)?: (\d+)", counts, re.MULTILINE))) << 10
+
     def drop(self, refs: list[str]) -> None:
         """Delete refs, and the objects that only they kept."""
         orders = "".join(f"delete {REFS}/{ref}\n" for ref in refs)

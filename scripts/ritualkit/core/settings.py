@@ -74,6 +74,7 @@ SETTINGS = {
     ),
     "checkpoints.enabled": Setting(True),
     "checkpoints.max_file_mb": Setting(10, least=1),
+    "checkpoints.max_store_mb": Setting(100, least=1),
     "checkpoints.keep_days": Setting(14, least=1),
     "guard.profile": Setting("safe", choices=("safe", "strict", "off")),
     "pulls.enabled": Setting(True),

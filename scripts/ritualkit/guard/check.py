@@ -7,8 +7,9 @@ import os
 from ritualkit.guard import screen
 from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules import grant, hooks, kit, losses, nested, reads, writers
-from ritualkit.guard.rules.effects import DISCARD
+from ritualkit.guard.rules.effects import DISCARD, Effect
 from ritualkit.guard.rules.git_call import GitCall
+from ritualkit.guard.rules.overwrites import GitOutput
 from ritualkit.guard.shell.machine import Observer
 from ritualkit.guard.shell.scope import Command, Scope, Script, Started, quote
 from ritualkit.guard.shell.tree import UNKNOWN, UnreadableError
@@ -63,6 +64,10 @@ class _Checker(Observer):
         # Those that the text itself defines.
         self._aliases: dict[str, str] = {}
         self._last: list[str] = []
+        self._git_output = GitOutput(facts)
+
+    def statement(self) -> None:
+        self._git_output.is_in_statement = False
 
     def guess(self, variable: str) -> str:
         return _GUESSES.get(variable.upper(), UNKNOWN)
@@ -77,8 +82,10 @@ class _Checker(Observer):
         self.verdict.steps.append(Step(shorten(text), self._facts.folder, DISCARD))
 
     def write(self, path: str, text: str, append: bool) -> None:
+        if not append:
+            self._save_first(self.source, self._git_output.write(path))
         action = writers.EDIT if append else writers.REPLACE
-        if ("/." in path or "ritual" in path.lower()) and kit.is_protected(
+        if (self._facts.may_touch_kit or "/." in path) and kit.is_protected(
             action, path, self._facts
         ):
             name = os.path.basename(path)
@@ -96,7 +103,9 @@ class _Checker(Observer):
             "--git-dir": repo.git_dir,
             "--git-common-dir": repo.common_dir,
         }
-        return places.get(question.removeprefix("rev-parse "), UNKNOWN)
+        printed = places.get(question.removeprefix("rev-parse "), UNKNOWN)
+        self._git_output.was_kept |= printed == UNKNOWN
+        return printed
 
     def command(self, command: Command) -> Started:
         self.source, last, self._last = command.source, self._last, command.argv
@@ -109,7 +118,11 @@ class _Checker(Observer):
             rule := kit.objection(command, self._profile, self._facts)
         ):
             self.verdict.deny(rule, command.source)
+        self._save_first(command.source, self._git_output.by_program(command))
         return ()
+
+    def _save_first(self, part: str, effects: list[Effect]) -> None:
+        self.verdict.steps += [Step(shorten(part), effect.folder, effect) for effect in effects]
 
     def _git(self, call: GitCall) -> Started:
         for _ in range(_MAX_ALIASES):
@@ -120,6 +133,7 @@ class _Checker(Observer):
                 repo = self._facts.repo(call.folder)
                 return [nested.alias_script(call, alias[1:], repo.root if repo else UNKNOWN)]
             call.read(nested.alias_words(alias) + call.args)
+        self._save_first(call.command.source, self._git_output.by_git(call))
         if not reads.only_reads(call):
             self._change(call)
         elif call.uncertain and self._profile == "strict":
@@ -139,14 +153,14 @@ class _Checker(Observer):
 
     def _change(self, call: GitCall) -> None:
         effect, part = losses.effect(call, self._facts), _spell(call)
-        if effect.discards or effect.deletes:
+        if effect.discards or effect.branches:
             self.verdict.steps.append(Step(shorten(part), effect.folder or call.folder, effect))
         if call.subcommand == "config":
             key, value = hooks.setting(call)
             self._aliases[key] = value or ""
         if effect.objection:
             self.verdict.deny(effect.objection, part, effect.detail)
-        elif cause := hooks.skipped_by(call):
+        elif cause := hooks.skipped_by(call, self._facts):
             self.verdict.deny("skips-hooks", part, cause)
         elif self._facts.may_touch_kit and kit.is_disturbed_by(call, self._facts):
             self.verdict.deny("switches-off", part)

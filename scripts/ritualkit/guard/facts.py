@@ -13,6 +13,7 @@ from functools import cached_property
 from ritualkit.core import files, git
 from ritualkit.core.errors import GitError
 from ritualkit.guard import screen
+from ritualkit.guard.shell.scope import resolve
 from ritualkit.guard.shell.tree import UNKNOWN
 
 _TIMEOUT = 5
@@ -80,6 +81,30 @@ class Facts:
             return "file"
         repo = self.repo(os.path.dirname(path))
         return self._index(repo).get(os.path.realpath(path), "") if repo else ""
+
+    def is_tracked(self, path: str) -> bool:
+        repo = self.repo(os.path.dirname(path))
+        return repo is not None and self._index(repo).get(path) == "file"
+
+    def changed_files(self, folder: str) -> list[str]:
+        """The tracked files below a folder that have uncommitted changes."""
+        repo = self.repo(folder)
+        if not repo:
+            return []
+        listing = ("diff", "HEAD", "--name-only", "-z", "--ignore-submodules", "--no-relative")
+        names = self._ask(folder, *listing, "--", f":(literal){os.path.realpath(folder)}")
+        return [repo.path(name) for name in names.split("\0") if name]
+
+    def hooks_path(self, folder: str, *scope: str) -> str:
+        """The folder that `core.hooksPath` names; empty if it is not set."""
+        repo = self.repo(folder)
+        value = self._ask(folder, "config", *scope, "--type=path", "core.hooksPath") if repo else ""
+        return resolve(repo.root, value) if repo and value else ""
+
+    def mentions_kit(self, relative: str) -> bool:
+        path = os.path.join(self.root, relative)
+        is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
+        return is_readable and b"ritual" in (files.read(path, 1 << 20) or b"")
 
     def aliases(self, folder: str) -> dict[str, str]:
         where = folder if self.repo(folder) else self.folder

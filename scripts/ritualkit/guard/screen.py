@@ -9,7 +9,7 @@ _SEPARATORS = ";&|()<>{}`$=,:![]\0"
 _PLAIN = str.maketrans(_SEPARATORS, " " * len(_SEPARATORS), "'\"\\^")
 # With all the characters of one of these, a name can be put together or spelt in escapes.
 _BUILDS_NAMES = ("$=", "$(", "`", "\\", "{,", "+'", '+"')
-_KIT_MARKS = ("ritual", ".pyz", "\\.", ".{", "-dir")
+_KIT_MARKS = ("ritual", ".pyz", "hook", "husky", "-commit", "\\.", ".{", "-dir")
 MAX_WRAPPERS = 4
 
 

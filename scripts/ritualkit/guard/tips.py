@@ -1,4 +1,4 @@
-"""Keeps the last commit of a branch that is about to be deleted, in a reflog of its own.
+"""Keeps the last commit of a branch that is about to be deleted or replaced, in a reflog.
 
 The name is outside `refs/`, so `git log --all` and `git push --mirror` do not see it. `git gc`
 keeps the commits in any reflog, and expires the entries in time.

@@ -19,8 +19,10 @@ class Effect(NamedTuple):
     folder: str = ""
     # The files that it overwrites. A checkpoint must hold each.
     restores: Sequence[str] = ()
-    # The branches whose tips are recorded first.
-    deletes: Sequence[str] = ()
+    # Untracked or ignored files that it overwrites. A checkpoint holds those that fit.
+    untracked: Sequence[str] = ()
+    # The branches that it deletes or replaces, whose tips are recorded first.
+    branches: Sequence[str] = ()
     # `strict` allows it too.
     everyday: bool = False
 

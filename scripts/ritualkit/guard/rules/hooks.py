@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 
+from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules.git_call import GitCall, is_false
+from ritualkit.guard.shell.scope import resolve
 
 # The subcommands that a hook can refuse.
 CHECKED = frozenset(["commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"])
-# Where `core.hooksPath` may point, since the kit's hooks are there.
+# The kit's hooks are there, so `core.hooksPath` may point to it unless a hook manager has set it.
 KIT_HOOKS = ".githooks"
 
 
@@ -32,15 +35,17 @@ VARIABLES: dict[str, Callable[[str], bool]] = {
 }
 
 
-def skipped_by(call: GitCall) -> str:
+def skipped_by(call: GitCall, facts: Facts) -> str:
     """What makes this call skip hooks; nothing if it does not."""
     if call.subcommand == "config":
-        return "core.hooksPath" if _moves_hooks(call) else ""
+        return "core.hooksPath" if _moves_hooks(call, facts) else ""
     if call.subcommand not in CHECKED or call.options.has("dry-run"):
         return ""
     if call.options.has("no-verify"):
         return "--no-verify"
-    if not _is_kit_folder(call.config.get("core.hookspath", KIT_HOOKS)):
+    if "core.hookspath" in call.config and not _keeps_hooks(
+        call, call.config["core.hookspath"], facts
+    ):
         return "core.hooksPath"
     if is_false(call.config.get("ritual.enabled", "true")):
         return "ritual.enabled"
@@ -60,13 +65,19 @@ def setting(call: GitCall) -> tuple[str, str | None]:
     return "".join(words[:1]).lower(), None if removes else "".join(words[1:2])
 
 
-def _moves_hooks(call: GitCall) -> bool:
+def _moves_hooks(call: GitCall, facts: Facts) -> bool:
     options = call.options
     if options.has("remove-section") or options.verb == "remove-section":
         return options.operands[-1:] == ["core"]
     key, value = setting(call)
-    return key == "core.hookspath" and not _is_kit_folder(value or "")
+    return key == "core.hookspath" and not _keeps_hooks(call, value or "", facts)
 
 
-def _is_kit_folder(path: str) -> bool:
-    return path.removeprefix("./").rstrip("/") == KIT_HOOKS
+def _keeps_hooks(call: GitCall, value: str, facts: Facts) -> bool:
+    """Whether the hooks that run now still run with `core.hooksPath` set to this."""
+    scope = [f"--{name}" for name in ("global", "system") if call.options.has(name)]
+    present, repo = facts.hooks_path(call.folder, *scope), facts.repo(call.folder)
+    if present and repo and value and present == resolve(repo.root, os.path.expanduser(value)):
+        return True
+    is_managed = present and not os.path.basename(present).startswith("ritual-hooks")
+    return not is_managed and value.removeprefix("./").rstrip("/") == KIT_HOOKS

@@ -4,30 +4,40 @@ from __future__ import annotations
 
 import fnmatch
 import os
+import re
 
 from ritualkit.guard.facts import Facts
-from ritualkit.guard.rules import hooks
+from ritualkit.guard.rules import hooks, writers
 from ritualkit.guard.rules.git_call import GitCall, is_false
-from ritualkit.guard.rules.writers import EDIT, REMOVE, WRITERS, values_of
+from ritualkit.guard.rules.writers import EDIT, REMOVE, values_of
 from ritualkit.guard.shell.scope import Command, program_name
 from ritualkit.guard.shell.tree import UNKNOWN
 
 SETTINGS = "ritual.toml"
+_HOOKS = ("pre-commit", "post-commit", "post-rewrite")
 # Below the root, besides the clients' hook files.
 PROTECTED = (
     SETTINGS,
     ".ritual",
     ".githooks/init.sh",
-    ".githooks/pre-commit",
-    ".githooks/post-commit",
+    *(f".githooks/{hook}" for hook in _HOOKS),
 )
 # Below a git directory.
 PROTECTED_STATE = (
     "ritual",
     "ritual-checkpoints.git",
     "ritual-hooks",
-    "hooks/pre-commit",
-    "hooks/post-commit",
+    *(f"hooks/{hook}" for hook in _HOOKS),
+)
+# Where `init` may have joined a hook manager.
+_MANAGED = (
+    *(f".husky/{hook}" for hook in _HOOKS),
+    *(
+        f"{dot}lefthook{part}.{ending}"
+        for dot in ("", ".")
+        for part in ("", "-local")
+        for ending in ("yml", "yaml")
+    ),
 )
 # An edit of the settings that has none of these words leaves the guard alone.
 _GUARD_WORDS = frozenset(["guard", "profile", "strict", "safe", "off"])
@@ -51,7 +61,9 @@ def objection(command: Command, profile: str, facts: Facts) -> str:
         ):
             return "skips-hooks"
         return "switches-off" if _weakens(args, profile) else ""
-    writes = WRITERS[command.name](command.args) if command.name in WRITERS else []
+    if command.name in ("husky", "lefthook") and command.args[:1] == ["uninstall"]:
+        return "switches-off"
+    writes = writers.of(command.name, command.args)
     touched = any(is_protected(action, command.scope.path(name), facts) for action, name in writes)
     exported = command.name in ("export", "") and command.scope.environment("RITUAL_GUARD_PROFILE")
     return "switches-off" if touched or _is_weaker(exported or "", profile) else ""
@@ -66,7 +78,7 @@ def is_disturbed_by(call: GitCall, facts: Facts) -> bool:
             key == "ritual.enabled" and value is not None and (is_false(value) or UNKNOWN in value)
         )
     if call.subcommand in ("rm", "mv") and not call.options.has("dry-run", "cached"):
-        writes = WRITERS[call.subcommand](call.options.operands)
+        writes = writers.of(call.subcommand, call.options.operands)
         return any(is_protected(action, call.path(name), facts) for action, name in writes)
     return False
 
@@ -89,8 +101,7 @@ def _weakens(args: list[str], profile: str) -> bool:
         return True
     if {"--dry-run", "--help", "-h"} & set(args):
         return False
-    words = " ".join(args).replace("--guard=", "--guard ").split()
-    chosen = values_of(words, "--guard")
+    chosen = values_of(args, "--guard")
     return args[0] == "uninstall" or (
         args[0] == "init" and any(_is_weaker(c, profile) for c in chosen)
     )
@@ -115,11 +126,30 @@ def is_protected(action: str, path: str, facts: Facts) -> bool:
     guarded = [*PROTECTED, *(facts.hook_files if hidden else ())]
     if any(_touches(action, inside, name) for name in guarded):
         return True
+    # The team's own hooks share these files with ours, so an edit is about ours only if it says so.
+    may_remove_ours = inside and (action != EDIT or "ritual" in facts.words)
+    if may_remove_ours and any(_touches(action, inside, name) for name in _shared(inside, facts)):
+        return True
     return any(
         (action == REMOVE and path == folder) or _touches(action, _below(folder, path), name)
         for folder in facts.git_dirs
         for name in PROTECTED_STATE
     )
+
+
+def _shared(parts: list[str], facts: Facts) -> list[str]:
+    """The files through which a hook manager calls us, relative to the root."""
+    if not re.search(r"hook|husky|-commit|-rewrite|^\..*[*?]", "/".join(parts)):
+        return []
+    found = [name for name in _MANAGED if facts.mentions_kit(name)]
+    if hooks_path := facts.hooks_path(facts.root):
+        folder = os.path.relpath(hooks_path, facts.root).replace(os.sep, "/")
+        found += [f"{folder}/{hook}" for hook in _HOOKS]
+        if (
+            os.path.basename(folder) == "_"
+        ):  # Husky's scripts call those one folder up, through `h`.
+            found += [f"{folder}/h", *(f"{folder[:-2]}/{hook}" for hook in _HOOKS)]
+    return found
 
 
 def _below(folder: str, path: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from ritualkit.guard.facts import Facts
-from ritualkit.guard.rules import restores
+from ritualkit.guard.rules import branches, restores
 from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
 from ritualkit.guard.rules.git_call import GitCall, is_false
 from ritualkit.guard.rules.reads import local_targets
@@ -17,8 +17,10 @@ Rule: TypeAlias = Callable[[GitCall, Facts], Effect]
 
 def effect(call: GitCall, facts: Facts) -> Effect:
     """For a command that does more than read."""
-    rule = RULES.get(call.subcommand)
-    return rule(call, facts) if rule and not call.options.has("dry-run") else CHANGE
+    if call.options.has("dry-run"):
+        return CHANGE
+    found = RULES[call.subcommand](call, facts) if call.subcommand in RULES else CHANGE
+    return found._replace(branches=[*found.branches, *branches.replaced(call, facts)])
 
 
 def _when(blocked: str = "", objection: str = "", discards: str = "", unless: str = "") -> Rule:
@@ -39,6 +41,11 @@ def _clean(call: GitCall, _: Facts) -> Effect:
     return Effect("forced-clean" if forced else "", discards=True)
 
 
+def _apply(call: GitCall, _: Facts) -> Effect:
+    """Any patch may be one that undoes uncommitted work, as that of `git diff -R` is."""
+    return CHANGE if call.options.has("cached") else DISCARD
+
+
 def _stash(call: GitCall, _: Facts) -> Effect:
     return Effect("stash-drop") if call.args[:1] in (["drop"], ["clear"]) else CHANGE
 
@@ -51,11 +58,11 @@ def _branch(call: GitCall, facts: Facts) -> Effect:
     named = [name for name in options.operands if UNKNOWN not in name]
     passes = bool(gone) and set(named) <= set(gone) and not options.has("remotes")
     if len(named) == len(options.operands):
-        return Effect("" if passes else "branch-delete", deletes=named)
+        return Effect("" if passes else "branch-delete", branches=named)
     # `git branch -vv | grep gone | ... | xargs git branch -D`. With every tip recorded, even a
     # wrong filter loses nothing.
     passes = passes and "gone" in facts.words
-    return Effect("" if passes else "branch-delete", deletes=facts.branches(call.folder))
+    return Effect("" if passes else "branch-delete", branches=facts.branches(call.folder))
 
 
 def _push(call: GitCall, _: Facts) -> Effect:
@@ -111,7 +118,7 @@ def _update_ref(call: GitCall, facts: Facts) -> Effect:
         return Effect("stash-drop")
     if names and not any(map(_may_be_branch, names)):
         return CHANGE
-    return Effect("branch-delete", deletes=[name.removeprefix("refs/heads/") for name in names])
+    return Effect("branch-delete", branches=[name.removeprefix("refs/heads/") for name in names])
 
 
 def _may_be_branch(ref: str) -> bool:
@@ -121,7 +128,7 @@ def _may_be_branch(ref: str) -> bool:
 
 RULES: dict[str, Rule] = {
     "am": _when(discards="abort skip"),
-    "apply": _when(discards="reverse"),
+    "apply": _apply,
     "branch": _branch,
     "checkout": restores.checkout,
     "checkout-index": _when("force", "forced-checkout", unless="prefix temp"),
@@ -131,6 +138,7 @@ RULES: dict[str, Rule] = {
     # Without the force, it refuses to touch anything but a fresh clone.
     "filter-repo": _when("force", "history", unless="analyze"),
     "merge": _when(discards="abort"),
+    "merge-file": lambda *_: DISCARD,
     "mv": _when(discards="force"),
     "pull": _fetch,
     "push": _push,

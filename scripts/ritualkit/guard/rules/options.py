@@ -51,7 +51,7 @@ TABLES = {
     "clean": "f,force n,dry-run i,interactive e,exclude=",
     "rm": "f,force n,dry-run cached pathspec-from-file=",
     "mv": "f,force n,dry-run",
-    "apply": "check stat numstat summary apply R,reverse exclude= include= p= C= directory= "
+    "apply": "check stat numstat summary apply cached exclude= include= p= C= directory= "
     "whitespace= build-fake-ancestor=",
     "worktree": "f,force b= B= d,detach reason= expire= orphan",
     "submodule": "f,force b,branch= reference= name= depth= j,jobs= n,summary-limit=",

@@ -42,6 +42,11 @@ CHANGING = names(
     "update-server-info write-tree"
 ).union(VERBS)
 
+# These print their usage and stop, wherever `--help` or `-h` stands among their options.
+_HELP_ANYWHERE = names(
+    "branch checkout checkout-index cherry-pick clean commit fetch merge mv pull push read-tree "
+    "rebase reset restore revert rm switch tag update-ref worktree"
+)
 _FILTERS = names("list contains no-contains with without merged no-merged points-at")
 _LISTING = " ".join(_FILTERS) + " sort format color column ignore-case omit-empty"
 _CONFIG_READS = names("get get-all get-regexp get-urlmatch get-color get-colorbool list")
@@ -59,6 +64,8 @@ def only_reads(call: GitCall) -> bool:
 
 def _asks_for_help(call: GitCall) -> bool:
     name, args = call.subcommand, call.args
+    if name in _HELP_ANYWHERE or (name == "stash" and args[:1] in (["drop"], ["clear"])):
+        return not {"h", "help", "help-all"}.isdisjoint(call.options.unknown)
     has_verb = name in (*VERBS, "stash", "reflog", "maintenance") and "".join(args[:1]).isalpha()
     return args[:1] == ["--help"] or (name in CHANGING and args[has_verb:] in (["-h"], ["--help"]))
 

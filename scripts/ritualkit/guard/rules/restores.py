@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from ritualkit.guard.facts import Facts
 from ritualkit.guard.rules.effects import CHANGE, DISCARD, Effect
 from ritualkit.guard.rules.git_call import GitCall
+from ritualkit.guard.shell.scope import resolve
 from ritualkit.guard.shell.tree import UNKNOWN
 
 _PATTERN = frozenset("*?[")
+# The pathspec magic that still names one file: `:/`, `:(top)` and `:(literal)`.
+_MAGIC = re.compile(r":(?:(?P<root>/)(?![!^]):?|\((?P<long>(?:top|literal|,)+)\))")
 
 
 def checkout(call: GitCall, facts: Facts) -> Effect:
@@ -72,13 +77,18 @@ def _from_index(call: GitCall, facts: Facts, names: list[str], everyday: bool) -
 
 def _named_file(call: GitCall, facts: Facts, name: str) -> str:
     """The path of the one file that a pathspec names, or nothing."""
-    path = call.path(name)
-    if (
-        UNKNOWN in path
-        or name.startswith(":")
-        or name.endswith(("/", "\\"))
-        or {"*", "?"} & set(name)
-    ):
+    folder, is_literal = call.folder, False
+    if magic := _MAGIC.match(name):
+        words = (magic["long"] or "").split(",")
+        if magic["root"] or "top" in words:
+            repo = facts.repo(folder)
+            folder = repo.root if repo else UNKNOWN
+        name, is_literal = name[magic.end() :], "literal" in words
+    elif name.startswith(":"):
+        return ""
+    path = resolve(folder, name)
+    is_pattern = not is_literal and {"*", "?"} & set(name)
+    if UNKNOWN in path or is_pattern or not name or name.endswith(("/", "\\")):
         return ""
     kind = facts.kind(path)
     # `app/[id].tsx` is a pattern only where no file has that very name.

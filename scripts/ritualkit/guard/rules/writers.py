@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable
 from typing import TypeAlias
@@ -12,6 +13,7 @@ from ritualkit.guard.shell.scope import operands
 Writes: TypeAlias = list[tuple[str, str]]
 
 REMOVE, REPLACE, EDIT = "remove", "replace", "edit"
+_UNPACKERS = ("patch", "unzip", "cpio", "pax", "expand-archive")
 _FIND_ALL = ("-delete", "-exec", "-type", "-depth", "-mindepth", "-print", "-f", "-r", "-rf")
 
 
@@ -31,7 +33,27 @@ def _first(action: str) -> Callable[[list[str]], Writes]:
 
 
 def values_of(args: list[str], *options: str) -> list[str]:
-    return [value for at, value in enumerate(args[1:]) if args[at].lower() in options]
+    """For `--name VALUE` and `--name=VALUE`, in any case."""
+    pairs = [*itertools.pairwise(args), *(arg.split("=", 1) for arg in args if "=" in arg)]
+    return [value for name, value in pairs if name.lower() in options]
+
+
+def of(program: str, args: list[str]) -> Writes:
+    return WRITERS[program](args) if program in WRITERS else []
+
+
+def unpacks_into(program: str, args: list[str]) -> str | None:
+    """The folder in which a program unpacks an archive or applies a patch. None for others."""
+    if program in ("tar", "gtar", "bsdtar"):
+        # Only the first argument may lack its dash.
+        flags = ["-" + arg.removeprefix("-") for arg in args[:1]] + args[1:]
+        if not any(re.match("-[A-Za-z]*x|--extract|--get", flag) for flag in flags):
+            return None
+    elif program not in _UNPACKERS:
+        return None
+    folders = values_of(args, "-d", "--directory", "-destinationpath")
+    folders += [value for name, value in itertools.pairwise(args) if re.fullmatch(r"-\w*C", name)]
+    return folders[-1] if folders else "."
 
 
 def _sources_and_target(args: list[str]) -> tuple[list[str], str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Callable, Sequence
 
 from ritualkit.guard.shell.expand import Expander
@@ -18,7 +20,7 @@ def assign(
 ) -> Scope:
     """Make a command's assignments, and give the scope in which it runs."""
     temporary = bool(assignments and argv) and argv[0] not in DECLARING
-    exports = temporary or (bool(argv) and (argv[0] == "export" or "-x" in argv))
+    exports = temporary or (bool(argv) and (argv[0] == "export" or _has_export_flag(argv)))
     target = scope.child() if temporary else scope
     for each in assignments:
         value = expander.fields(each.words) if each.array else [expander.text(each.words[0])]
@@ -67,6 +69,15 @@ def _export(command: Command) -> None:
         command.scope.export(name, "-n" not in command.args)
 
 
+def _declare(command: Command) -> None:
+    if _has_export_flag(command.args):
+        _export(command)
+
+
+def _has_export_flag(args: list[str]) -> bool:
+    return any(re.match("-[a-zA-Z]*x", arg) for arg in args)
+
+
 def _set_item(command: Command) -> None:
     """`Set-Item env:NAME VALUE`."""
     path, *values = operands(command.args) or [""]
@@ -91,6 +102,9 @@ def _read(command: Command) -> None:
 
 
 def _set(command: Command) -> None:
+    options = " ".join(itertools.takewhile("--".__ne__, command.args))
+    for sign in re.findall(r"(?:^| )([-+])(?:[b-zA-Z]*a|[a-zA-Z]*o allexport)", options):
+        command.scope.exports_all = sign == "-"
     if "--" in command.args:
         command.scope.assign("@", command.args[command.args.index("--") + 1 :])
     elif command.args and not command.args[0].startswith(("-", "+")):
@@ -119,6 +133,7 @@ BUILTINS: dict[str, Callable[[Command], None]] = {
     **dict.fromkeys(["read", "mapfile", "readarray"], _read),
     **dict.fromkeys(["alias", "set-alias", "new-alias"], _alias),
     **dict.fromkeys([":", "true", "false", "test", "["], lambda _: None),
+    **dict.fromkeys(["declare", "typeset", "local"], _declare),
     "export": _export,
     "set-item": _set_item,
     "unset": _unset,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -38,6 +40,9 @@ def started_by(command: Command, files: Files) -> Started:
 
 def _script(command: Command, text: str, args: list[str]) -> Started:
     scope = command.scope.child()
+    # A new shell does not inherit `set -a`, but takes it as an option.
+    options = itertools.takewhile(lambda arg: arg.startswith("-"), command.args)
+    scope.exports_all = any(re.match("-[a-z]*a", option) for option in options)
     scope.assign("@", args)
     return [Script(text, scope)]
 

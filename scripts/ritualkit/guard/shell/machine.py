@@ -10,6 +10,9 @@ _PER_CHARACTER = 24
 
 
 class Observer:
+    def statement(self) -> None:
+        """Sees the start of a command, a pipeline or a redirected block that is inside no other."""
+
     def command(self, command: Command) -> Started:
         """Sees a program start. Gives what that program starts in its turn."""
         return ()

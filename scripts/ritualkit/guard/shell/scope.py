@@ -19,6 +19,8 @@ class Scope:
         self.folder = folder
         self.earlier_folders: list[str] = []
         self.functions: dict[str, Node] = {}
+        # Whether `set -a` is on.
+        self.exports_all: bool = parent is not None and parent.exports_all
         self._parent = parent
         # Every value is an array. A variable has several values if a branch may have set it.
         self._values: dict[str, list[list[str]]] = {}
@@ -36,6 +38,8 @@ class Scope:
     def assign(self, name: str, value: list[str], maybe: bool = False) -> None:
         others = [old for old in self.choices(name) if old != value] if maybe else []
         self._values[name] = [value, *others][:MAX_CHOICES]
+        if self.exports_all:
+            self.export(name)
 
     def export(self, name: str, exported: bool = True) -> None:
         self._exported[name] = exported

@@ -40,6 +40,7 @@ class Walker:
         self._maybe = False
         self._wrappers = 0
         self._captures = 0
+        self._open_statements = 0
         self._calling: set[str] = set()
         # The functions not yet called, by the identity of their bodies.
         self._uncalled: dict[int, tuple[Node, Scope]] = {}
@@ -75,6 +76,17 @@ class Walker:
 
     def _node(self, node: Node, scope: Scope, stdin: str) -> str:
         self._machine.spend(0)
+        is_statement = isinstance(node, Simple | Pipeline) or bool(
+            isinstance(node, Block) and node.redirects
+        )
+        if is_statement and not self._open_statements:
+            self._observer.statement()
+        self._open_statements += is_statement
+        printed = self._by_kind(node, scope, stdin)
+        self._open_statements -= is_statement
+        return printed
+
+    def _by_kind(self, node: Node, scope: Scope, stdin: str) -> str:
         if isinstance(node, Simple):
             first = self._expander(scope)
             printed = self._simple(node, first, scope, stdin)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ritualkit.guard.shell.scope import Command, Scope, Script, Started, quote
 from ritualkit.guard.shell.wrappers import WRAPPERS, Wrapper
 
@@ -14,9 +16,11 @@ class Arguments:
 
     def __init__(self, wrapper: Wrapper, args: list[str]) -> None:
         self.options: dict[str, str] = {}
-        self._valued = f"{wrapper.valued} {wrapper.folder} {wrapper.script}".split()
+        self._valued = (
+            f"{wrapper.valued} {wrapper.folder} {wrapper.script} {wrapper.splits}".split()
+        )
         left, operands = args[::-1], wrapper.operands
-        while left:
+        while left and self.first(wrapper.splits) is None:
             if left[-1] == "--":
                 left.pop()
                 # `timeout -- 5 git`: its one operand may follow.
@@ -67,6 +71,12 @@ def _started(wrapper: Wrapper, command: Command, given: Arguments) -> Started:
         scope.folder = scope.path(folder)
     if unset := command.name == "env" and given.first("-u --unset"):
         scope.export(unset, False)
+    if (text := given.first(wrapper.splits)) is not None:
+        return [
+            Script(
+                " ".join([command.name, text.replace("\\_", " "), *map(quote, given.rest)]), scope
+            )
+        ]
     rest = _after_assignments(given.rest, scope)
     if (text := given.first(wrapper.script)) is not None:
         return [Script(" ".join([text, *map(quote, rest)]), scope)]
@@ -78,8 +88,20 @@ def _started(wrapper: Wrapper, command: Command, given: Arguments) -> Started:
         opens_shell = command.name == "sudo" and given.first("-s -i --shell --login") is not None
         return [Script(command.stdin, scope)] if opens_shell else ()
     if wrapper.packages:
-        rest[0] = rest[0].rpartition("@")[0] or rest[0]
+        rest = _from_package(rest)
     return [command.then([command.name] * wrapper.again + rest, scope)]
+
+
+def _from_package(words: list[str]) -> list[str]:
+    """The command that a package runs."""
+    package, *args = words
+    if "#" not in package:
+        return [package.rpartition("@")[0] or package, *args]
+    # Nix names variants such as `gitMinimal`, and takes the first `--` for itself.
+    name = re.sub(r".*[#.]|(Minimal|Full|SVN|Interactive)$", "", package[-200:])
+    if "--" in args:
+        args.remove("--")
+    return [name, *args]
 
 
 def _row(command: Command) -> tuple[Wrapper | None, list[str]]:

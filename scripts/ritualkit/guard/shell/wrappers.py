@@ -6,12 +6,14 @@ from typing import NamedTuple
 class Wrapper(NamedTuple):
     """Each text lists options, with blanks between them."""
 
-    # Options that take a value. So do `folder` and `script`.
+    # Options that take a value. So do `folder`, `script` and `splits`.
     valued: str = ""
     # Its value is where the command runs.
     folder: str = ""
     # Its value is shell text.
     script: str = ""
+    # Its value is split into more arguments of the wrapper itself.
+    splits: str = ""
     # With one of these, nothing runs.
     inert: str = ""
     # How many arguments of its own come before the command.
@@ -20,7 +22,7 @@ class Wrapper(NamedTuple):
     joins: bool = False
     # The command starts after one of these, wherever it stands.
     after: str = ""
-    # The command may be a package with its version, as in `cross-env@7`.
+    # The command may be named by its package, as in `cross-env@7` or `nixpkgs#git`.
     packages: bool = False
     # Each word is a command line of its own.
     several: bool = False
@@ -61,7 +63,7 @@ WRAPPERS = {
     "doas": Wrapper("-u -C"),
     "pkexec": Wrapper("--user"),
     "runuser": _SU,
-    "env": Wrapper("-u --unset -P -a --argv0", folder="-C --chdir", script="-S --split-string"),
+    "env": Wrapper("-u --unset -P -a --argv0", folder="-C --chdir", splits="-S --split-string"),
     "command": Wrapper(inert="-v -V"),
     "exec": Wrapper("-a"),
     "time": Wrapper("-f --format -o --output"),
@@ -106,13 +108,20 @@ WRAPPERS = {
     **dict.fromkeys(
         ["unshare", "fakeroot", "torsocks", "winpty", "arch", "entr", "cross-env", "rtk"], _PLAIN
     ),
-    **dict.fromkeys(["valgrind", "prlimit", "firejail", "eatmydata", "corepack", "pkgx"], _PLAIN),
+    **dict.fromkeys(["valgrind", "prlimit", "firejail", "eatmydata", "corepack"], _PLAIN),
+    "pkgx": Wrapper(packages=True),
     **dict.fromkeys(["uv run", "uvx", "pipx run"], _UV),
     **dict.fromkeys(["npx", "npm exec", "npm x", "bunx", "bun x", "bun run"], _NPM),
     **dict.fromkeys(["pnpm", "pnpm exec", "pnpm dlx", "pnpx"], _PNPM),
     "pnpm recursive": Wrapper(f"{_PNPM.valued} {_PNPM.folder}", again=True),
     **dict.fromkeys(["conda run", "mamba run", "micromamba run"], _CONDA),
     **dict.fromkeys(["nix develop", "nix shell"], _NIX),
+    "nix run": Wrapper(
+        "--extra-experimental-features --experimental-features --inputs-from -I --store",
+        packages=True,
+    ),
+    "pixi exec": Wrapper("-s --spec -c --channel -w --with"),
+    **dict.fromkeys(["flatpak-spawn", "distrobox-host-exec", "snap run", "toolbox run"], _PLAIN),
     **dict.fromkeys(["pipenv run", "hatch run", "rye run", "devbox run", "bundle exec"], _PLAIN),
     **dict.fromkeys(["asdf exec", "pyenv exec", "rbenv exec", "nodenv exec"], _PLAIN),
     **dict.fromkeys(

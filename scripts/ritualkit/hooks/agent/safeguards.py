@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from ritualkit.commits import checkpoints
+from ritualkit.commits import checkpoints, snapshot
 from ritualkit.core import journal
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
@@ -20,7 +20,7 @@ def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:
     for repo, group in _by_repository(steps, facts, call.repo):
         for save, rule, promised in (
             (_checkpoint, "no-checkpoint", [step for step in group if step.effect.restores]),
-            (_record_tips, "branch-delete", [step for step in group if step.effect.deletes]),
+            (_record_tips, "branch-delete", [step for step in group if step.effect.branches]),
         ):
             try:
                 problem = save(repo, group, call.config)
@@ -68,7 +68,11 @@ def _checkpoint(repo: Repo, steps: list[Step], config: Config) -> str:
     paths = sorted({path for step in steps for path in step.effect.restores})
     if not discarding or not config.flag("checkpoints.enabled"):
         return _obstacle(repo, paths, config)
-    saved = checkpoints.save(repo, config, f"before {discarding[0].part}")
+    # An ignored file, such as `.env`, is in no other checkpoint.
+    limit = config.number("checkpoints.max_file_mb") << 20
+    untracked = [path for step in steps for path in step.effect.untracked]
+    also = [snapshot.relative(repo, path) for path in untracked if os.path.getsize(path) <= limit]
+    saved = checkpoints.save(repo, config, f"before {discarding[0].part}", also=also)
     for path in paths:
         if not saved.holds(path):
             name = os.path.relpath(path, repo.root)
@@ -77,6 +81,6 @@ def _checkpoint(repo: Repo, steps: list[Step], config: Config) -> str:
 
 
 def _record_tips(repo: Repo, steps: list[Step], _: Config) -> str:
-    if branches := [branch for step in steps for branch in step.effect.deletes]:
+    if branches := [branch for step in steps for branch in step.effect.branches]:
         tips.record(repo, branches)
     return ""
