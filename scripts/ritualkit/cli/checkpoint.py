@@ -8,8 +8,6 @@ them while an agent works. They are kept under the git directory, and are never 
   ritual checkpoint restore -- src/app.py      one file, from the latest checkpoint that holds it
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 from typing import Any

@@ -30,9 +30,7 @@ def registered() -> list[git.Repo]:
 
 def worktrees(repo: git.Repo) -> list[git.Repo]:
     """This work tree, and the others of its repository."""
-    records = repo.run("worktree", "list", "--porcelain", "-z").text.split("\0")
-    roots = [line.removeprefix("worktree ") for line in records if line.startswith("worktree ")]
-    return [repo, *(other for other in _existing(roots) if other.root != repo.root)]
+    return [repo, *(other for other in _existing(repo.worktrees()) if other.root != repo.root)]
 
 
 def _existing(roots: list[str]) -> list[git.Repo]:

@@ -5,8 +5,6 @@ message is its record in JSON. Its ref is named TIME-WORKTREE-FINGERPRINT, so th
 from the names alone whether anything is new, and what has expired.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

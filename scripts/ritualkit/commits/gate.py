@@ -14,7 +14,6 @@ from ritualkit.core.git import Repo
 
 COMMIT, AMEND = "commit", "amend"
 OPEN_SECONDS = 3600
-_KEEP_SECONDS = 30 * 86_400
 # Too soon after the start of a shell call for a person to have broken it off and typed a command.
 _REFLEX_SECONDS = 2
 # A client may wait for the user's approval between our hook and the shell call.
@@ -72,7 +71,8 @@ def open_flow(repo: Repo, session: str, vendor: str, kind: str, staged_only: boo
     flow = Flow(session, vendor, kind, repo.head() or "", clock.now(), staged_only)
     with _editing(repo, session) as edit:
         edit.value = edit.value._replace(flow=flow._asdict())
-    _forget_old(repo)
+    files.remove(_caller_path(repo))
+    state.forget_old(_folder(repo), clock.now())
 
 
 def close_flow(repo: Repo, session: str) -> None:
@@ -141,15 +141,6 @@ def end_hook_call(repo: Repo, session: str, *, ran: bool) -> bool:
             before.flow if keeps_flow else {}, before.lifted if stays_lifted else 0.0
         )
     return before.doubted and ran
-
-
-def _forget_old(repo: Repo) -> None:
-    with files.Lock(_folder(repo)):
-        files.remove(_caller_path(repo))
-        for name in files.listing(_folder(repo)):
-            path = os.path.join(_folder(repo), name)
-            if clock.now() - os.lstat(path).st_mtime > _KEEP_SECONDS:
-                files.remove(path)
 
 
 def _load(repo: Repo, session: str) -> _Session:

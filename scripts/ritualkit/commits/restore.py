@@ -1,7 +1,5 @@
 """Writes a checkpoint's files back into the work tree. The index and `HEAD` stay as they are."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Sequence

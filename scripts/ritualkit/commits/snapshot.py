@@ -1,7 +1,5 @@
 """Reads a work tree's uncommitted files into the store, as the bytes that are on disk."""
 
-from __future__ import annotations
-
 import json
 import os
 import stat

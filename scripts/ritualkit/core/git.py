@@ -91,6 +91,11 @@ class Repo:
         """The commit checked out, or None before the first one."""
         return self.ask("rev-parse", "--quiet", "--verify", "HEAD")
 
+    def worktrees(self) -> list[str]:
+        """The root of each of the repository's work trees, even if it has been deleted."""
+        records = self.run("worktree", "list", "--porcelain", "-z").text.split("\0")
+        return [line.removeprefix("worktree ") for line in records if line.startswith("worktree ")]
+
     def changes(self, *pathspecs: str) -> list[Change]:
         """Every uncommitted file. Those in a new folder come singly, a staged rename once."""
         command = ("status", "--porcelain", "-z", "--untracked-files=all", "--renames")

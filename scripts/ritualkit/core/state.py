@@ -86,6 +86,15 @@ class Update:
             self._lock.__exit__()
 
 
+def forget_old(folder: str, now: float) -> None:
+    """Remove the files of a folder that nothing has written for a month."""
+    with files.Lock(folder):
+        for name in files.listing(folder):
+            path = os.path.join(folder, name)
+            if os.lstat(path).st_mtime < now - 30 * 86_400:
+                files.remove(path)
+
+
 def file_name(key: str) -> str:
     """A safe file name for a key from outside, such as a session id."""
     if key.isascii() and key.replace("-", "").replace("_", "").isalnum() and len(key) <= 80:

@@ -1,7 +1,5 @@
 """Joins the shell to the rules: from a command line to a verdict."""
 
-from __future__ import annotations
-
 import os
 
 from ritualkit.guard import screen

@@ -3,8 +3,6 @@
 The rules ask only when the answer decides the verdict, and reach git and files only through here.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -137,10 +135,10 @@ class Facts:
 
     def is_spare_worktree(self, folder: str, name: str) -> bool:
         """Whether a worktree holds nothing uncommitted but stubs. A path's end names it too."""
-        if UNKNOWN in name or not self.repo(folder) or not _is_path(name):
+        repo = self.repo(folder)
+        if UNKNOWN in name or not repo or not _is_path(name):
             return False
-        records = self._ask(folder, "worktree", "list", "--porcelain", "-z").split("\0")
-        roots = [record[len("worktree ") :] for record in records if record.startswith("worktree ")]
+        roots = repo.worktrees()
         by_ending = [root for root in roots if root.endswith("/" + name)]
         root = by_ending[0] if len(by_ending) == 1 else os.path.realpath(os.path.join(folder, name))
         if root not in roots:

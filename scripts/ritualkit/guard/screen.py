@@ -1,7 +1,5 @@
 """A first look at a command, which spares most of them the parser."""
 
-from __future__ import annotations
-
 from ritualkit.guard.shell import wrappers
 
 _SEPARATORS = ";&|()<>{}`$=,:![]\0"

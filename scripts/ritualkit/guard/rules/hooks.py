@@ -1,7 +1,5 @@
 """The ways to run git without its hooks."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 

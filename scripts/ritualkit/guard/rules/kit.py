@@ -1,7 +1,5 @@
 """The plain shell ways of switching the guard off."""
 
-from __future__ import annotations
-
 import fnmatch
 import os
 import re

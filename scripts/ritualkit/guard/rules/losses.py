@@ -1,7 +1,5 @@
 """The git commands that lose work. One row of `RULES` covers one subcommand."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TypeAlias
 

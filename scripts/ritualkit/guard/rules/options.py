@@ -1,7 +1,5 @@
 """Reads a git subcommand's arguments as git does: bundled, abbreviated, negated, in any order."""
 
-from __future__ import annotations
-
 _LISTING = (
     "contains? no-contains? with? without? merged? no-merged? points-at? sort= format= color "
     "column i,ignore-case omit-empty l,list"

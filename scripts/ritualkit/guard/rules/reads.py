@@ -1,7 +1,5 @@
 """The git commands, and the forms of git commands, that leave the repository as it is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ritualkit.guard.rules.git_call import GitCall

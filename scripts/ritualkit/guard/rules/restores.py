@@ -1,7 +1,5 @@
 """`git checkout` and `git restore`, which may switch a branch, undo one file or undo everything."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.guard.facts import Facts

@@ -1,7 +1,5 @@
 """The files that a program removes, replaces or edits. One row of `WRITERS` covers one program."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The commands that change the shell itself."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Sequence

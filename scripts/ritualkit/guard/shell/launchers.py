@@ -1,7 +1,5 @@
 """What a wrapper, a shell, `eval`, `xargs` or `find` goes on to run."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable

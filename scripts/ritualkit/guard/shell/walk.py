@@ -3,8 +3,6 @@
 Both sides of every branch are followed. A budget in proportion to the text bounds the work.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ritualkit.guard.screen import MAX_WRAPPERS

@@ -1,7 +1,5 @@
 """Reads a wrapper's arguments by its row in `WRAPPERS`, to find the command that it runs."""
 
-from __future__ import annotations
-
 import re
 
 from ritualkit.guard.shell.scope import Command, Scope, Script, Started, quote

@@ -4,10 +4,8 @@ import os
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from ritualkit.core import files, state
+from ritualkit.core import state
 from ritualkit.hooks.agent.call import Call
-
-_KEEP_SECONDS = 30 * 24 * 60 * 60
 
 
 class Tree(NamedTuple):
@@ -49,11 +47,7 @@ def load(call: Call, session: str) -> Session:
 
 
 def forget_old(call: Call, now: float) -> None:
-    with files.Lock(_folder(call)):
-        for entry in files.listing(_folder(call)):
-            path = os.path.join(_folder(call), entry)
-            if os.lstat(path).st_mtime < now - _KEEP_SECONDS:
-                files.remove(path)
+    state.forget_old(_folder(call), now)
 
 
 def _path(call: Call, session: str) -> str:

@@ -43,7 +43,7 @@ def create(root: str, repo: Repo | None, now: float, render: Callable[[float], s
         last = state.read(issued).get("second")
         recent = isinstance(last, int) and int(now) <= last < now + AHEAD_SECONDS / 2
         first = last + 1 if recent and last else int(now)
-        second = _create(root, _work_trees(repo), first, render)
+        second = _create(root, repo.worktrees(), first, render)
         # A sandbox keeps the git directory read-only.
         with contextlib.suppress(OSError):
             files.write(issued, b'{"second": %d}' % second, durable=False)
@@ -63,12 +63,3 @@ def _create(root: str, others: list[str], second: int, render: Callable[[float],
         if not taken and files.create(os.path.join(folder, f"{stem}.md"), data):
             return second
         second += 1
-
-
-def _work_trees(repo: Repo) -> list[str]:
-    linked = os.path.join(repo.common_dir, "worktrees")
-    trees = [os.path.dirname(repo.common_dir)]
-    for name in files.listing(linked):
-        pointer = os.fsdecode(files.read(os.path.join(linked, name, "gitdir")) or b"").strip()
-        trees.append(os.path.dirname(os.path.join(linked, name, pointer)))
-    return trees
