@@ -8,7 +8,7 @@ from ritualkit.cli import changes
 from ritualkit.core import config, git, kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.words import count
-from ritualkit.install import agent_memory, apply, ci, enable, git_settings, sync
+from ritualkit.install import activation, agent_memory, apply, ci, enable, kit_copy, sync
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["safe", "strict", "off"],
         help="safe (default) stops git commands that lose work; strict, all that change anything",
     )
+    parser.add_argument("--force", action="store_true", help="replace a newer kit with this one")
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
 
 
@@ -30,12 +31,12 @@ def run(args: argparse.Namespace) -> int:
     repo = _repository(args.path)
     chosen = _vendors(args.vendors)
     with apply.exclusive(repo, resume=not args.dry_run):
-        planned = enable.plan_init(repo, chosen, args.guard)
+        planned = enable.plan_init(repo, chosen, args.guard, force=args.force)
         plan = planned.plan
         changed = plan.changed_in_tree()
         activated = len(plan.changes()) > len(changed) or planned.git_settings
         if not args.dry_run:
-            apply.apply(plan, lambda: git_settings.make(repo, planned.git_settings))
+            activation.carry_out(plan, planned.git_settings)
     if args.dry_run:
         changes.print_preview(changed)
     elif changed:
@@ -70,12 +71,18 @@ def _vendors(flag: str | None) -> list[str] | None:
     return list(vendors.NAMES) if "all" in names else [client.name for client in named]
 
 
+def _what_happened(was: str) -> str:
+    if was in ("", __version__):
+        return f"{'Updated' if was else 'Enabled'} Ritual {__version__}"
+    is_older = kit_copy.version_numbers(was) < kit_copy.version_numbers(__version__)
+    return f"{'Upgraded' if is_older else 'Downgraded'} Ritual from {was} to {__version__}"
+
+
 def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
     plan, was = planned.plan, planned.was
     settings = sync.settings(plan)
     clients = sync.clients(settings.strings("vendors"))
-    verb = "Enabled" if not was else "Updated" if was == __version__ else f"Upgraded from {was} to"
-    print(f"{verb} Ritual {__version__} in {plan.repo.root}.")
+    print(f"{_what_happened(was)} in {plan.repo.root}.")
     print(f"  Agents: {', '.join(client.title for client in clients) or 'none'}")
     print(
         f"  Git hooks: active. Guard: {settings.choice('guard.profile')}. Settings: {config.FILE}"

@@ -7,29 +7,43 @@ import sys
 from ritualkit import __version__
 
 # Each is a module here, with `configure(parser)` and `run(args) -> int`. Its docstring is its help.
-COMMANDS = {
-    "init": "enable a repository, or upgrade its kit",
-    "activate": "switch the git hooks on in this clone",
-    "uninstall": "undo init",
-    "doctor": "check that the hooks will really fire",
-    "sync": "render skill adapters and hook configs",
-    "lint": "check memory and skills",
-    "brief": "what an agent needs to know to start",
-    "recall": "search facts and session logs",
-    "log": "write this session's log",
-    "fact": "add, show, supersede or reactivate a fact",
-    "thread": "open or close a thread",
-    "review": "refresh, archive and stamp the memory",
-    "at-risk": "list uncommitted work that reminders did not save",
-    "checkpoint": "save, list or restore uncommitted work",
-    "guard": "explain the git guard's verdict on a command",
-    "commit": "commit, once the user has asked for it",
-    "amend": "reword the last commit, once the user has asked for it",
-    "pr": "the steps of babysitting a pull request",
-    "risk": "validate or gate a pull request's risk block",
-    "hook": "called by git and by the agent clients",
-    "merge-memory": "called by git, to merge continuity.md",
+_GROUPS = {
+    "Set up": {
+        "init": "enable a repository, or upgrade its kit",
+        "activate": "switch the git hooks on in this clone",
+        "doctor": "check that the hooks will really fire",
+        "sync": "render skill adapters and hook configs",
+        "uninstall": "undo init",
+    },
+    "Read the memory": {
+        "brief": "what an agent needs to know to start",
+        "recall": "search facts and session logs",
+    },
+    "Keep the memory": {
+        "log": "write this session's log",
+        "fact": "add, show, supersede or reactivate a fact",
+        "thread": "open or close a thread",
+        "review": "refresh, archive and stamp the memory",
+        "lint": "check memory and skills",
+    },
+    "Keep work safe": {
+        "at-risk": "list uncommitted work that reminders did not save",
+        "checkpoint": "save, list or restore uncommitted work",
+        "guard": "explain the git guard's verdict on a command",
+        "commit": "commit, once the user has asked for it",
+        "amend": "reword the last commit, once the user has asked for it",
+    },
+    "See pull requests through": {
+        "pr": "the steps of babysitting a pull request",
+        "risk": "validate or gate a pull request's risk block",
+    },
+    "Called by git and the agent clients": {
+        "hook": "handle an event",
+        "merge-memory": "merge continuity.md",
+        "show-archive": "print the files in kit.pyz, for git diff",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -61,7 +75,9 @@ def _run(argv: list[str]) -> int:
         print(_overview(), file=sys.stdout if argv else sys.stderr)
         return 0 if argv else 2
     if argv[0] == "--version":
-        print(f"ritual {__version__}")
+        from ritualkit.install import archive
+
+        print(f"ritual {__version__}\n{archive.digest(archive.running())}")
         return 0
     if argv[0] not in COMMANDS:
         raise arguments.unknown("command", argv[0], COMMANDS)
@@ -77,8 +93,8 @@ def _run(argv: list[str]) -> int:
 
 
 def _overview() -> str:
-    rows = "".join(f"  {name:<12}{summary}\n" for name, summary in COMMANDS.items())
-    return (
-        "usage: ritual COMMAND [OPTIONS]\n\nReliable habits for coding agents.\n\n"
-        f"{rows}\n`ritual COMMAND --help` explains one; `ritual --version` prints the version."
-    )
+    lines = ["usage: ritual COMMAND [OPTIONS]", "", "Reliable habits for coding agents."]
+    for job, commands in _GROUPS.items():
+        lines += ["", f"{job}:", *(f"  {name:<14}{what}" for name, what in commands.items())]
+    hint = "`ritual COMMAND --help` explains one; `ritual --version` prints the version."
+    return "\n".join([*lines, "", hint])

@@ -1,36 +1,44 @@
 """Switches the kit on in one clone: a private copy, the git hooks and the merge driver.
 
-Git runs only that copy, so checking out a stranger's branch runs none of its code. Everything here
-uses the standard library alone, and no network.
+Git runs only that copy, so checking out a stranger's branch runs none of its code. Nothing here
+needs the network.
 """
 
 from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import sys
 
-from ritualkit.core import kit, text
+from ritualkit.core import files, kit, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install import (
     agent_memory,
     apply,
+    archive,
     git_settings,
     hook_scripts,
     hooks_path,
     ignores,
+    kit_copy,
     manifest,
     settings_merge,
     shims,
+    sync,
+    unpacked,
 )
 from ritualkit.install.git_settings import Settings
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.plan import Entry, Plan
 
+_ACTIVATED = 'sh "$(git rev-parse --git-common-dir)/ritual/kit/scripts/ritual"'
+# Git gives up on a whole diff if this fails, as it would with an older kit activated.
+_ARCHIVE_AS_TEXT = f'show() {{ {_ACTIVATED} show-archive "$1" 2>/dev/null || cksum <"$1"; }}; show'
 # Whatever goes wrong with ours, git's own merge takes over, and no side is dropped unseen.
 _DRIVER = (
-    'sh "$(git rev-parse --git-common-dir)/ritual/kit/scripts/ritual" merge-memory %O %A %B'
+    f"{_ACTIVATED} merge-memory %O %A %B"
     " || { [ $? = 1 ] && tr -d '\\000' <%A | grep -q '^<<<<<<<' && exit 1;"
     " git merge-file -L ours -L base -L theirs %A %O %B; }"
 )
@@ -47,8 +55,19 @@ def refresh(repo: Repo) -> list[str]:
         plan = Plan(repo)
         settings = prepare(plan, manifest.require(plan))
         changed = [*plan.changes(), *(key for _, key in settings)]
-        apply.apply(plan, lambda: git_settings.make(repo, settings))
+        carry_out(plan, settings)
     return changed
+
+
+def carry_out(plan: Plan, settings: Settings) -> None:
+    repo = plan.repo
+    activated = os.path.join(copy_folder(repo), unpacked.ARCHIVE)
+    is_new = activated in plan.changes()
+    apply.apply(plan, lambda: git_settings.make(repo, settings))
+    if is_new and os.path.exists(activated):
+        # Now, since the first hook may run in a sandbox that cannot write here.
+        unpacked.ensure(repo.shared_dir, activated)
+        shutil.rmtree(os.path.join(repo.state_dir, "bytecode"), ignore_errors=True)  # 0.1.0's
 
 
 def problems(repo: Repo) -> list[str]:
@@ -65,8 +84,8 @@ def problems(repo: Repo) -> list[str]:
         shims.is_shim(hooks, path) or path.endswith(hooks_path.TARGET) for path in hooks.changes()
     ):
         found.append(f"The git hooks have been displaced, changed or made unrunnable. {_REMEDY}")
-    if git_settings.differing(repo, _merge_driver(repo)):
-        found.append(f"The merge driver for memory is not set up. {_REMEDY}")
+    if git_settings.differing(repo, _drivers(repo)):
+        found.append(f"The merge and diff drivers are not set up. {_REMEDY}")
     return found
 
 
@@ -79,33 +98,47 @@ def prepare(plan: Plan, stored: Manifest) -> Settings:
     plan.write(os.path.join(folder, "interpreter"), python + b"\n")
     agent_memory.retire_adapters(plan, stored, tracked_too=False)
     adopted = agent_memory.adopt_hooks(plan, stored, os.path.join(folder, "adopted"))
-    _restore_ignored(plan, stored)
-    wanted = hooks_path.install(plan, adopted) | _merge_driver(plan.repo)
+    # A person's unusable file must not keep the git hooks off. Doctor names it.
+    with contextlib.suppress(RitualError):
+        _render_ignored_adapters(plan)
+    _restore_ignored_settings(plan, stored)
+    wanted = hooks_path.install(plan, adopted) | _drivers(plan.repo)
     return git_settings.differing(plan.repo, wanted)
 
 
 def prepare_removal(plan: Plan) -> Settings:
-    wanted = hooks_path.uninstall(plan) | dict.fromkeys(_merge_driver(plan.repo))
+    wanted = hooks_path.uninstall(plan) | dict.fromkeys(_drivers(plan.repo))
     return git_settings.differing(plan.repo, wanted)
 
 
-def _merge_driver(repo: Repo) -> Settings:
-    file = git_settings.shared_file(repo)
-    return {(file, "merge.ritual.name"): "Ritual memory", (file, "merge.ritual.driver"): _DRIVER}
+def _drivers(repo: Repo) -> Settings:
+    values = {
+        "merge.ritual.name": "Ritual memory",
+        "merge.ritual.driver": _DRIVER,
+        "diff.ritual.textconv": _ARCHIVE_AS_TEXT,
+        "diff.ritual.xfuncname": "^==> .* <==$",
+    }
+    return {(git_settings.shared_file(repo), key): value for key, value in values.items()}
 
 
-def _restore_ignored(plan: Plan, stored: Manifest) -> None:
-    """Adapters and clients' settings that the team keeps out of git reach a clone only this way."""
+def _render_ignored_adapters(plan: Plan) -> None:
+    """Adapters that the team keeps out of git reach a clone only this way."""
+    if sync.settings(plan).choice("adapters") != "ignored" or plan.changed_in_tree():
+        return  # With changes in the tree this is `init`, which has rendered them.
+    synced = sync.plan_sync(plan.repo)
+    changed = [path for path in synced.changed_in_tree() if "/skills/" in path]
+    for path in ignores.ignored(plan.repo, changed) if changed else ():
+        plan.put(path, synced.entry(path))
+
+
+def _restore_ignored_settings(plan: Plan, stored: Manifest) -> None:
+    """So do our entries in a client's settings, where the team ignores that file."""
     lacking = {}
-    for path, record in stored.files.items():
-        # A person's unusable file must not keep the git hooks off. Doctor names it.
+    for path, record in stored.of_kind("settings").items():
         with contextlib.suppress(RitualError):
-            if "text" in record and plan.entry(path) is None:
-                lacking[path] = record["text"].encode()
-            elif record["kind"] == "settings":
-                source = plan.read(path) or text.Text("{}\n")
-                if not kit.is_hook_command(source.raw):
-                    lacking[path] = source.encode(settings_merge.replay(path, source.raw, record))
+            source = plan.read(path) or text.Text("{}\n")
+            if not kit.is_hook_command(source.raw):
+                lacking[path] = source.encode(settings_merge.replay(path, source.raw, record))
     real = {os.path.relpath(plan.real(path), plan.repo.root): path for path in lacking}
     for path in ignores.ignored(plan.repo, real) if real else ():
         plan.write(path, lacking[real[path]])
@@ -113,18 +146,26 @@ def _restore_ignored(plan: Plan, stored: Manifest) -> None:
 
 def _copy_kit(plan: Plan, stored: Manifest) -> None:
     folder = copy_folder(plan.repo)
-    # A pytest that is set to enter `.git` would fail on a second `ritualkit.conftest`. It does
-    # pass over what looks like a virtual environment.
-    copies = {"pyvenv.cfg": b""}
-    for name in (name for name in stored.kit if not name.endswith("conftest.py")):
+    copies = {}
+    for name in stored.kit:
         entry = plan.entry(f"{KIT_FOLDER}/{name}")
         if entry is None:
             raise RitualError(
                 f"{KIT_FOLDER}/{name} is missing. Restore it with `git checkout -- {KIT_FOLDER}`."
             )
+        if name == unpacked.ARCHIVE and entry.data != files.read(f"{folder}/{name}"):
+            _require_whole(entry.data)
         copies[name] = entry.data
     for name in set(plan.walk(folder)) - {*copies, "interpreter"}:
-        if "__pycache__" not in name and not name.startswith("adopted/"):
+        if not name.startswith("adopted/"):
             plan.put(f"{folder}/{name}", None)
     for name, data in copies.items():
         plan.put(f"{folder}/{name}", Entry(data))
+
+
+def _require_whole(data: bytes) -> None:
+    """The copy that works must not give way to one that cannot start."""
+    try:
+        archive.read(data)
+    except archive.DamagedError as error:
+        raise RitualError(f"{KIT_FOLDER}/{unpacked.ARCHIVE}: {error}. {kit_copy.RESTORE}") from None

@@ -56,12 +56,12 @@ def choose_skills(
 def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wanted]:
     found = []
     for skill in skills:
-        pointer = render("adapters/SKILL.md.j2", skill=skill)
+        contents = {FILE: render("adapters/SKILL.md.j2", skill=skill), **_references(skill)}
         for folder in _folders_for(plan, clients, skill):
-            found.append(Wanted(f"{folder}/{skill.name}/{FILE}", "file", pointer))
-            if skill.user_only:
-                readers = [client for client in clients if folder in client.skill_folders]
-                found += _user_only_files(readers, f"{folder}/{skill.name}")
+            readers = [client for client in clients if folder in client.skill_folders]
+            extras = _user_only_files(readers) if skill.user_only else {}
+            for name, content in (contents | extras).items():
+                found.append(Wanted(f"{folder}/{skill.name}/{name}", "file", content))
     return found
 
 
@@ -80,8 +80,9 @@ def _folders_for(plan: Plan, clients: list[Vendor], skill: Skill) -> list[str]:
     readable = sorted({folder for client in clients for folder in client.skill_folders})
     taken = [f for f in readable if _is_handwritten(plan, f"{f}/{skill.name}/{FILE}")]
     for path in (f"{folder}/{skill.name}/{FILE}" for folder in taken):
-        if not os.path.samefile(plan.real(path), _source_of(plan, skill)):
-            plan.note(f"Skipped {skill.path} for clients that read {path}, which is hand-written.")
+        if skill.is_built_in or not os.path.samefile(plan.real(path), plan.repo.path(skill.path)):
+            shown = f"Ritual's {skill.name}" if skill.is_built_in else skill.path
+            plan.note(f"Skipped {shown} for clients that read {path}, which is hand-written.")
     served = [client for client in clients if set(taken) & set(client.skill_folders)]
     # An adapter in one of their other folders would stand beside the hand-written skill.
     avoided = {folder for client in served for folder in client.skill_folders}
@@ -92,23 +93,23 @@ def _folders_for(plan: Plan, clients: list[Vendor], skill: Skill) -> list[str]:
     return chosen
 
 
-def _source_of(plan: Plan, skill: Skill) -> str:
-    return (
-        kit.path(skill.path.partition("/")[2]) if skill.is_built_in else plan.repo.path(skill.path)
-    )
+def _references(skill: Skill) -> dict[str, str]:
+    """The other files of a built-in skill. A user's stay where they are."""
+    folder = os.path.dirname(skill.path)
+    return {
+        name: render("adapters/reference.md.j2", content=kit.read(f"{folder}/{name}"))
+        for name in (kit.names(folder) if skill.is_built_in else ())
+        if name != FILE
+    }
 
 
-def _user_only_files(readers: list[Vendor], folder: str) -> list[Wanted]:
+def _user_only_files(readers: list[Vendor]) -> dict[str, str]:
     """For clients that hide a skill from the model by a file of their own beside it."""
-    found = []
-    for client in readers:
-        base = kit.path("templates", _EXTRAS, client.name)
-        for parent, _, templates in os.walk(base):
-            for template in templates:
-                name = os.path.relpath(os.path.join(parent, template), base).replace(os.sep, "/")
-                content = render(f"{_EXTRAS}/{client.name}/{name}")
-                found.append(Wanted(f"{folder}/{name.removesuffix('.j2')}", "file", content))
-    return found
+    return {
+        name.removesuffix(".j2"): render(f"{_EXTRAS}/{client.name}/{name}")
+        for client in readers
+        for name in kit.names(f"templates/{_EXTRAS}/{client.name}")
+    }
 
 
 def _is_taken(plan: Plan, clients: list[Vendor], name: str, was_taken: bool) -> bool:

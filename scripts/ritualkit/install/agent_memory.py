@@ -52,9 +52,7 @@ def retire(plan: Plan, manifest: Manifest) -> None:
             _move_to_kit(plan, manifest, path)
             if path == _GITLAB and path in (ownership.users_text(plan, ".gitlab-ci.yml") or ""):
                 # An include of a missing file would fail the user's whole pipeline.
-                plan.write(
-                    path, files.read(kit.path("templates", "ci", "gitlab-retired.yml")) or b""
-                )
+                plan.write(path, kit.read("templates/ci/gitlab-retired.yml").encode())
     retire_adapters(plan, manifest, tracked_too=True)
 
 

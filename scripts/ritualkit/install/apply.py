@@ -104,8 +104,8 @@ def _note_intent(repo: Repo, changes: Changes) -> None:
         return  # A sandbox. Each write is still atomic, and a failure still undoes them.
     standing = {_standing_folder(path) for path, (before, _) in changes.items() if before is None}
     if empty := [folder for folder in standing if not os.listdir(folder)]:
-        with state.Update(_empties_file(repo)) as known:
-            known.update(dict.fromkeys(empty, True))
+        known = state.read(_empties_file(repo)) | dict.fromkeys(empty, True)
+        files.write(_empties_file(repo), json.dumps(known).encode())
     intent = {
         path: [_fingerprint(before), after and [after.data.decode("latin-1"), *after[1:]]]
         for path, (before, after) in changes.items()

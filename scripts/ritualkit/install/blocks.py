@@ -13,9 +13,9 @@ _SHEBANG = re.compile(r"#![^\n]*\n?")
 
 
 def wrap(path: str, body: str) -> str:
-    form = "<!-- {} -->\n" if path.endswith(".md") else "# {}\n"
+    form, gap = ("<!-- {} -->\n", "\n") if path.endswith(".md") else ("# {}\n", "")
     begin = form.format("ritual:begin (generated: edit outside this block)")
-    return begin + body.strip("\n") + "\n" + form.format("ritual:end")
+    return begin + gap + body.strip("\n") + "\n" + gap + form.format("ritual:end")
 
 
 def _says_the_same(path: str, present: str, wanted: str) -> bool:

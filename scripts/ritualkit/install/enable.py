@@ -16,7 +16,6 @@ from ritualkit.install import (
     adapters,
     agent_memory,
     ci,
-    formatters,
     kit_copy,
     manifest,
     ownership,
@@ -37,13 +36,15 @@ class Planned(NamedTuple):
     was: str
 
 
-def plan_init(repo: Repo, chosen_vendors: list[str] | None, guard: str | None) -> Planned:
+def plan_init(
+    repo: Repo, chosen_vendors: list[str] | None, guard: str | None, *, force: bool = False
+) -> Planned:
     plan = Plan(repo)
     stored = _stored(plan) or _first_manifest(plan)
     was = stored.version
     if chosen_vendors is None and plan.entry(config.FILE) is None:
         chosen_vendors = _vendors_in_use(plan)
-    kit_copy.install(plan, stored)
+    kit_copy.install(plan, stored, force=force)
     flags: dict[str, object] = {"vendors": chosen_vendors, "guard.profile": guard}
     seeds.write_settings(plan, stored, {k: v for k, v in flags.items() if v is not None})
     if sync.settings(plan).flag("memory.enabled"):
@@ -51,8 +52,6 @@ def plan_init(repo: Repo, chosen_vendors: list[str] | None, guard: str | None) -
     agent_memory.retire(plan, stored)
     stored.ci = ci.detect(plan, stored.ci)
     sync.prepare(plan, stored)
-    if not was:
-        formatters.advise(plan)
     return Planned(plan, activation.prepare(plan, stored), stored, was)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ritualkit.core import kit, text
+from ritualkit.core import kit
 from ritualkit.install import blocks
 from ritualkit.install.ownership import Wanted, is_users, users_text
 from ritualkit.install.plan import Plan
@@ -49,8 +49,7 @@ def _can_join(plan: Plan, path: str) -> bool:
 
 
 def _body(path: str) -> str:
-    source = text.read(kit.path(FOLDER, os.path.basename(path)))
-    assert source is not None
-    span = blocks.find(path, source.plain)
+    source = kit.read(f"{FOLDER}/{os.path.basename(path)}")
+    span = blocks.find(path, source)
     assert span is not None
-    return "\n".join(source.plain[span[0] : span[1]].splitlines()[1:-1])
+    return "\n".join(source[span[0] : span[1]].splitlines()[1:-1])

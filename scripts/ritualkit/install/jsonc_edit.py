@@ -4,7 +4,7 @@ import json
 import re
 
 from ritualkit.core.text import Text
-from ritualkit.install import jsonc
+from ritualkit.install import json_style, jsonc
 from ritualkit.install.jsonc import Node
 
 
@@ -84,6 +84,7 @@ class Document:
 
     def _format(self, value: object, key: str | None, indent: str | None) -> str:
         """On one line if `indent` is None."""
-        body = json.dumps(value, indent=None if indent is None else self._unit)
-        label = "" if key is None else json.dumps(key) + ": "
-        return label + body.replace("\n", self._newline + (indent or ""))
+        if indent is None:
+            return ("" if key is None else f"{json.dumps(key)}: ") + json.dumps(value)
+        spread = json_style.dumps(value, key=key, indent=indent, unit=self._unit)
+        return spread.replace("\n", self._newline)

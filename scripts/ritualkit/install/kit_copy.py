@@ -1,67 +1,99 @@
-"""The copy of the kit in `.ritual/`."""
-
-from __future__ import annotations
+"""The copy of the kit in `.ritual/`: the archive, and the few files that start it."""
 
 import os
 import re
+from collections.abc import Iterator
 
 from ritualkit import __version__
-from ritualkit.core import files, kit
+from ritualkit.core import kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER
+from ritualkit.install import archive
+from ritualkit.install.archive import Members
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.plan import Plan
+from ritualkit.install.unpacked import ARCHIVE
 
-_SINGLE_FILES = (
-    "LICENSE",
-    "scripts/requirements.txt",
-    "scripts/ritual",
-    "scripts/sync-adapters",
-    "scripts/memory-lint",
+RESTORE = (
+    f"Restore it with `git checkout HEAD -- {KIT_FOLDER}`. If the change is committed, run "
+    "`ritual init` from an installed Ritual or its checkout."
 )
-_FOLDERS = (".githooks", "skills", "templates")
-# Files that keep the host's tools out. They have other names here, where they must not apply.
-_SHIELDS = {
-    ".gitignore": "gitignore",
-    "ruff.toml": "ruff",
-    "README.md": "readme",
-    "scripts/ritualkit/conftest.py": "conftest",
+# Files that stand beside the archive, each with its name inside it. The last is piped out of a
+# base commit by `git show`, and so cannot be in a zip.
+_PLAIN = {name: archive.KIT_FILES + name for name in archive.LAUNCHERS} | {
+    "scripts/ritualkit/pulls/from_base.py": "ritualkit/pulls/from_base.py"
 }
 
 
-def install(plan: Plan, stored: Manifest) -> None:
-    if _numbers(stored.version) > _numbers(__version__):
+def install(plan: Plan, stored: Manifest, *, force: bool = False) -> None:
+    if version_numbers(stored.version) > version_numbers(__version__) and not force:
         raise RitualError(
             f"{KIT_FOLDER}/ holds Ritual {stored.version}, which is newer than this one "
-            f"({__version__}). Run `{kit.COMMAND} init`, or update your copy of the kit."
+            f"({__version__}). Run `{kit.COMMAND} init`, or update your copy of the kit. "
+            "To downgrade, add --force."
         )
-    sources = _sources()
-    for name in set(stored.kit) - set(sources):
+    members = archive.running()
+    digest, names = archive.digest(members), sorted([ARCHIVE, *_PLAIN])
+    if is_running(plan) and stored.digest not in ("", digest):
+        # It would otherwise vouch for its own edit.
+        raise RitualError(f"{KIT_FOLDER}/{ARCHIVE} does not match the manifest. {RESTORE}")
+    for name in {*stored.kit, *_caches(plan)} - set(names):
         plan.put(f"{KIT_FOLDER}/{name}", None)
-    for name, source in sources.items():
-        data = (files.read(source) or b"").replace(b"\r\n", b"\n")
-        plan.write(f"{KIT_FOLDER}/{name}", data, executable=data.startswith(b"#!"))
-    stored.version, stored.kit = __version__, sorted(sources)
+    for name, member in _PLAIN.items():
+        plan.write(f"{KIT_FOLDER}/{name}", members[member], executable=name in archive.LAUNCHERS)
+    if not _holds(plan, members):
+        plan.write(f"{KIT_FOLDER}/{ARCHIVE}", archive.build(members))
+    stored.version, stored.digest, stored.kit = __version__, digest, names
 
 
 def remove(plan: Plan, stored: Manifest) -> None:
-    caches = [name for name in plan.walk(KIT_FOLDER) if "__pycache__/" in name]
-    for name in (*caches, *stored.kit, "manifest.json"):
+    for name in (*_caches(plan), *stored.kit, "manifest.json"):
         plan.put(f"{KIT_FOLDER}/{name}", None)
 
 
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+def mismatches(plan: Plan, stored: Manifest) -> Iterator[tuple[str, str]]:
+    """Each file of the kit that is not as `init` wrote it, with the cause."""
+    if not stored.digest:
+        return  # 0.1.0 recorded none.
+    path = f"{KIT_FOLDER}/{ARCHIVE}"
+    try:
+        members = committed(plan)
+    except archive.DamagedError as error:
+        yield path, str(error)
+        return
+    if archive.digest(members) != stored.digest:
+        yield path, "its content does not match the digest in the manifest"
+        return
+    for name, member in _PLAIN.items():
+        source = plan.read(f"{KIT_FOLDER}/{name}")
+        if source is None:
+            yield f"{KIT_FOLDER}/{name}", "it is missing"
+        elif source.plain != members.get(member, b"").decode():
+            yield f"{KIT_FOLDER}/{name}", "it does not match its original in the archive"
 
 
-def _sources() -> dict[str, str]:
-    """Each file of the running kit, by its name within `.ritual/`."""
-    found = {name: kit.path(name) for name in _SINGLE_FILES}
-    trees = {**{name: kit.path(name) for name in _FOLDERS}, "scripts/ritualkit": kit.PACKAGE}
-    for name, tree in trees.items():
-        for parent, folders, names in os.walk(tree):
-            folders[:] = [f for f in folders if f not in ("__pycache__", "_kit") and f[0] != "."]
-            for path in (os.path.join(parent, file) for file in names if file[0] != "."):
-                found[f"{name}/{os.path.relpath(path, tree)}".replace(os.sep, "/")] = path
-    shields = {name: kit.path("templates", "kit", f"{s}.txt") for name, s in _SHIELDS.items()}
-    return found | shields
+def committed(plan: Plan) -> Members:
+    entry = plan.entry(f"{KIT_FOLDER}/{ARCHIVE}")
+    if entry is None:
+        raise archive.DamagedError("it is missing")
+    return archive.read(entry.data)
+
+
+def is_running(plan: Plan) -> bool:
+    """Whether this process was started from the repository's own archive."""
+    return os.path.realpath(kit.HOME) == os.path.realpath(plan.repo.path(KIT_FOLDER))
+
+
+def version_numbers(version: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]{1,9}", version)[:3]]
+
+
+def _holds(plan: Plan, members: Members) -> bool:
+    try:
+        return committed(plan) == members
+    except archive.DamagedError:
+        return False
+
+
+def _caches(plan: Plan) -> list[str]:
+    return [name for name in plan.walk(KIT_FOLDER) if "__pycache__/" in name]

@@ -8,47 +8,49 @@ from typing import Any
 
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
+from ritualkit.install import json_style
 from ritualkit.install.plan import Plan
 
 PATH = ".ritual/manifest.json"
 FORMAT = 1
 
 Record = dict[str, Any]
-_FIELDS = {"kind": str, "text": str, "blank": str, "gap": int, "others": int, "entries": list}
+# The record of a file that is wholly ours and carries our signature, as every adapter does.
+_GENERATED = {"kind": "file"}
+_FIELDS = {"kind": str, "blank": str, "gap": int, "others": int, "entries": list}
 
 
 class Manifest:
     def __init__(self, stored: dict[str, Any]) -> None:
         self.version: str = stored.get("version", "")
+        # Of the archive's content. 0.1.0 had no archive.
+        self.digest: str = stored.get("digest", "")
         self.ci: str = stored.get("ci", "")
         # Built-in commands that gave way to a team's own of the same name.
         self.renamed: dict[str, str] = stored.get("renamed", {})
         self.kit: list[str] = stored.get("kit", [])
-        self.files: dict[str, Record] = dict(stored.get("files", {}))
+        self.files: dict[str, Record] = {
+            path: dict(_GENERATED) for path in stored.get("generated", [])
+        } | stored.get("files", {})
         self.files.pop(PATH, None)
 
     def of_kind(self, *kinds: str) -> dict[str, Record]:
         return {path: record for path, record in self.files.items() if record["kind"] in kinds}
 
     def _text(self) -> str:
-        """One whole line per file, and a fixed last one, so that git can merge by union."""
-        head = {
+        """Each generated file is one line, above a fixed last one, so that git can merge by union."""
+        files = sorted(self.files.items())
+        stored = {
             "format": FORMAT,
             "version": self.version,
+            "digest": self.digest,
             "ci": self.ci,
             "renamed": self.renamed,
             "kit": self.kit,
+            "files": {path: record for path, record in files if record != _GENERATED},
+            "generated": [*(path for path, record in files if record == _GENERATED), PATH],
         }
-        lines = [
-            "{",
-            *(f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()),
-            '  "files": {',
-            *(f"    {json.dumps(p)}: {json.dumps(r)}," for p, r in sorted(self.files.items())),
-            f'    "{PATH}": {{"kind": "manifest"}}',
-            "  }",
-            "}",
-        ]
-        return "\n".join(lines) + "\n"
+        return json_style.dumps(stored) + "\n"
 
     def save(self, plan: Plan) -> None:
         """A merge or a formatter may have laid the same content out otherwise; that stays."""
@@ -96,7 +98,8 @@ def digest(data: bytes) -> str:
 def _is_well_formed(stored: object) -> bool:
     match stored:
         case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records)}:
-            paths = [*kit, *records]
+            generated = stored.get("generated", [])
+            paths = [*kit, *records, *(generated if isinstance(generated, list) else [None])]
             return all(map(_is_plain_path, paths)) and all(map(_is_record, records.values()))
     return False
 

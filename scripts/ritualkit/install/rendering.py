@@ -5,19 +5,14 @@ import json
 import re
 from typing import Any
 
-from ritualkit.core import kit, libraries, memo
-from ritualkit.vendors.base import Vendor
+from ritualkit.core import kit
 
 # YAML and TOML forbid some of these even in quotes, and simple readers end front matter at `---`.
 _RISKY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=-)-(?=-)")
 
 
 def render(template: str, **values: object) -> str:
-    key = {name: v.name if isinstance(v, Vendor) else v for name, v in values.items()}
-    return memo.recalled(
-        f"{template} {key}",
-        lambda: str(_environment().get_template(template).render(command=kit.COMMAND, **values)),
-    )
+    return str(_environment().get_template(template).render(command=kit.COMMAND, **values))
 
 
 def quoted(text: str) -> str:
@@ -34,11 +29,10 @@ def yaml_name(name: str) -> str:
 
 @functools.cache
 def _environment() -> Any:
-    libraries.ensure()
-    import jinja2
+    import jinja2  # An agent's start loads this module, and seldom renders anything.
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(kit.path("templates")),
+        loader=jinja2.FunctionLoader(lambda name: kit.read(f"templates/{name}")),
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,

@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from ritualkit.core import clock, config, files, kit
+from ritualkit.core import clock, config, kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.text import Text
 from ritualkit.install.manifest import Manifest, digest
@@ -34,7 +34,7 @@ def write_memory(plan: Plan, stored: Manifest) -> None:
     if os.path.exists(plan.repo.path(_MEMORY, "continuity.md")):
         return
     project = " ".join(os.path.basename(_main_tree(plan)).split()) or "project"
-    for template in sorted(files.listing(kit.path("templates", _MEMORY))):
+    for template in kit.names(f"templates/{_MEMORY}"):
         path = f"{_MEMORY}/{template.removesuffix('.j2')}"
         if plan.entry(path) is None:
             content = render(

@@ -40,11 +40,11 @@ def is_shim(plan: Plan, path: str) -> bool:
 
 def place(plan: Plan, path: str) -> None:
     """Lines that a person or a tool has added to a shim stay."""
-    shim = (files.read(kit.path("templates", "hooks", "shim")) or b"").replace(b"\r\n", b"\n")
+    shim = kit.read("templates/hooks/shim")
     if is_shim(plan, path):
-        plan.write(path, with_block(plan, path, shim.decode().partition("\n")[2]), executable=True)
+        plan.write(path, with_block(plan, path, shim.partition("\n")[2]), executable=True)
     else:
-        plan.put(path, Entry(shim, 0o755))
+        plan.put(path, Entry(shim.encode(), 0o755))
 
 
 def with_block(plan: Plan, path: str, block: str) -> bytes:

@@ -6,12 +6,12 @@ import functools
 import os
 
 from ritualkit import __version__, vendors
-from ritualkit.core import config, kit, memo
+from ritualkit.core import config, kit
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install import adapters, ci, formatters, hook_scripts, ignores, manifest, ownership
+from ritualkit.install import adapters, ci, formatters, hook_scripts, ignores, kit_copy, manifest, ownership
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.ownership import Wanted
 from ritualkit.install.plan import Plan
@@ -38,8 +38,7 @@ def plan_sync(repo: Repo) -> Plan:
             f"this is Ritual {__version__}, and {KIT_FOLDER}/ holds {stored.version}. "
             f"Run `{kit.COMMAND} sync`, or upgrade the repository with `ritual init`."
         )
-    with memo.kept_in(repo.state_dir):
-        prepare(plan, stored)
+    prepare(plan, stored)
     return plan
 
 
@@ -48,26 +47,15 @@ def drift(plan: Plan) -> dict[str, str]:
     changes = plan.changed_in_tree()
     missing = [path for path, action in changes.items() if action == "add"]
     excused = ignores.ignored(plan.repo, missing) if missing else []
-    if excused and changes.keys() - excused == {manifest.PATH} and not _has_new_texts(plan):
+    if excused and changes.keys() - excused == {manifest.PATH}:
         return {}  # The manifest would only note that this clone made those files itself.
     return {path: action for path, action in changes.items() if path not in excused}
 
 
-def _has_new_texts(plan: Plan) -> bool:
-    """Whether the adapters that activation writes from the manifest would change."""
-    before, after = (
-        {
-            path: record["text"]
-            for path, record in manifest.require(p).files.items()
-            if "text" in record
-        }
-        for p in (Plan(plan.repo), plan)
-    )
-    return before != after
-
-
 def drift_findings(repo: Repo) -> list[Finding]:
     try:
+        if edited := _kit_findings(Plan(repo)):
+            return edited
         changes = drift(plan_sync(repo))
     except RitualError as error:
         return [Finding("sync-unchecked", "warning", manifest.PATH, 1, f"not checked: {error}")]
@@ -80,6 +68,13 @@ def drift_findings(repo: Repo) -> list[Finding]:
             "out-of-sync", "warning", path, 1, f"this generated file {states[action]}. {remedy}"
         )
         for path, action in changes.items()
+    ]
+
+
+def _kit_findings(plan: Plan) -> list[Finding]:
+    return [
+        Finding("kit-modified", "error", path, 1, f"{cause}. {kit_copy.RESTORE}")
+        for path, cause in kit_copy.mismatches(plan, manifest.require(plan))
     ]
 
 
@@ -102,24 +97,21 @@ def prepare(plan: Plan, stored: Manifest) -> None:
     enabled = clients(chosen.strings("vendors"))
     off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
     skills = adapters.choose_skills(plan, enabled, off, stored.renamed)
-    pointers = adapters.wanted(plan, enabled, skills)
+    skill_files = adapters.wanted(plan, enabled, skills)
     provider = chosen.choice("ci.provider")
     wanted = [
         _instructions(plan, chosen),
         *_wiring(plan, enabled, skills),
-        *pointers,
+        *skill_files,
         *hook_scripts.wanted(plan),
         *ci.wanted(plan, stored.ci if provider == "auto" else provider),
     ]
-    wanted += formatters.wanted(plan, _generated(wanted, pointers, chosen))
-    uncommitted = pointers if chosen.choice("adapters") == "ignored" else []
+    wanted += formatters.wanted(plan, _generated(wanted, skill_files, chosen))
+    uncommitted = skill_files if chosen.choice("adapters") == "ignored" else []
     wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted)]
     for path in set(adapters.strays(plan)) - set(stored.files):
         stored.files[path] = {"kind": "file"}
     ownership.reconcile(plan, stored, wanted)
-    for pointer in uncommitted:
-        if pointer.path in stored.files:  # Activation writes it from here, with no libraries.
-            stored.files[pointer.path]["text"] = pointer.content
     stored.renamed = {
         skill.name.removeprefix(names.PREFIX): skill.name
         for skill in skills
@@ -156,10 +148,10 @@ def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Want
     ]
 
 
-def _generated(wanted: list[Wanted], pointers: list[Wanted], chosen: Config) -> list[str]:
+def _generated(wanted: list[Wanted], skill_files: list[Wanted], chosen: Config) -> list[str]:
     """Adapters go by their folder, so that a new skill changes nothing here."""
-    paths = {w.path for w in wanted if w.kind in ("file", "editable")} - {p.path for p in pointers}
-    paths |= {ignores.parents(pointer.path)[1] for pointer in pointers}
+    paths = {w.path for w in wanted if w.kind in ("file", "editable")} - {p.path for p in skill_files}
+    paths |= {ignores.parents(adapter.path)[1] for adapter in skill_files}
     return sorted(paths | ({"memory/"} if chosen.flag("memory.enabled") else set()))
 
 
@@ -179,7 +171,7 @@ def _gitignore(plan: Plan, wanted: list[Wanted], uncommitted: list[Wanted]) -> W
     content = render(
         "blocks/gitignore.j2",
         exceptions=ignores.exceptions(plan.repo, rules, [f"{KIT_FOLDER}/", config.FILE, *ours]),
-        ignored=sorted(_as_stored(plan, pointer.path) for pointer in uncommitted),
+        ignored=sorted(_as_stored(plan, adapter.path) for adapter in uncommitted),
     )
     return Wanted(".gitignore", "block", content)
 

@@ -59,6 +59,7 @@ def is_exempt_author(name: str, email: str, config: Config) -> bool:
 
 def _listed_in(manifest: bytes | None) -> set[str]:
     try:
-        return set(json.loads(manifest or b"")["files"])
+        stored = json.loads(manifest or b"")
+        return {*stored["files"], *stored.get("generated", ())}
     except (ValueError, LookupError, TypeError):
         return set()

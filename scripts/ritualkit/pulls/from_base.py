@@ -1,9 +1,14 @@
+# ruff: noqa
+# flake8: noqa
+# pylint: skip-file
+# fmt: off
 """Runs the kit as a commit has it, whatever is checked out.
 
     git show BASE:.ritual/scripts/ritualkit/pulls/from_base.py | python3 -I - BASE pr merge ...
 
 This file is piped out of that commit, so it imports nothing of the kit's, and keeps to what an old
-`python3` understands. The launcher that it unpacks finds a newer one.
+`python3` understands. The launcher that it unpacks finds a newer one. It stands in users'
+repositories as it is, so the first lines keep their linters and formatters off it.
 """
 
 import os

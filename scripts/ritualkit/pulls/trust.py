@@ -20,7 +20,7 @@ def command(history: History, base: str) -> str:
 def hand_over(history: History, base: str, argv: list[str]) -> int | None:
     """Let the base's kit run this command. None if that is this one, or the base has none."""
     tree = history.entry(base, from_base.SELF) and history.entry(base, from_base.SCRIPTS)
-    if not tree or os.environ.get(from_base.ORIGIN) == f"{tree} {os.path.realpath(kit.ROOT)}":
+    if not tree or os.environ.get(from_base.ORIGIN) == f"{tree} {os.path.realpath(kit.HOME)}":
         return None
     sys.stdout.flush()
     return from_base.run(base, *argv)
@@ -28,7 +28,7 @@ def hand_over(history: History, base: str, argv: list[str]) -> int | None:
 
 def is_own_copy(history: History, base: str, head: str) -> bool:
     """Whether the kit that is running can only have come from the pull request, which adds it."""
-    home = git.find(kit.ROOT)
+    home = git.find(kit.HOME)
     return (
         home is not None
         and home.common_dir == history.repo.common_dir

@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from ritualkit.core import libraries, memo
+import yaml
+from frontmatter.default_handlers import YAMLHandler
 
 _KEY = re.compile(r"([\w-]+):(?:[ \t]+|$)")
 
@@ -29,15 +30,6 @@ class Parsed(NamedTuple):
 
 
 def parse(source: str) -> Parsed:
-    fields, repaired, length = memo.recalled(source, lambda: _read(source))
-    return Parsed(fields, source[len(source) - length :], source, repaired)
-
-
-def _read(source: str) -> list[Any]:
-    """The fields, the repaired keys, and the length of the body."""
-    libraries.ensure()
-    from frontmatter.default_handlers import YAMLHandler
-
     handler, trimmed = YAMLHandler(), source.lstrip()
     if not handler.detect(trimmed):
         raise InvalidError(1, "it has no front matter. Start it with name and description in `---`")
@@ -50,16 +42,13 @@ def _read(source: str) -> list[Any]:
     fields = _load(front)
     if not isinstance(fields, dict):
         raise InvalidError(2, "its front matter is not `key: value` lines. Rewrite it so")
-    return [fields, repaired, len(body)]
+    return Parsed(fields, body, source, repaired)
 
 
 def _load(front: str) -> object:
-    import yaml
-
     # The base loader leaves `name: 404` and `description: no` as the text they are.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return yaml.load(front, Loader=loader)
+        return yaml.load(front, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, UnicodeError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "unreadable characters"

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from ritualkit.core import libraries
+import mistune
+
 from ritualkit.core.findings import Finding
 from ritualkit.skills import catalogue, spec
 from ritualkit.skills.catalogue import Broken, Skill
 
 
 def findings(root: str) -> list[Finding]:
-    try:
-        return [finding for skill in catalogue.users(root) for finding in _check(root, skill)]
-    except libraries.UnavailableError as error:
-        return [Finding("skills-unchecked", "warning", "skills", 1, f"not checked: {error}")]
+    return [finding for skill in catalogue.users(root) for finding in _check(root, skill)]
 
 
 def _check(root: str, skill: Skill | Broken) -> list[Finding]:
@@ -38,8 +36,6 @@ def _check(root: str, skill: Skill | Broken) -> list[Finding]:
 
 
 def broken_links(root: str, skill: Skill) -> list[spec.Problem]:
-    import mistune
-
     tokens = mistune.create_markdown(renderer=None)(skill.parsed.body)
     targets = dict.fromkeys(filter(None, map(_local_path, _urls(tokens))))
     folder = os.path.join(root, os.path.dirname(skill.path))

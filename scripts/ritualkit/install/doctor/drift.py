@@ -1,6 +1,6 @@
 """Whether the generated files are what sync would write now."""
 
-from ritualkit.core import kit, libraries
+from ritualkit.core import kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.install import manifest, sync
@@ -14,7 +14,6 @@ def check(repo: Repo, can_render: bool, earlier: list[Check]) -> Results:
     if not can_render:
         yield "unchecked", _SKIPPED
         return
-    libraries.ensure()
     try:
         paths = list(sync.drift(sync.plan_sync(repo)))
     except RitualError as error:

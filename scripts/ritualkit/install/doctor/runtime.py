@@ -5,12 +5,13 @@ import platform
 import re
 
 from ritualkit import __version__
-from ritualkit.core import files, kit, process
+from ritualkit.core import kit, process
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install import manifest
+from ritualkit.install import kit_copy, manifest
 from ritualkit.install.doctor import probe
 from ritualkit.install.doctor.report import Results
+from ritualkit.install.kit_copy import version_numbers
 from ritualkit.install.plan import Plan
 
 _OLDEST_GIT = "2.38"
@@ -41,8 +42,8 @@ def check(repo: Repo, launcher_fault: str | None) -> Results:
     git = re.search(r"\d+(\.\d+)+", process.run(["git", "--version"]).text)
     if git is None:
         raise RitualError("`git --version` gives no version.")
-    problems = [launcher_fault or _mode_fault(repo) or _rule_fault(repo), _mismatch(repo)]
-    if _numbers(git[0]) < _numbers(_OLDEST_GIT):
+    problems = [launcher_fault or _mode_fault(repo) or _edit_fault(repo), _mismatch(repo)]
+    if version_numbers(git[0]) < version_numbers(_OLDEST_GIT):
         problems.append(f"git {git[0]} is too old. Install git {_OLDEST_GIT} or later.")
     for problem in filter(None, problems):
         yield "problem", problem
@@ -54,13 +55,13 @@ def _mismatch(repo: Repo) -> str | None:
     committed = manifest.require(Plan(repo)).version
     if committed == __version__:
         return None
-    if files.is_inside(repo.path(KIT_FOLDER), kit.ROOT):
+    if kit_copy.is_running(Plan(repo)):
         return f"{KIT_FOLDER}/ mixes the versions {__version__} and {committed}. {RESTORE}"
     return version_fault(__version__, committed)
 
 
 def version_fault(running: str, committed: str) -> str:
-    is_newer = _numbers(running) > _numbers(committed)
+    is_newer = version_numbers(running) > version_numbers(committed)
     upgrade = "upgrade the repository with `ritual init`" if is_newer else "upgrade your own copy"
     return (
         f"this is Ritual {running}, and {KIT_FOLDER}/ holds version {committed}. "
@@ -75,17 +76,8 @@ def _mode_fault(repo: Repo) -> str | None:
     return f"agents cannot run {kit.COMMAND}. Run `chmod +x {kit.COMMAND}`, and commit that."
 
 
-def _rule_fault(repo: Repo) -> str | None:
-    """No probe reaches the rules, which a bad merge or a formatter may have broken."""
-    folder = f"{KIT_FOLDER}/scripts/ritualkit/hooks/agent"
-    for name in sorted(files.listing(repo.path(folder))):
-        try:
-            if name.endswith(".py"):
-                compile(files.read(repo.path(folder, name)) or b"", name, "exec")
-        except (SyntaxError, ValueError) as error:
-            return f"{folder}/{name} is damaged: {error}. {RESTORE}"
+def _edit_fault(repo: Repo) -> str | None:
+    plan = Plan(repo)
+    for path, cause in kit_copy.mismatches(plan, manifest.require(plan)):
+        return f"{path}: {cause}. {kit_copy.RESTORE}"
     return None
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(digits) for digits in re.findall(r"[0-9]{1,9}", version)]
