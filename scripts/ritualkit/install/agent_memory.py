@@ -9,7 +9,7 @@ from __future__ import annotations
 import glob
 import os
 
-from ritualkit.core import files, kit
+from ritualkit.core import kit
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.install import hook_scripts, ownership
 from ritualkit.install.hook_scripts import FOLDER, HOOKS

@@ -38,7 +38,7 @@ class Manifest:
         return {path: record for path, record in self.files.items() if record["kind"] in kinds}
 
     def _text(self) -> str:
-        """Each generated file is one line, above a fixed last one, so that git can merge by union."""
+        """A generated file is one line, above a fixed last one, so that git can merge by union."""
         files = sorted(self.files.items())
         stored = {
             "format": FORMAT,
@@ -97,8 +97,8 @@ def digest(data: bytes) -> str:
 
 def _is_well_formed(stored: object) -> bool:
     match stored:
-        case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records)}:
-            generated = stored.get("generated", [])
+        case {"format": int(), "version": str(), "kit": list(kit), "files": dict(records), **rest}:
+            generated = rest.get("generated", [])
             paths = [*kit, *records, *(generated if isinstance(generated, list) else [None])]
             return all(map(_is_plain_path, paths)) and all(map(_is_record, records.values()))
     return False

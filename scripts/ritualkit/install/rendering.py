@@ -27,6 +27,11 @@ def yaml_name(name: str) -> str:
     return quoted(name) if is_word or name[0].isdigit() else name
 
 
+def kept_compact(markdown: str) -> str:
+    """Prettier would pad a skill's tables with spaces, which a model pays for in tokens."""
+    return re.sub(r"(?<=\n\n)(?=\||```(json|yaml))", "<!-- prettier-ignore -->\n", markdown.strip())
+
+
 @functools.cache
 def _environment() -> Any:
     import jinja2  # An agent's start loads this module, and seldom renders anything.
@@ -39,5 +44,5 @@ def _environment() -> Any:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(quoted=quoted, yaml_name=yaml_name)
+    environment.filters.update(kept_compact=kept_compact, quoted=quoted, yaml_name=yaml_name)
     return environment

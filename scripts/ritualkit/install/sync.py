@@ -11,7 +11,16 @@ from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install import adapters, ci, formatters, hook_scripts, ignores, kit_copy, manifest, ownership
+from ritualkit.install import (
+    adapters,
+    ci,
+    formatters,
+    hook_scripts,
+    ignores,
+    kit_copy,
+    manifest,
+    ownership,
+)
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.ownership import Wanted
 from ritualkit.install.plan import Plan
@@ -97,17 +106,17 @@ def prepare(plan: Plan, stored: Manifest) -> None:
     enabled = clients(chosen.strings("vendors"))
     off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
     skills = adapters.choose_skills(plan, enabled, off, stored.renamed)
-    skill_files = adapters.wanted(plan, enabled, skills)
+    skill_adapters = adapters.wanted(plan, enabled, skills)
     provider = chosen.choice("ci.provider")
     wanted = [
         _instructions(plan, chosen),
         *_wiring(plan, enabled, skills),
-        *skill_files,
+        *skill_adapters,
         *hook_scripts.wanted(plan),
         *ci.wanted(plan, stored.ci if provider == "auto" else provider),
     ]
-    wanted += formatters.wanted(plan, _generated(wanted, skill_files, chosen))
-    uncommitted = skill_files if chosen.choice("adapters") == "ignored" else []
+    wanted += formatters.wanted(plan, _generated(wanted, skill_adapters, chosen))
+    uncommitted = skill_adapters if chosen.choice("adapters") == "ignored" else []
     wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted)]
     for path in set(adapters.strays(plan)) - set(stored.files):
         stored.files[path] = {"kind": "file"}
@@ -148,10 +157,12 @@ def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Want
     ]
 
 
-def _generated(wanted: list[Wanted], skill_files: list[Wanted], chosen: Config) -> list[str]:
+def _generated(wanted: list[Wanted], skill_adapters: list[Wanted], chosen: Config) -> list[str]:
     """Adapters go by their folder, so that a new skill changes nothing here."""
-    paths = {w.path for w in wanted if w.kind in ("file", "editable")} - {p.path for p in skill_files}
-    paths |= {ignores.parents(adapter.path)[1] for adapter in skill_files}
+    paths = {w.path for w in wanted if w.kind in ("file", "editable")} - {
+        p.path for p in skill_adapters
+    }
+    paths |= {ignores.parents(adapter.path)[1] for adapter in skill_adapters}
     return sorted(paths | ({"memory/"} if chosen.flag("memory.enabled") else set()))
 
 

@@ -1,35 +1,28 @@
 """After a commit that changed a skill, brings its adapters up to date."""
 
-import json
-import os
 from collections.abc import Iterable
 
-from ritualkit.core import kit, process
+from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.core.words import count
 from ritualkit.skills import names
 
-_SECONDS = 20
-
 
 def after_commit(repo: Repo, changed_paths: Iterable[str]) -> list[str]:
-    """Lines for the committer. Sync runs apart, since it loads libraries that no hook may."""
+    """Lines for the committer."""
     skills = [path for path in changed_paths if names.is_source(path)]
     if not skills:
         return []
-    from ritualkit.core.libraries import NO_INSTALL
+    from ritualkit.install import apply, sync  # Most commits change no skill.
 
-    result = process.run(
-        ["sh", kit.path("scripts", "ritual"), "sync", "--format", "json"],
-        cwd=repo.root,
-        env={**os.environ, NO_INSTALL: "1"},
-        timeout=_SECONDS,
-    )
-    notes = [line.removeprefix("ritual: ") for line in result.message.splitlines()]
-    if result.code != 0:
-        return [f"A skill changed, but its adapters were not synced: {' '.join(notes)}"]
-    lines = [note for note in notes if any(path in note for path in skills)]
-    written = [change["path"] for change in json.loads(result.stdout)]
+    try:
+        with apply.exclusive(repo):
+            plan = sync.plan_sync(repo)
+            written = plan.changed_in_tree()
+            apply.apply(plan)
+    except RitualError as error:
+        return [f"A skill changed, but its adapters were not synced: {error}"]
+    lines = [note for note in plan.notes if any(path in note for path in skills)]
     waiting = [change.path for change in repo.changes(*written)] if written else []
     if waiting:
         folders = " ".join(sorted({path.partition("/")[0] for path in waiting}))

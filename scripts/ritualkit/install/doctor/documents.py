@@ -3,7 +3,7 @@
 import tomllib
 from typing import Any
 
-from ritualkit.core import libraries, text
+from ritualkit.core import text
 from ritualkit.core.errors import RitualError
 from ritualkit.install import jsonc
 
@@ -31,7 +31,6 @@ def _toml(name: str, source: str) -> object:
 
 
 def _yaml(name: str, source: str) -> object:
-    libraries.ensure()
     import yaml
 
     try:
