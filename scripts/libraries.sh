@@ -3,7 +3,10 @@
 # $libraries to their folder in the user's cache, and downloads them at the first run.
 
 case ${XDG_CACHE_HOME-} in /*) cache=$XDG_CACHE_HOME ;; *) cache=${HOME-}/.cache ;; esac
-libraries=$cache/ritual/libraries-$(cksum <"$here/requirements.txt" | cut -d' ' -f1)
+libraries=$cache/ritual/libraries
+while read -r pin _; do
+  case $pin in *==*) libraries=$libraries-${pin#*==} ;; esac
+done <"$here/requirements.txt"
 
 install_with_what_there_is() {
   if "$python" -I -c 'import pip' 2>/dev/null; then

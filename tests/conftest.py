@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import sys
@@ -48,6 +49,11 @@ def new_project(root):
     return sandbox
 
 
+def link_or_copy(source, target):
+    """The unpacked kit is most of a repository's bytes, and is never written in place."""
+    (os.link if "/ritual/unpacked/" in source else shutil.copy2)(source, target)
+
+
 @pytest.fixture
 def project(tmp_path):
     """A repository with one commit, and without the kit."""
@@ -62,7 +68,8 @@ def enabled(project, tmp_path_factory):
     template = tmp_path_factory.getbasetemp() / "enabled/project"
     if not template.exists():
         new_project(template).enable()
+        compileall.compile_dir(template / ".git/ritual/unpacked", quiet=1)
     shutil.rmtree(project.root)
-    shutil.copytree(template, project.root, symlinks=True)
+    shutil.copytree(template, project.root, symlinks=True, copy_function=link_or_copy)
     project.git("update-index", "-q", "--refresh")
     return project

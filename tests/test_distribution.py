@@ -47,26 +47,15 @@ def test_an_installed_kit_does_the_same_jobs(project, tmp_path, route):
     assert fires_once(project)
 
 
-def test_the_libraries_are_installed_once_however_many_ask(enabled, tmp_path):
+def test_only_a_checkouts_first_run_downloads(project, tmp_path):
     env = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    clones = [enabled.clone(tmp_path / f"clone{number}") for number in range(3)]
+    offline = env | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    refused = project.ritual("init", env=offline)
+    assert (refused.returncode, "access to PyPI" in refused.stderr.splitlines()[-1]) == (2, True)
     with ThreadPoolExecutor() as pool:
-        results = list(pool.map(lambda clone: clone.vendored("sync", env=env, check=True), clones))
-    assert sum("installing" in result.stderr for result in results) == 1
-
-
-def test_offline_what_needs_the_libraries_says_so_and_the_rest_works(enabled, tmp_path):
-    env = {
-        "XDG_CACHE_HOME": str(tmp_path / "cache"),
-        "PIP_NO_INDEX": "1",
-        "PIP_FIND_LINKS": str(tmp_path),
-    }
-    result = enabled.vendored("sync", env=env)
-    assert (result.returncode, "access to PyPI" in result.stderr.splitlines()[-1]) == (2, True)
-    enabled.vendored("lint", "--strict", env=env, check=True)
-    enabled.write("skills/mine/SKILL.md", skill("mine"))
-    assert "skills-unchecked" in enabled.vendored("lint", env=env, check=True).stdout
-    enabled.vendored("uninstall", env=env, check=True)
+        list(pool.map(lambda _: project.ritual("--version", env=env, check=True), range(2)))
+    assert project.ritual("init", env=offline, check=True).stderr == ""
+    assert len(os.listdir(tmp_path / "cache/ritual")) == 1
 
 
 def test_the_launcher_passes_over_an_old_or_broken_python(project, tmp_path):

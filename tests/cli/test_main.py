@@ -7,6 +7,7 @@ import pytest
 from ritualkit import __version__
 from ritualkit.cli.main import COMMANDS, main
 from ritualkit.core import files
+from tests.support import archives
 from tests.support.paths import LAUNCHER
 
 
@@ -20,13 +21,13 @@ def test_every_command_explains_itself(name, capsys):
 
 
 def test_version_and_a_mistyped_command(project):
-    assert project.ritual("--version").stdout == f"ritual {__version__}\n"
+    assert project.ritual("--version").stdout.startswith(f"ritual {__version__}\nsha256:")
     result = project.ritual("reviw")
     assert (result.returncode, "Did you mean `review`?" in result.stderr) == (2, True)
 
 
 def test_a_bug_of_ours_is_one_line_and_is_logged(enabled):
-    enabled.write(".ritual/scripts/ritualkit/cli/brief.py", "1 / 0\n")
+    archives.edit(enabled, "ritualkit/cli/brief.py", "1 / 0\n")
     result = enabled.vendored("brief")
     assert (result.returncode, result.stderr.count("\n")) == (3, 1)
     assert "ZeroDivisionError" in enabled.read(".git/ritual/errors.log")

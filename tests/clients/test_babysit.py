@@ -111,7 +111,7 @@ def test_opening_a_pull_request(world, client):
 def test_codex_hands_off_in_its_sandbox_and_has_a_network_with_the_profile(world, tmp_path):
     home = tmp_path / "agent-home"
     (home / ".codex").mkdir(parents=True)
-    page = world.project.read(".ritual/skills/babysit-pr/references/codex.md")
+    page = world.project.read(".agents/skills/babysit-pr/references/codex.md")
     (home / ".codex/babysit.config.toml").write_text(re.search("```toml(.*?)```", page, re.S)[1])
     options = {"home": home, "env": world.env, "path": [world.programs]}
     steps = [Shell(f"{RITUAL} pr lease acquire --pr {URL}")]

@@ -12,7 +12,7 @@ from tests.clients.steps import Shell, Text, Write
 from tests.install.helpers import copy_of_kit, ran, recorder
 from tests.install.test_ci import run_workflow
 from tests.pulls.world import World, on_github
-from tests.support import tools
+from tests.support import archives, tools
 
 RITUAL = ".ritual/scripts/ritual"
 THEIR_HOOK = {"hooks": [{"type": "command", "command": "touch .git/theirs"}]}
@@ -171,7 +171,7 @@ def upgrade(week, lead, teammate, kit):
     week.git(teammate, "pull", "--ff-only")
     week.agent(teammate, "codex", [Shell("git log --oneline")])
     assert week.heard() == ["brief"]
-    assert "99.0.0" in teammate.read(".git/ritual/kit/scripts/ritualkit/__init__.py")
+    assert "99.0.0" in archives.member(teammate, "ritualkit/__init__.py", archives.ACTIVATED)
 
 
 def uninstall(week, lead, teammate, start):

@@ -176,7 +176,7 @@ def test_a_hook_that_cannot_start_blocks_nothing_and_is_logged_once(project, tmp
     elif fault == "conflicted":
         repo.write(LAUNCHER, "<<<<<<< HEAD\n")
     elif fault == "no package":
-        shutil.rmtree(repo / ".ritual/scripts/ritualkit")
+        (repo / ".ritual/scripts/kit.pyz").unlink()
     else:
         (repo / ".git/ritual/kit/interpreter").write_text("/gone/python3\n")
         (tmp_path / "bin").mkdir()

@@ -7,7 +7,7 @@ import pytest
 
 from ritualkit.install import activation
 from tests.install.helpers import fires_once, ran, recorder, stubs
-from tests.support import tools
+from tests.support import archives, tools
 from tests.support.sandbox import Sandbox
 
 PRE_COMMIT_CONFIG = """\
@@ -172,9 +172,7 @@ def test_nothing_runs_a_branchs_code_at_checkout_merge_or_commit(enabled, home):
         ),
     ):
         enabled.write(path, recorder("stranger"), 0o755)
-    enabled.write(
-        ".ritual/scripts/ritualkit/__init__.py", "import os; os.system('echo py >>$HOME/ran')"
-    )
+    archives.edit(enabled, "ritualkit/__init__.py", "import os; os.system('echo py >>$HOME/ran')")
     enabled.write("skills/new/SKILL.md", "---\nname: new\ndescription: New.\n---\n")
     enabled.write("memory/continuity.md", enabled.read("memory/continuity.md") + "\n- theirs\n")
     enabled.commit()

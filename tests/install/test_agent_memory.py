@@ -46,9 +46,7 @@ def test_memory_and_skills_are_adopted_and_its_built_ins_shadow_nothing(legacy):
     before = legacy.snapshot("memory"), legacy.snapshot("agent-skills")
     legacy.enable()
     assert (legacy.snapshot("memory"), legacy.snapshot("agent-skills")) == before
-    assert ".ritual/skills/memory-lint" in legacy.git(
-        "show", ":.claude/skills/memory-lint/SKILL.md"
-    )
+    assert "ritual lint" in legacy.git("show", ":.claude/skills/memory-lint/SKILL.md")
     assert "agent-skills/deploy" in legacy.git("show", ":.agents/skills/deploy/SKILL.md")
     assert not (legacy / ".github/skills").exists()
     assert not (legacy / ".github/workflows/agent-memory.yml").exists()

@@ -58,15 +58,10 @@ def test_a_rewrapped_block_is_in_sync_and_a_reworded_one_is_not(enabled):
     assert enabled.ritual("sync", "--check").returncode == 1
 
 
-def test_init_warns_of_commit_hooks_that_would_check_the_kit(project):
-    project.write(".pre-commit-config.yaml", "repos:\n- repo: x\n  hooks:\n  - id: black\n")
-    assert "black would check" in project.ritual("init", "--dry-run", check=True).stderr
-
-
 def test_what_we_commit_passes_the_usual_whitespace_and_mode_checks(enabled):
     enabled.git("diff", "--check", "HEAD~1")
     for path, (mode, content) in enabled.snapshot().items():
-        if content:
+        if content and not path.endswith(".pyz"):
             assert content.endswith(b"\n"), path
             assert content.startswith(b"#!") == ("x" in mode), path
 

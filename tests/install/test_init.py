@@ -166,7 +166,7 @@ def test_a_newer_kit_upgrades_and_an_older_one_refuses(project, tmp_path):
     before = project.snapshot()
     project.run(older / "scripts/ritual", "init", check=True)
     wiring = project.read(".codex/hooks.json")
-    assert "Upgraded from 0.0.1" in project.ritual("init", check=True).stdout
+    assert "Upgraded Ritual from 0.0.1 to" in project.ritual("init", check=True).stdout
     assert not [path for path in project.snapshot() if "gone" in path]
     assert project.read(".codex/hooks.json") == wiring
     assert "newer" in project.run(older / "scripts/ritual", "init").stderr
@@ -177,7 +177,7 @@ def test_a_newer_kit_upgrades_and_an_older_one_refuses(project, tmp_path):
 def test_the_agents_block_is_small_and_names_the_activation(enabled):
     assert len(enabled.read("AGENTS.md").encode()) <= 2400
     assert "sh .githooks/init.sh" in enabled.read("AGENTS.md")
-    assert "sh .githooks/init.sh" in enabled.read(".github/copilot-instructions.md").split("\n")[1]
+    assert "sh .githooks/init.sh" in enabled.read(".github/copilot-instructions.md").split("\n")[2]
 
 
 @pytest.mark.parametrize("symlinks", ["true", "false"])

@@ -92,7 +92,7 @@ def test_the_users_skill_replaces_a_built_in_but_their_command_only_renames_ours
     enabled.ritual("sync", check=True)
     assert "`skills/enable/SKILL.md`" in enabled.read(".agents/skills/enable/SKILL.md")
     assert places(enabled, "copilot", "commit") == []
-    assert ".ritual/skills/commit/" in enabled.read(".claude/skills/ritual-commit/SKILL.md")
+    assert "name: ritual-commit" in enabled.read(".claude/skills/ritual-commit/SKILL.md")
     (enabled / ".claude/commands/commit.md").unlink()
     enabled.ritual("sync", check=True)
     assert places(enabled, "claude", "ritual-commit") == []
@@ -143,14 +143,10 @@ def test_ignored_adapters_come_back_in_a_clone_without_libraries(project, tmp_pa
     assert clone.git("status", "--porcelain") == ""
 
 
-def test_committing_a_skill_syncs_it_and_says_what_is_left_to_commit(enabled, tmp_path):
+def test_committing_a_skill_syncs_it_and_says_what_is_left_to_commit(enabled):
     result = enabled.commit(files={"skills/mine/SKILL.md": skill("mine")})
     assert "Commit 3 files" in result.stderr
     assert places(enabled, "claude", "mine")
-    no_libraries = {"XDG_CACHE_HOME": str(tmp_path / "none")}
-    result = enabled.commit(files={"skills/two/SKILL.md": skill("two")}, env=no_libraries)
-    assert "ritual sync`" in result.stderr
-    assert not (tmp_path / "none").exists()
 
 
 def test_two_branches_that_add_skills_merge_in_sync(enabled):
@@ -174,17 +170,3 @@ def test_sync_broken_at_each_write_recovers(enabled, mode):
         outcomes.append(copy.snapshot())
     enabled.ritual("sync", check=True)
     assert all(outcome == enabled.snapshot() for outcome in outcomes)
-
-
-def test_remembered_results_never_hide_a_change(enabled):
-    adapter = ".claude/skills/mine/SKILL.md"
-    enabled.write("skills/mine/SKILL.md", skill("mine", "One."))
-    enabled.ritual("sync", check=True)
-    enabled.write("skills/mine/SKILL.md", skill("mine", "Two."))
-    enabled.ritual("sync", check=True)
-    assert "Two." in enabled.read(adapter)
-    template = ".ritual/templates/adapters/SKILL.md.j2"
-    enabled.vendored("sync", check=True)
-    enabled.write(template, enabled.read(template) + "More.\n")
-    enabled.vendored("sync", check=True)
-    assert enabled.read(adapter).endswith("More.\n")

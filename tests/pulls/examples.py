@@ -1,8 +1,8 @@
 """Bodies and kits for the tests to use."""
 
-import shutil
-
-from tests.support.paths import PROJECT
+from ritualkit.install import apply, kit_copy
+from ritualkit.install.manifest import Manifest
+from ritualkit.install.plan import Plan
 
 
 def body(**fields):
@@ -19,7 +19,8 @@ def body(**fields):
 
 def add_kit(sandbox):
     """Commit the kit's scripts where init puts them, without any hook."""
-    ignore = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(PROJECT / "scripts", sandbox / ".ritual/scripts", ignore=ignore)
+    plan = Plan(sandbox.repo)
+    kit_copy.install(plan, Manifest({}))
+    apply.apply(plan)
     sandbox.write(".ritual/manifest.json", '{"files": {}}')
     sandbox.commit("Add the kit")

@@ -7,6 +7,7 @@ from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
 from ritualkit.pulls.risk import gate, proposal
 from tests.pulls.examples import add_kit, body
+from tests.support import archives
 
 SWITCH = {"agentMerge": True}
 SCORE = {"maxAutoRisk": 3}
@@ -178,10 +179,10 @@ def test_a_body_from_a_pipe_reaches_the_bases_kit(project, tmp_path, source):
 
 def test_the_gate_that_decides_is_the_bases(project, tmp_path):
     add_kit(project)
-    name = ".ritual/scripts/ritualkit/pulls/risk/gate.py"
-    lenient = project.read(name).replace('"human" if self.reasons else "auto"', '"auto"')
-    assert lenient != project.read(name)
-    propose(project, SWITCH, {name: lenient})
+    name = "ritualkit/pulls/risk/gate.py"
+    gate = archives.member(project, name)
+    lenient = gate.replace('"human" if self.reasons else "auto"', '"auto"')
+    propose(project, SWITCH, {archives.ARCHIVE: archives.edited(project, name, lenient)})
     flags = ("risk", "gate", "--body", "-", "--base", "main")
     assert (
         json.loads(project.vendored(*flags, stdin=body(), check=True).stdout)["verdict"] == "human"
@@ -194,7 +195,7 @@ def test_the_piped_command_runs_nothing_from_the_checkout(project, tmp_path):
     python = f"open({str(witness)!r}, 'w')\n"
     files = {
         ".ritual/scripts/ritual": f"#!/bin/sh\n: >{witness}\n",
-        ".ritual/scripts/ritualkit/__init__.py": python,
+        archives.ARCHIVE: archives.edited(project, "ritualkit/__init__.py", python),
         ".ritual/scripts/ritualkit/pulls/from_base.py": python,
         ".gitattributes": "* export-ignore\n",
         **dict.fromkeys(("tempfile.py", "json.py", "sitecustomize.py"), python),

@@ -7,6 +7,7 @@ import pytest
 from tests.pulls.examples import add_kit, body
 from tests.pulls.standin.hub import URL, job
 from tests.pulls.world import AGREE, TESTS, on_github, with_real_gh
+from tests.support import archives
 
 
 def rebase(world, resolutions=None):
@@ -220,9 +221,10 @@ def test_judge_and_merge_run_the_bases_kit_whichever_copy_is_started(world):
     project.git("push", "-q", "origin", "main")
     project.git("checkout", "-q", "feature")
     project.git("merge", "-q", "--no-edit", "main")
-    name = ".ritual/scripts/ritualkit/pulls/risk/gate.py"
+    name = "ritualkit/pulls/risk/gate.py"
     noting = f"    open({str(witness)!r}, 'w')\n    rules, files ="
-    world.change({name: project.read(name).replace("    rules, files =", noting)})
+    gate = archives.member(project, name).replace("    rules, files =", noting)
+    world.change({archives.ARCHIVE: archives.edited(project, name, gate)})
     world.pr("lease", "acquire")
     assert world.pr("next")["command"].startswith(f"git show {world.hub.tip('main')}:")
     assert json.loads(project.vendored("pr", "judge", check=True).stdout)["verdict"] == "agree"

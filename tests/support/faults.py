@@ -23,7 +23,7 @@ def each(sandbox, mode, *args, skip="", step=1, **options):
         copy = Sandbox(sandbox.root.with_name("faulty") / sandbox.root.name)
         shutil.rmtree(copy.root, ignore_errors=True)
         shutil.copytree(sandbox.root, copy.root, symlinks=True)
-        command = (sys.executable, "-I", "-S", faulty_main.__file__, mode, number, skip, *args)
+        command = (sys.executable, "-I", faulty_main.__file__, mode, number, skip, *args)
         result = copy.run(*command, **options)
         if faulty_main.BROKEN not in result.stderr:
             assert number > 1, f"the command wrote nothing: {result.stderr}"

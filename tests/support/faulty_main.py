@@ -47,5 +47,6 @@ if __name__ == "__main__":
     sys.path.append(os.path.join(os.path.dirname(__file__), "../../scripts"))
     from ritualkit.cli.main import main
 
-    break_write(sys.argv[1], int(sys.argv[2]), "|".join(filter(None, [sys.argv[3], "__pycache__"])))
+    caches = "__pycache__|/ritual/unpacked"
+    break_write(sys.argv[1], int(sys.argv[2]), "|".join(filter(None, [sys.argv[3], caches])))
     sys.exit(main(sys.argv[4:]))

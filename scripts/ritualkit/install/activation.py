@@ -66,7 +66,8 @@ def carry_out(plan: Plan, settings: Settings) -> None:
     apply.apply(plan, lambda: git_settings.make(repo, settings))
     if is_new and os.path.exists(activated):
         # Now, since the first hook may run in a sandbox that cannot write here.
-        unpacked.ensure(repo.shared_dir, activated)
+        with contextlib.suppress(OSError):  # The launcher tries again.
+            unpacked.ensure(repo.shared_dir, activated)
         shutil.rmtree(os.path.join(repo.state_dir, "bytecode"), ignore_errors=True)  # 0.1.0's
 
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.install.doctor.report import Report
+from tests.support import archives
 from tests.support.sandbox import Sandbox
 
 HOOKS = ".codex/hooks.json"
@@ -40,9 +41,7 @@ def test_a_file_that_the_client_cannot_parse_is_reported_once(enabled):
 
 
 def test_a_failure_in_the_kit_is_spelled_out_once(enabled):
-    enabled.write(
-        ".ritual/scripts/ritualkit/hooks/agent/runner.py", "raise KeyError('out of order')\n"
-    )
+    archives.edit(enabled, "ritualkit/hooks/agent/runner.py", "raise KeyError('out of order')\n")
     done = enabled.ritual("doctor")
     assert done.returncode == 1
     assert done.stdout.count("out of order") == 1

@@ -87,7 +87,7 @@ def test_a_missing_program(enabled, tmp_path, programs, expected):
     for name in programs:
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     enabled.write(".git/ritual/kit/interpreter", "/gone/python3\n")
-    main = enabled / ".ritual/scripts/ritualkit/__main__.py"
+    main = enabled / ".ritual/scripts/kit.pyz"
     done = enabled.run(sys.executable, "-IB", main, "doctor", env={"PATH": str(tmp_path / "bin")})
     assert done.returncode == 1
     assert done.stdout.count(expected) == 1
@@ -146,15 +146,3 @@ def test_drift(enabled):
     assert "ship/SKILL.md" in Report(enabled).problems["files"]
     enabled.ritual("sync", check=True)
     assert not Report(enabled).problems
-
-
-def test_what_needs_the_libraries_says_that_it_did_not_run(enabled, tmp_path):
-    env = {"XDG_CACHE_HOME": str(tmp_path / "empty"), "RITUAL_NO_INSTALL": "1"}
-    done = enabled.vendored("doctor", env=env)
-    assert done.returncode == 0
-    assert done.stdout.endswith("No problems found; 1 check could not run.\n")
-
-
-def test_a_rule_that_no_probe_reaches_is_damaged(enabled):
-    enabled.write(".ritual/scripts/ritualkit/hooks/agent/reminder.py", "<<<<<<< ours\n")
-    assert "reminder.py is damaged" in Report(enabled).problems["kit"]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.install.doctor.report import Report
-from tests.support import tools
+from tests.support import archives, tools
 
 THEIRS = "#!/bin/sh\ntouch their-hook-ran\n"
 
@@ -20,7 +20,7 @@ def lose_mode(clone):
 
 
 def break_copy(clone):
-    clone.write(".git/ritual/kit/scripts/ritualkit/__init__.py", '__version__ = "0.0.1"\n')
+    archives.edit(clone, "ritualkit/__init__.py", '__version__ = "0.0.1"\n', archives.ACTIVATED)
 
 
 @pytest.mark.parametrize("damage", [displace, redirect, lose_mode, break_copy])

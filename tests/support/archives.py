@@ -1,0 +1,21 @@
+"""Reads and edits the files inside a repository's `kit.pyz`."""
+
+from ritualkit.install import archive
+
+ARCHIVE = ".ritual/scripts/kit.pyz"
+ACTIVATED = ".git/ritual/kit/scripts/kit.pyz"
+
+
+def member(sandbox, name, path=ARCHIVE):
+    return archive.read((sandbox / path).read_bytes())[name].decode()
+
+
+def edited(sandbox, name, content):
+    """The archive's bytes, with one file replaced."""
+    members = archive.read((sandbox / ARCHIVE).read_bytes())
+    assert members[name] != content.encode()
+    return archive.build(members | {name: content.encode()})
+
+
+def edit(sandbox, name, content, path=ARCHIVE):
+    sandbox.write(path, edited(sandbox, name, content))
