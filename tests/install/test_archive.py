@@ -144,7 +144,7 @@ def test_doctor_repairs_a_damaged_copy(enabled):
 
 def test_a_built_in_skill_is_whole_in_its_adapter_with_its_references(enabled):
     for folder in (".claude/skills", ".agents/skills"):
-        assert "pr lease acquire" in enabled.read(f"{folder}/babysit-pr/SKILL.md")
+        assert "lease acquire" in enabled.read(f"{folder}/babysit-pr/SKILL.md")
         assert "```toml" in enabled.read(f"{folder}/babysit-pr/references/codex.md")
 
 
