@@ -52,9 +52,12 @@ def test_any_way_of_saving_a_skill_gives_the_same_adapter(enabled):
     source = skill("mine", "Café — yes")
     enabled.write("skills/mine/SKILL.md", source)
     enabled.ritual("sync", check=True)
-    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+    for encoding in ("utf-8-sig", "utf-16"):
         enabled.write("skills/mine/SKILL.md", source.replace("\n", "\r\n").encode(encoding))
         assert enabled.ritual("sync", "--check", check=True).stderr == "", encoding
+    enabled.write("skills/mine/SKILL.md", source.encode("cp1252"))
+    assert "SKILL.md:3: it has bytes that are not UTF-8" in enabled.ritual("sync").stderr
+    assert "not-utf8" in enabled.ritual("lint").stdout
 
 
 def test_check_finds_drift_and_sync_rewrites_nothing_else(enabled):

@@ -5,8 +5,6 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-unmarked": lambda text: text.encode("utf-16-be"),
-    "cp1252": lambda text: text.encode("cp1252"),
     "stars": lambda text: ("\n" + text).replace("\n- ", "\n* ")[1:].encode(),
     "deeper-headings": lambda text: text.replace("\n## ", "\n### ").encode(),
     "higher-headings": lambda text: text.replace("\n## ", "\n# ").encode(),

@@ -44,7 +44,7 @@ def test_an_adopted_memory_keeps_its_layout(shop):
     assert not (shop / store.THREADS).exists()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_every_other_byte_stays(shop, encoding):
     before = INLINE.replace("shop", "café").replace("\n", "\r\n").replace("- ", "* ").rstrip()
     shop.write(store.CONTINUITY, before.replace("<!-* ", "<!-- ").encode(encoding))

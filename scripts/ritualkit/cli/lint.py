@@ -16,7 +16,7 @@ from ritualkit.cli import arguments, lint_report
 from ritualkit.core import clock, config, files, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
-from ritualkit.memory.lint import change, checks, history, settings
+from ritualkit.memory.lint import change, checks, encodings, history, settings
 from ritualkit.memory.lint.subject import Subject
 from ritualkit.memory.reading import store
 from ritualkit.secrets import scope, whole_files
@@ -83,6 +83,7 @@ def _lint(args: argparse.Namespace) -> lint_report.Report:
     elif chosen.flag("memory.enabled") and not chosen.problems:
         store.require_root(root)
     findings += settings.findings(root, chosen, subject.policy.problems if subject else [])
+    findings += encodings.findings(root)
     if args.ci and repo and not prefix and not chosen.problems:
         from ritualkit.install import sync
 

@@ -1,17 +1,16 @@
-"""Text files as people save them: any BOM, UTF-16 or cp1252, any line ending."""
+"""Text files as people save them: UTF-8, or any encoding with a BOM, and any line ending."""
+
+import re
+from typing import NamedTuple
+
+import webencodings
 
 from ritualkit.core import files
 from ritualkit.core.errors import RitualError, describe
 
 MAX_BYTES = 8 << 20
-
-_BOMS = (
-    (b"\xef\xbb\xbf", "utf-8"),
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
+STRAY = "has bytes that are not UTF-8, as cp1252 writes for accented letters. Save it as UTF-8"
+_BINARY = "holds binary data, or UTF-16 with no BOM. Save it as UTF-8 text, or restore it."
 
 
 class UnreadableError(RitualError):
@@ -22,13 +21,12 @@ class UnreadableError(RitualError):
         self.cause = cause
 
 
-class Text:
+class Text(NamedTuple):
     """A decoded file. `raw` keeps its line endings, so that `encode(raw)` gives the same bytes."""
 
-    def __init__(self, raw: str = "", encoding: str = "utf-8", bom: bytes = b"") -> None:
-        self.raw = raw
-        self.encoding = encoding
-        self.bom = bom
+    raw: str = ""
+    encoding: str = "utf-8"
+    bom: bytes = b""
 
     @property
     def plain(self) -> str:
@@ -47,31 +45,33 @@ class Text:
         }
         return max(counts, key=counts.__getitem__)
 
+    @property
+    def stray_line(self) -> int | None:
+        """The first line with a byte that is not UTF-8."""
+        stray = None if self.raw.isascii() else re.search("[\udc80-\udcff]", self.raw)
+        return self.raw.count("\n", 0, stray.start()) + 1 if stray else None
+
     def encode(self, raw: str) -> bytes:
-        """`raw` in this file's encoding, or in UTF-8 if cp1252 has no room for it."""
-        errors = "surrogateescape" if self.encoding in ("utf-8", "cp1252") else "surrogatepass"
-        try:
-            return self.bom + raw.encode(self.encoding, errors)
-        except UnicodeEncodeError:
-            return raw.encode("utf-8", "replace")
+        """`raw` in this file's encoding."""
+        errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
+        return self.bom + raw.encode(self.encoding, errors)
 
 
-def decode(data: bytes) -> Text:
-    """Never fails: bytes that fit no encoding are carried along as lone surrogates."""
-    bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", ""))
-    encoding = encoding or _unmarked_utf16(data)
-    if encoding not in ("", "utf-8"):
-        try:
-            return Text(data[len(bom) :].decode(encoding, "surrogatepass"), encoding, bom)
-        except UnicodeDecodeError:
-            bom = b""
-    body = data[len(bom) :]
+def decode(data: bytes, name: str = "the text") -> Text:
+    """Bytes that are not UTF-8 are carried along as lone surrogates. Damaged UTF-16 is an error."""
     try:
-        return Text(body.decode(), "utf-8", bom)
-    except UnicodeDecodeError:
-        # One well-formed multi-byte character means UTF-8 with a few stray bytes.
-        encoding = "cp1252" if body.decode("utf-8", "ignore").isascii() else "utf-8"
-        return Text(body.decode(encoding, "surrogateescape"), encoding, bom)
+        raw, encoding = webencodings.decode(data, "utf-8", "surrogateescape")
+    except UnicodeError:
+        raise UnreadableError(name, "is damaged UTF-16. Save it as UTF-8, or restore it.") from None
+    bom = "\ufeff".encode(encoding.name)
+    return Text(raw, encoding.name, bom if data.startswith(bom) else b"")
+
+
+def require_text(data: bytes, name: str) -> Text:
+    source = decode(data, name)
+    if "\0" in source.raw:
+        raise UnreadableError(name, _BINARY)
+    return source
 
 
 def read(path: str, shown_as: str | None = None, limit: int = MAX_BYTES) -> Text | None:
@@ -86,18 +86,4 @@ def read(path: str, shown_as: str | None = None, limit: int = MAX_BYTES) -> Text
         return None
     if len(data) > limit:
         raise UnreadableError(name, f"is over the limit of {limit / 2**20:g} MB. Split or trim it.")
-    text = decode(data)
-    if "\0" in text.raw:
-        raise UnreadableError(name, "holds binary data. Save it as UTF-8 text, or restore it.")
-    return text
-
-
-def _unmarked_utf16(data: bytes) -> str:
-    """Without a BOM, UTF-16 shows by the zero half of each ASCII character."""
-    head = data[:256]
-    if b"\0" not in head:
-        return ""
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 16:
-        return ""
-    return "utf-16-le" if odd > even else "utf-16-be"
+    return require_text(data, name)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Container
 
 from ritualkit import vendors
-from ritualkit.core import files, kit
+from ritualkit.core import files, kit, text
 from ritualkit.install import ignores
 from ritualkit.install.ownership import SIGNATURE, Wanted
 from ritualkit.install.plan import BlockedError, Plan
@@ -30,6 +30,16 @@ def choose_skills(
     `renamed` names our commands that gave way to someone's own at the last sync.
     """
     ours = {skill.name: skill for skill in catalogue.built_in()}
+    chosen = _users_skills(plan, ours)
+    for name, skill in ours.items():
+        if skill.user_only and (name in chosen or _is_taken(plan, clients, name, name in renamed)):
+            skill = skill._replace(name=names.PREFIX + name)
+        if name not in off:
+            chosen.setdefault(skill.name, skill)
+    return sorted(chosen.values(), key=lambda skill: skill.name)
+
+
+def _users_skills(plan: Plan, ours: Container[str]) -> dict[str, Skill]:
     chosen: dict[str, Skill] = {}
     for skill in catalogue.users(plan.repo.root):
         if isinstance(skill, Broken):
@@ -41,16 +51,13 @@ def choose_skills(
             plan.note(f"Skipped {skill.path}: {chosen[skill.name].path} has its name. Rename one.")
         else:
             chosen[skill.name] = skill
+            if skill.stray_line:
+                plan.note(f"{skill.path}:{skill.stray_line}: it {text.STRAY}.")
             if skill.is_wordy:
                 plan.note(f"{skill.path}: agents see only the description's start. Shorten it.")
     for path in catalogue.misplaced(plan.repo.root):
         plan.note(f"Skipped {path}: move it to {path.partition('/')[0]}/NAME/{FILE}.")
-    for name, skill in ours.items():
-        if skill.user_only and (name in chosen or _is_taken(plan, clients, name, name in renamed)):
-            skill = skill._replace(name=names.PREFIX + name)
-        if name not in off:
-            chosen.setdefault(skill.name, skill)
-    return sorted(chosen.values(), key=lambda skill: skill.name)
+    return chosen
 
 
 def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wanted]:

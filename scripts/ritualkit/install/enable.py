@@ -18,6 +18,7 @@ from ritualkit.install import (
     ci,
     kit_copy,
     manifest,
+    old_encodings,
     ownership,
     seeds,
     sync,
@@ -44,6 +45,8 @@ def plan_init(
     was = stored.version
     if chosen_vendors is None and plan.entry(config.FILE) is None:
         chosen_vendors = _vendors_in_use(plan)
+    if was and not stored.digest:
+        old_encodings.convert(plan)
     kit_copy.install(plan, stored, force=force)
     flags: dict[str, object] = {"vendors": chosen_vendors, "guard.profile": guard}
     seeds.write_settings(plan, stored, {k: v for k, v in flags.items() if v is not None})

@@ -16,10 +16,17 @@ def _lines(value: object, key: str | None, indent: str, unit: str, comma: str) -
     if not value or not isinstance(value, dict | list):
         return flat
     items = list(value.items()) if isinstance(value, dict) else [(None, item) for item in value]
-    is_plain_list = all(k is None and not (v and isinstance(v, dict | list)) for k, v in items)
-    if is_plain_list and len(indent + flat) <= _WIDTH:
+    if not _is_always_spread(value) and len(indent + flat) <= _WIDTH:
         return flat
     inner, last = indent + unit, len(items) - 1
     rows = [inner + _lines(v, k, inner, unit, "," * (n < last)) for n, (k, v) in enumerate(items)]
     opening, closing = "{}" if isinstance(value, dict) else "[]"
     return "\n".join([label + opening, *rows, indent + closing + comma])
+
+
+def _is_always_spread(value: object) -> bool:
+    """An object, a table of several rows, or a list that holds either."""
+    if not isinstance(value, list):
+        return isinstance(value, dict) and bool(value)
+    is_table = len(value) > 1 and all(isinstance(row, list) and len(row) > 1 for row in value)
+    return is_table or any(map(_is_always_spread, value))

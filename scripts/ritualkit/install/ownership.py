@@ -117,6 +117,8 @@ def _place(plan: Plan, want: Wanted, record: Record | None) -> Record | None:
     source = plan.read(want.path)
     if want.kind in ("file", "editable"):
         return _place_file(plan, want, source, record)
+    if source and "\0" in source.raw:
+        raise BlockedError(f"{want.path} is binary, or UTF-16 with no BOM. Save it as UTF-8.")
     kept: Record = dict(record or {"kind": want.kind})
     if source is None:
         kept = {"kind": want.kind, "created": True}

@@ -110,7 +110,7 @@ class Plan:
 
     def read(self, path: str) -> text.Text | None:
         entry = self.entry(path)
-        return None if entry is None else text.decode(entry.data)
+        return None if entry is None else text.decode(entry.data, path)
 
     def put(self, path: str, entry: Entry | None) -> None:
         """Plan a file's new state; None removes it."""

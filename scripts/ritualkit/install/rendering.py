@@ -27,9 +27,19 @@ def yaml_name(name: str) -> str:
     return quoted(name) if is_word or name[0].isdigit() else name
 
 
+def yaml_text(text: str) -> str:
+    """As `quoted`, but in single quotes where that spares escapes, as Prettier has it."""
+    literal = quoted(text)
+    is_simple = '"' in text and literal.replace('\\"', '"')[1:-1] == text
+    return "'" + text.replace("'", "''") + "'" if is_simple else literal
+
+
 def kept_compact(markdown: str) -> str:
     """Prettier would pad a skill's tables with spaces, which a model pays for in tokens."""
-    return re.sub(r"(?<=\n\n)(?=\||```(json|yaml))", "<!-- prettier-ignore -->\n", markdown.strip())
+    body = markdown.strip()
+    if not re.search(r"^ *(\||```)", body, re.M):
+        return body
+    return f"<!-- prettier-ignore-start -->\n{body}\n\n<!-- prettier-ignore-end -->"
 
 
 @functools.cache
@@ -44,5 +54,6 @@ def _environment() -> Any:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(kept_compact=kept_compact, quoted=quoted, yaml_name=yaml_name)
+    filters = (kept_compact, quoted, yaml_name, yaml_text)
+    environment.filters.update({function.__name__: function for function in filters})
     return environment

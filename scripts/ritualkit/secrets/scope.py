@@ -1,4 +1,4 @@
-"""Which files are scanned for secrets. The commit hook asks here first, so no `re` on import."""
+"""Which files are scanned for secrets."""
 
 import os
 from collections.abc import Iterable
@@ -38,15 +38,14 @@ def to_scan(root: str, paths: Iterable[str]) -> list[str]:
     ]
 
 
-def readable(data: bytes) -> str:
-    """Any bytes as text to scan. Without its zero bytes, even damaged UTF-16 shows its ASCII."""
-    decoded = text.decode(data)
-    content = decoded.plain.replace("\0", "")
-    if decoded.encoding.startswith(("utf-16", "utf-32")):
-        # `>>` appends UTF-8 to a UTF-16 file, and the other way round.
-        appended = (run for run in data.split(b"\0") if len(run) > 16)
-        content += "".join(f"\n{run.decode('latin-1')}" for run in appended)
-    return content
+def readable(data: bytes, path: str) -> str:
+    """The text to scan. Raises `UnreadableError`."""
+    decoded = text.require_text(data, path)
+    if not decoded.encoding.startswith("utf-16"):
+        return decoded.plain
+    # A shell's `>>` appends UTF-8 to a UTF-16 file.
+    appended = (run.decode("latin-1") for run in data.split(b"\0") if len(run) > 16)
+    return "\n".join([decoded.plain, *appended])
 
 
 def _ignored(root: str) -> list[str]:

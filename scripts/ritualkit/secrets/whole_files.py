@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ritualkit.core import blobs
+from ritualkit.core import blobs, text
 from ritualkit.core.changes import ChangedFile
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
@@ -19,10 +19,14 @@ def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Fi
 
 def in_file(path: str, data: bytes | None, *, personal: bool = True) -> list[Finding]:
     """`data` is None for a file that is too large to scan."""
-    if data is not None:
-        return scanner.findings(path, scope.readable(data), personal=personal)
+    cause = f"is over {scope.MAX_BYTES >> 20} MB. Split it."
+    try:
+        if data is not None:
+            return scanner.findings(path, scope.readable(data, path), personal=personal)
+    except text.UnreadableError as error:
+        cause = error.cause
     message = (
-        f"Not scanned for secrets, since it is over {scope.MAX_BYTES >> 20} MB. "
-        f"Split it, or check it yourself and list it in {scope.IGNORE_FILE}."
+        f"Not scanned for secrets, since it {cause} "
+        f"Or check it yourself, and list it in {scope.IGNORE_FILE}."
     )
     return [Finding("not-scanned", "warning", path, 1, message)]

@@ -21,6 +21,8 @@ class Skill(NamedTuple):
     path: str
     parsed: Parsed
     is_built_in: bool = False
+    # The first line with a byte that is not UTF-8.
+    stray_line: int | None = None
 
     @property
     def description(self) -> str:
@@ -113,4 +115,6 @@ def _load(path: str, shown: str, folder: str) -> Skill | Broken | None:
     except front_matter.InvalidError as error:
         return Broken(shown, [spec.Problem(error.line, str(error))])
     problems = spec.fatal(parsed, folder)
-    return Broken(shown, problems) if problems else Skill(folder, shown, parsed)
+    if problems:
+        return Broken(shown, problems)
+    return Skill(folder, shown, parsed, stray_line=source.stray_line)

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import mistune
 
+from ritualkit.core import text
 from ritualkit.core.findings import Finding
 from ritualkit.skills import catalogue, spec
 from ritualkit.skills.catalogue import Broken, Skill
@@ -25,6 +26,9 @@ def _check(root: str, skill: Skill | Broken) -> list[Finding]:
     if skill.is_agent_memorys:
         return []  # Not the user's to correct.
     problems = {
+        "not-utf8": [spec.Problem(skill.stray_line, f"it {text.STRAY}")]
+        if skill.stray_line
+        else [],
         "skill-spec": spec.departures(skill.parsed),
         "skill-link": broken_links(root, skill),
     }
