@@ -19,6 +19,6 @@ PERSONAL = {
     "email": "dev" + "@" + "shop-mail.org",
     "ssn": "123-45" + "-6789",
     "phone-e164": "+1415" + "5550123",
-    "payment-card": "4111 " + "1111 " * 2 + "1111",
+    "payment-card": "4539 " + "1488 0343 " + "6467",
     "home-path": "/ho" + "me/kim/shop",
 }

@@ -94,12 +94,58 @@ def test_placeholders(value):
         "arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1B2c3",
         "noreply@vendor.com git@github.com:a/b dev@example.com a@b.test icon@2x.png pkg@1.2.3",
         "/home/runner/work /Users/username/x https://shop.org/home/page /Users/...",
+        "Route /home/dashboard shows the widgets; GET /home/widgets; it redirects to `/home/tour`",
+        "password_hash_algorithm: argon2id",
+        "password_hash = pbkdf2_sha256",
+        "passwordEncoder: bcrypt2a12",
+        'access_token = response.json()["access_token"]',
+        "accessToken = oauth2.refresh(session).token",
+        "access_token = reply.data.access_token",
+        "4242 4242 4242 4242, 4111111111111111, 5555 5555 5555 4444, 378282246310005",
+        "4000 0566 5566 5556 or 4000000000003220",
+        "secrets:\n  - db_password\n  - shop-tls-2031\n  - source: stripe_key\n",
+        '"secrets": ["DATABASE_URL", "OPENAI_API_KEY"], "passwords": ["${ONE}", "changeme"]',
         "4111 1111 1111 1112, 20310304091500, 2031-03-04-091500",
         f"{AWS_KEY} <!-- {secrets.WAIVER} -->",
     ],
 )
 def test_ordinary_text_passes(line):
     assert categories(line) == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        '"passwords": ["x", "{}"]',
+        '"api_keys": [\n  "${{KEY}}",\n  "{}"\n]',
+        "secrets = ['{}']",
+        "passwords:\r\n  - short\r\n  - {} # the old one\r\n",
+    ],
+)
+def test_each_item_of_a_list_is_judged(form):
+    assert secrets.mask(form.format(RANDOM)) == form.format(secrets.MASK)
+
+
+def test_a_space_separates_name_and_value_in_properties_only():
+    assert secrets.findings("app.properties", f"a b\n db.{WORD} \t{RANDOM}\n")[0].line == 2
+    assert not secrets.findings("app.properties", f"login.{WORD} Enter your {WORD} here\n")
+    assert not secrets.findings("app.yml", f"db.{WORD} {RANDOM}\n")
+
+
+def test_a_secret_that_a_range_adds_and_removes_is_found(project):
+    leak = f"key: {AWS_KEY}\n"
+    project.commit(files={"old.yml": leak})
+    base = project.git("rev-parse", "HEAD")
+    project.commit(files={"new.yml": leak, "old.yml": leak + "a: 1\n", "waived.yml": leak})
+    added = project.git("rev-parse", "HEAD")
+    (project / "new.yml").unlink()
+    project.write("old.yml", "a: 1\n")
+    project.write("waived.yml", f"key: {AWS_KEY} # {secrets.WAIVER}\n")
+    project.commit()
+    (finding,) = whole_files.in_between(project.repo, (base, "HEAD"), str(project.root), "")
+    assert (finding.path, added[:12] in finding.message) == ("new.yml", True)
+    project.ritual("init", check=True)
+    assert added[:12] in project.ritual("lint", "--range", f"{base}..HEAD").stdout
 
 
 def test_a_translation_is_no_password():

@@ -59,6 +59,16 @@ def between(repo: Repo, base: str, head: str) -> list[ChangedFile]:
     return _diff(repo, base, head)
 
 
+def by_commit(repo: Repo, base: str, head: str) -> dict[str, list[ChangedFile]]:
+    """What each commit of a range changes, oldest first. Merges are left out."""
+    commits = repo.git("rev-list", "--reverse", "--no-merges", f"{base}..{head}", "--")
+    options = ("--stdin", "-r", "--root", "--raw", "-z", "--no-renames")
+    rest, found = repo.git("diff-tree", *options, stdin=f"{commits}\n".encode()), {}
+    for commit, records in re.findall(r"(\w+)\0((?::[^\0]*\0[^\0]*\0)+)", rest):
+        found[commit] = parse(records).files
+    return found
+
+
 def empty_tree(repo: Repo) -> str:
     """What a first commit is compared with. Its hash depends on the repository's format."""
     return repo.git("hash-object", "-t", "tree", "--stdin", stdin=b"")

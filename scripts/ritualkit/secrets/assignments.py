@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ritualkit.secrets import placeholders
+from ritualkit.secrets import other_shapes, placeholders
 
 CATEGORY = "credential-assignment"
 
@@ -41,7 +41,10 @@ _JUDGED_LENGTH = 256
 _HOLDING_END = r"(?i)([_.-]?(access|key|token|value|base|string|prod|production|live|\d))*"
 _NAMING_START = r"(?i)(existing|tls|pull|cert|certificate|from|(?<![a-z])(has|use|is|show))[_.-]?$"
 # Whatever their value looks like, these keys only describe a credential.
-_DESCRIBING_END = r"(?i)s[_-]?id|.*(regexp?|pattern|lifetime|ttl|timeout|expiry|arn|version|chars)"
+_DESCRIBING_END = (
+    r"(?i)s[_-]?id|.*(regexp?|pattern|lifetime|ttl|timeout|expiry|arn|version|chars"
+    r"|alg(o|orithm)?s?|hashers?|encoder|encoding|method|scheme|cipher|kdf|strategy|policy)"
+)
 # `secretary`, `passwordless` and `secretlint` are other words.
 _OTHER_WORD = r"(?!s(?![a-z])|key|access|token|value|hash)[a-z]"
 
@@ -60,6 +63,17 @@ def find(text: str, folded: str) -> Iterator[tuple[int, int, str]]:
         if len(value) >= 8 and _is_credential(text, start, match, value, is_header):
             resume = match.end() + len(_value(text, match, len(text)))
             yield match.end(), resume, "authorization-header" if is_header else CATEGORY
+
+
+def find_in_lists(text: str, folded: str) -> Iterator[tuple[int, int, str]]:
+    """A list under such a name more often holds secrets' names, so words pass here."""
+    if any(clue in folded for clue in _CLUES):
+        for name, start, end in other_shapes.items(text):
+            item = text[start:end]
+            is_value = name.lower() == "password" or not placeholders.is_name(item)
+            assignment = f'{name}="{item}"'
+            if is_value and any(find(assignment, assignment.lower())):
+                yield start, end, CATEGORY
 
 
 def is_url_password(value: str) -> bool:

@@ -12,7 +12,10 @@ _REFERENCES = "|".join(
         r"\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$env:\w+|%[\w.():]+%|@[\w.]+@|__\w+__",  # variables
         r"(\$?\{\{|\$[({\[]|\{%|<%|[\[{]$|[\[{][\s\"']|\{\w+[ :=]).*",  # nested templates, tables
         r"![A-Za-z:]+( .*)?|[*&][a-z_-]+",  # YAML tags and anchors
-        r"[A-Za-z_][A-Za-z_.:]*[(\[](.*[)\]])?",  # calls, lookups and ENC(...)
+        r"[A-Za-z_][A-Za-z_.:]*[(\[](.*[()\[\]])?",  # calls, lookups and ENC(...)
+        r"[A-Za-z_$]\w*+((\??\.|->|::)[A-Za-z_]\w*+)++[(\[].*",  # and those of an attribute
+        r"[a-z_$]\w*+((\??\.|->)[A-Za-z_]++)++(?i:(?<=token)|(?<=secret)|(?<=word)|(?<=key))",
+        r"(?i:argon2(id|i|d)?|(pbkdf2|scram|hmac|bcrypt)[_-]?(hmac[_-]?)?sha[_-]?\d+)",  # hashes
         r"(process\.env|os\.environ|env|var|local|self|this|config|settings|secrets)[./][\w.]+",
         r"\{cipher\}.*|#/.*|\^.*\$|[\w-]+/[\w.-]+#.*",  # encrypted, JSON pointers, patterns, repos
         r"(?i:(arn|vault|env|file|classpath|npm|workspace|link|catalog|github|ref\+\w+):.*)",

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ritualkit.core.findings import Finding
 from ritualkit.core.words import count
-from ritualkit.secrets import assignments, scope
+from ritualkit.secrets import assignments, other_shapes, scope
 
 CODE = "secret-material"
 WAIVER = "lint:allow-secret-material"
@@ -32,7 +32,21 @@ _PUBLIC_ADDRESS = (
 # Homes that are nobody's, and a web site's `/home/index.html` or `/Users/42`.
 _SHARED_HOMES = (
     r"(?i).*[/\\](runner|user|username|vsts_azpcontainer|linuxbrew|node|shared|public"
+    r"|about|account|activity|dashboard|feed|help|inbox|index|login|logout|me|news|notifications"
+    r"|overview|profile|search|settings|sign[_-]?(in|up|out)|timeline|welcome"
     r"|\d+|[\w.-]+\.(html?|php|aspx?|css|[jt]sx?|vue|json|md|png|svg))"
+)
+# What is called a route or a page just before, or is requested, is no folder either.
+_WEB_PATH_BEFORE = (
+    r"(?:\b(?i:routes?|urls?|page|screen|endpoint|href|(?:redirect|navigate|link)(?:s|ed|d)? to)"
+    r"|\b(?:GET|POST|PUT|PATCH|DELETE))[ :=`'\"(]{1,4}\Z"
+)
+# Payment providers publish these for tests. Most others show by their repeated digits.
+_TEST_CARDS = (
+    r"40000\d+|4012888888881881|4917610000000000|5200828282828210|5105105105105100"
+    r"|2223003122003222|378282246310005|371449635398431|378734493671000|6011000990139424"
+    r"|6011981111111113|3056930009020004|30569309025904|38520000023237|36227206271667"
+    r"|3566002020360505|3530111333300000|\d*(?:(\d)\1{7}|(\d\d)\2{4}|(\d{4})\3{2})\d*"
 )
 _CARD_BRANDS = r"4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}"
 _KEY_BLOCK = (
@@ -55,13 +69,16 @@ class _Shape(NamedTuple):
     clues: tuple[str, ...]
     pattern: str
     confirm: Callable[[str], object] = bool
+    # A match counts for nothing if the text just before it ends like this.
+    unless_after: str | None = None
 
 
 def _is_card(number: str) -> bool:
     digits = number.replace(" ", "").replace("-", "")
     weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
     passes_luhn = sum(sum(divmod(product, 10)) for product in weighted) % 10 == 0
-    return passes_luhn and bool(re.fullmatch(_CARD_BRANDS, digits))
+    is_card = passes_luhn and bool(re.fullmatch(_CARD_BRANDS, digits))
+    return is_card and not re.fullmatch(_TEST_CARDS, digits)
 
 
 _CREDENTIALS = (
@@ -102,6 +119,7 @@ _PERSONAL = (
         ("/home/", "users"),
         r"(?:(?<![\w.~}])/(?:home|Users)/|(?:\b[A-Za-z]:|/c)[\\/]{1,2}Users[\\/]{1,2})\w[\w.-]*",
         lambda path: not re.fullmatch(_SHARED_HOMES, path.rstrip(".")),
+        _WEB_PATH_BEFORE,
     ),
 )
 PERSONAL = tuple(shape.category for shape in _PERSONAL)
@@ -127,13 +145,16 @@ def mask(text: str, *, personal: bool = False) -> str:
     return "".join(pieces) + text[kept_from:]
 
 
-def findings(path: str, text: str, *, personal: bool = True) -> list[Finding]:
-    """One per category. Personal data counts in memory files only."""
+def findings(path: str, text: str, *, personal: bool = True, known: str = "") -> list[Finding]:
+    """One per category, but for values that `known` holds. Personal data counts in memory only."""
+    if path.lower().endswith(".properties"):
+        text = other_shapes.with_equals_signs(text)
     in_memory = scope.is_memory(path)
     by_category: dict[str, list[Hit]] = {}
     for hit in scan(text, personal=personal and in_memory):
-        is_label = scope.is_translation(path) and not re.search(r"\d", text[hit.start : hit.end])
-        if not (is_label and hit.category == assignments.CATEGORY):
+        value = text[hit.start : hit.end]
+        is_label = scope.is_translation(path) and not re.search(r"\d", value)
+        if not (is_label and hit.category == assignments.CATEGORY) and value not in known:
             by_category.setdefault(hit.category, []).append(hit)
     return [
         Finding(CODE, "warning", path, hits[0].line, _message(hits, in_memory))
@@ -157,7 +178,7 @@ def _message(hits: list[Hit], in_memory: bool) -> str:
 def _hits(text: str, personal: bool) -> list[Hit]:
     text = text.replace("\xa0", " ")
     folded = text.encode("ascii", "replace").translate(_FOLD).decode()
-    spans = set(assignments.find(text, folded))
+    spans = {*assignments.find(text, folded), *assignments.find_in_lists(text, folded)}
     if "-----begin" in folded:
         spans.update((*m.span(), "private-key-block") for m in re.finditer(_KEY_BLOCK, text))
     for clue, shape in _CLUES:
@@ -179,6 +200,8 @@ def _matches(shape: _Shape, clue: str, text: str, folded: str) -> Iterator[tuple
         end = folded.find("\n", at)
         end = len(text) if end < 0 else end
         for match in pattern.finditer(text, folded.rfind("\n", 0, at) + 1, end):
-            if shape.confirm(match[group]):
+            before = text[max(0, match.start() - 24) : match.start()]
+            is_excused = shape.unless_after and re.search(shape.unless_after, before)
+            if not is_excused and shape.confirm(match[group]):
                 yield *match.span(group), shape.category
         at = folded.find(clue, end)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ritualkit.core import blobs, text
+from ritualkit.core import blobs, changes, text
 from ritualkit.core.changes import ChangedFile
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
@@ -15,6 +15,37 @@ def in_changes(repo: Repo, changed: Sequence[ChangedFile], root: str) -> list[Fi
     contents = blobs.read_within(repo.run, [ids[path] for path in paths], scope.MAX_BYTES)
     pairs = zip(paths, contents, strict=True)
     return [finding for path, data in pairs for finding in in_file(path, data)]
+
+
+def in_between(repo: Repo, span: tuple[str, str], root: str, prefix: str) -> list[Finding]:
+    """Secrets that one commit of a range adds and a later one removes: a push publishes them.
+
+    `prefix` is what stands before `root`'s paths in the repository.
+    """
+    versions = [
+        (commit, file.path.removeprefix(prefix), file.new)
+        for commit, changed in changes.by_commit(repo, *span).items()
+        for file in changed
+        if file.new and file.path.startswith(prefix)
+    ]
+    scanned = set(scope.to_scan(root, {path for _, path, _ in versions}))
+    versions = [version for version in versions if version[1] in scanned]
+    contents = blobs.read_within(repo.run, [blob for _, _, blob in versions], scope.MAX_BYTES)
+    found: dict[tuple[str, str], Finding] = {}
+    for (commit, path, _), data in zip(versions, contents, strict=True):
+        if not any(finding.code == scanner.CODE for finding in in_file(path, data)):
+            continue
+        # What the range found there, or leaves there, is for the check of its result to judge.
+        ends = blobs.read(repo.run, [f"{end}:{prefix}{path}" for end in span])
+        known = b"\n".join(filter(None, ends)).replace(b"\0", b"").decode(errors="replace")
+        for finding in scanner.findings(path, scope.readable(data or b"", path), known=known):
+            category = finding.message.partition(":")[0]
+            message = (
+                f"{category}: commit {commit[:12]} adds it, and it stays in the history though a "
+                "later commit removes it. Squash those commits, and rotate it if it was pushed."
+            )
+            found.setdefault((path, category), finding._replace(message=message))
+    return list(found.values())
 
 
 def in_file(path: str, data: bytes | None, *, personal: bool = True) -> list[Finding]:

@@ -8,7 +8,7 @@ from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
 from ritualkit.memory import owed
-from ritualkit.memory.lint.change import Change, UnreachableBaseError, resolve
+from ritualkit.memory.lint.change import Change, UnreachableBaseError, prefix, resolve
 from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
 from ritualkit.memory.reading import bullets, store
@@ -104,6 +104,8 @@ def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config
         for code, level, check in CHECKS
         for problem in check(evidence)
     ]
+    if change.span:
+        found += whole_files.in_between(repo, change.span, root, prefix(repo, root))
     return found + whole_files.in_changes(change.repo, change.files, change.root)
 
 
