@@ -20,6 +20,7 @@ def test_five_quick_commits_leave_one_stub_in_the_documented_shape(shop):
     assert hashes(shop) == [short(shop, f"HEAD~{n}") for n in (4, 3, 2, 1, 0)]
     assert re.fullmatch(
         r"# Session \(\S+Z\)\n\n\*\*Agent:\*\* \(auto-stub.*\n"
+        r"\*\*Person:\*\* .+\n\*\*Branch:\*\* `main`\n\*\*Session:\*\* \w{6}\n"
         r"\*\*Lightweight:\*\* auto-captured.*\n\n"
         r"(Commit `\w+` — Step \d\n\n```\n src/é \d\.py \| 1 \+\n 1 file changed.*\n```\n\n){5}"
         r"## Memory References\n\(none — auto-stub;.*\n",
@@ -244,3 +245,12 @@ def test_a_reset_leaves_no_dead_hash_and_another_branchs_commit_stays(shop):
     shop.git("reset", "--soft", "HEAD^")
     shop.commit("Second try", {"b": "y"})
     assert hashes(shop) == [short(shop, "side"), short(shop)]
+
+
+def test_nothing_that_a_terminal_obeys_reaches_the_stub(shop):
+    shop.git("switch", "-qc", "a\u009bb")
+    subject = "\033[31mRed\033[0m \033]0;title\a\b\u009b2J\u202e é"
+    shop.commit(subject, {"a\u009b\033b": "x"}, env={"GIT_AUTHOR_NAME": "A\033[2Jda"})
+    stub = shop.read(waiting(shop)[0])
+    assert stub.replace("\n", "").isprintable()
+    assert "— Red ??2J? é\n" in stub

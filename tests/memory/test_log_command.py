@@ -17,9 +17,15 @@ def written(shop, *args, **options):
     return shop.read(shop.ritual("log", *args, check=True, **options).stdout.strip())
 
 
+def without_author(log):
+    return re.sub(r"\*\*(Person|Branch|Session):.*\n", "", log)
+
+
 def test_a_summary_makes_a_light_log_under_the_clients_name(shop):
     assert re.fullmatch(
-        r"# Session \(\S+\.000Z\)\n\n\*\*Agent:\*\* Claude Code\n\*\*Lightweight:\*\* Fixed it\n\n"
+        r"# Session \(\S+\.000Z\)\n\n\*\*Agent:\*\* Claude Code\n"
+        r"\*\*Person:\*\* .+\n\*\*Branch:\*\* `main`\n\*\*Session:\*\* \w{6}-\w{6}\n"
+        r"\*\*Lightweight:\*\* Fixed it\n\n"
         r"## Memory References\n\(none\)\n",
         written(shop, "Fixed", "it", env={"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s"}),
     )
@@ -28,7 +34,7 @@ def test_a_summary_makes_a_light_log_under_the_clients_name(shop):
 def test_a_full_log_from_flags(shop):
     flags = ("--agent", "Pi", "--user", "speed up", "--ref", "batch-50,iso-dates", "--body", "-")
     log = written(shop, "Batched.", *flags, "--decision", "No ORM", stdin="Details.\r\n")
-    assert log.partition("\n\n")[2] == (
+    assert without_author(log).partition("\n\n")[2] == (
         "**Agent:** Pi\n**User:** speed up\n\n## Summary\nBatched.\n\nDetails.\n\n"
         "## Decisions\n- No ORM\n\n## Memory References\n- Referenced: batch-50, iso-dates\n"
     )
@@ -36,7 +42,7 @@ def test_a_full_log_from_flags(shop):
 
 def test_a_whole_log_on_standard_input_is_checked_and_not_doubled(shop):
     log = "# Session (x)\n\n**Agent:** Pi\n\n## Work\nDone.\n\n## Memory References\n- Referenced: "
-    result = written(shop, stdin=log + "`batch-50` (a well-known one)\n")
+    result = without_author(written(shop, stdin=log + "`batch-50` (a well-known one)\n"))
     assert result.partition("\n")[2] == log.partition("\n")[2] + "`batch-50` (a well-known one)\n"
     done = shop.ritual("log", stdin=log + "batch-60\n")
     assert done.returncode == 2
@@ -47,6 +53,8 @@ def test_a_whole_log_on_standard_input_is_checked_and_not_doubled(shop):
     ("args", "code"),
     [
         ((" ",), 2),
+        (("show",), 2),
+        (("add", "Fixed the parser."), 2),
         (("x", "--referenced", "no-such"), 2),
         (("x", "--superseded", "batch-50"), 1),
         (("x", "--body", "token ghp_" + "a1B2" * 9), 1),
@@ -58,6 +66,23 @@ def test_refusals_write_nothing(shop, args, code):
     before = shop.snapshot()
     assert call(shop, "log", *args)[0] == code
     assert shop.snapshot() == before
+
+
+def test_list_shows_the_newest_and_writes_nothing(shop):
+    path = report(shop, "log", "add", "tests")["path"]
+    before = shop.snapshot()
+    assert shop.ritual("log", "list", check=True).stdout.split("\n")[0].endswith("main) add tests")
+    assert report(shop, "log", "list")[0]["path"] == path
+    assert shop.snapshot() == before
+
+
+def test_a_log_cannot_grow_past_its_limit(shop):
+    half = "A line of output.\n" * 35_000
+    written(shop, "-", stdin=half)
+    before = shop.snapshot()
+    done = shop.ritual("log", "--append", "-", stdin=half)
+    assert (done.returncode, shop.snapshot()) == (2, before)
+    assert "limit of 1 MB" in done.stderr
 
 
 def test_the_waiver_and_the_advisory_switch(shop):

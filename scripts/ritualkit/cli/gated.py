@@ -62,7 +62,9 @@ def run(kind: str, args: argparse.Namespace) -> int:
 
 def _require_open(repo: git.Repo, kind: str) -> gate.Flow:
     vendor, session = vendors.shell_session(os.environ) or (None, "")
-    session = session or gate.caller(repo, vendor.name if vendor else None) or ""
+    session = (
+        session or (gate.caller(repo, vendor.name if vendor else None) or gate.Caller()).session
+    )
     for opened in gate.open_flows(repo):
         if opened.kind != kind:
             continue

@@ -7,23 +7,40 @@
   END
 
 A summary alone makes a one-line log. What `ritual fact` and `ritual thread` have changed is
-declared by itself. With no summary, the log's markdown is read from standard input.
+declared by itself, and so are your name, the branch and the files that the session changed.
+`ritual log list` shows the newest logs. With no summary, the log's markdown is read
+from standard input.
 """
 
 import argparse
-import os
 
-from ritualkit import vendors
 from ritualkit.cli import arguments, output, writing
-from ritualkit.core import clock, config
+from ritualkit.core import clock, config, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory import stems
-from ritualkit.memory.reading import store
-from ritualkit.memory.writing import declaring, logbook, sessions
+from ritualkit.hooks import caller
+from ritualkit.hooks.agent import session_files
+from ritualkit.memory import owed, stems
+from ritualkit.memory.reading import gists, logs, store
+from ritualkit.memory.writing import authors, declaring, logbook, sessions
+from ritualkit.memory.writing.authors import Author
 from ritualkit.memory.writing.log_text import Entry
 
-_WORKING_DAY_MINUTES = 12 * 60
+_MOST_LISTED = 20
+# Someone who starts with one of these expects a subcommand, and is not giving a summary.
+_NO_SUMMARIES = (
+    "add",
+    "append",
+    "create",
+    "edit",
+    "help",
+    "last",
+    "new",
+    "show",
+    "status",
+    "view",
+    "write",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +69,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     root = store.require_root()
-    entry = _entry(args)
+    if args.words in (["list"], ["ls"]) and not (args.summary or args.body):
+        return _list(root, args.format)
+    _refuse_subcommand(args.words)
+    repo = git.find(root)
+    who = caller.find(repo)
+    entry, author = _entry(args, who.agent), authors.here(root, who.session)
     writing.refuse_secrets(root, entry.body, entry.agent, entry.user, "\n".join(entry.references))
     with sessions.lock(root):
         declarer = declaring.Declarer(root, entry)
@@ -61,25 +83,59 @@ def run(args: argparse.Namespace) -> int:
         if not args.stub:  # What has changed now is not the work of an older session.
             declarer.add_changes()
         sessions.sweep(root)
-        action, stem = _write(args, root, entry)
+        action, stem = _write(args, root, entry, author, _changed(repo, who.session))
     used = declarer.used()
     if args.format == "json":
         output.print_json({"path": stems.path(stem), "action": action, "references": used})
     else:
         print(stems.path(stem))
-    _hint(root, declarer)
+    _hint(root, author, declarer)
     return 0
 
 
-def _hint(root: str, declarer: declaring.Declarer) -> None:
+def _list(root: str, form: str) -> int:
+    newest = logs.each(root, stems.listed(root)[: -_MOST_LISTED - 1 : -1])
+    rows = [(log.session, "(stub)" if log.is_stub else log.summary) for log in newest]
+    if form == "json":
+        output.print_json([_as_json(session, summary) for session, summary in rows])
+        return 0
+    for session, summary in rows:
+        who = ", ".join(filter(None, [session.person, session.agent, session.branch]))
+        print(f"{session.stem}  {gists.clip(f'({who}) {summary}' if who else summary, 160)}")
+    if not rows:
+        output.say("there are no logs yet.")
+    return 0
+
+
+def _as_json(session: logs.Session, summary: str) -> dict[str, object]:
+    named = {key: getattr(session, key) for key in ("path", "person", "agent", "branch")}
+    return {"id": session.stem, **named, "stub": session.is_stub, "summary": summary}
+
+
+def _refuse_subcommand(words: list[str]) -> None:
+    """`log add tests` is a summary. `log show` and `log add "Fixed it."` are mistakes."""
+    is_argument = len(words) == 2 and (" " in words[1] or stems.is_dated(words[1]))
+    if words and words[0] in (*_NO_SUMMARIES, "list") and (len(words) == 1 or is_argument):
+        raise RitualError(
+            f"`log {words[0]}` is no subcommand, so nothing was written. Write a log with "
+            f'`{COMMAND} log "SUMMARY"`, and see the newest with `{COMMAND} log list`.'
+        )
+
+
+def _changed(repo: git.Repo | None, session: str) -> session_files.Changed:
+    return session_files.changed(repo, session) if repo else session_files.Changed([], False)
+
+
+def _hint(root: str, author: Author, declarer: declaring.Declarer) -> None:
     # A long session outlasts the window, and its first stub would be forgotten.
-    if stub := logbook.waiting_stub(root, clock.now(), _WORKING_DAY_MINUTES):
+    own = logbook.own_logs(root, author, clock.now(), authors.WORKING_DAY_MINUTES)
+    if stub := next((log.stem for log in own if log.is_stub), None):
         output.say(f'an earlier stub still waits: `{COMMAND} log --stub {stub} "SUMMARY"`.')
     for hint in declarer.hints():
         output.say(hint)
 
 
-def _entry(args: argparse.Namespace) -> Entry:
+def _entry(args: argparse.Namespace, agent: str) -> Entry:
     said = [*args.words, *([args.summary] if args.summary is not None else [])]
     is_piped = "-" in said or not (said or args.body or args.decision or args.next or args.append)
     parts = [" ".join(word for word in said if word != "-")]
@@ -96,27 +152,48 @@ def _entry(args: argparse.Namespace) -> Entry:
     if not entry.body and not args.append:
         raise RitualError(f'the log is empty. Say what was done: `{COMMAND} log "SUMMARY"`.')
     if not entry.agent or entry.agent.startswith("auto-stub"):
-        session = vendors.shell_session(os.environ)
-        entry.agent = session[0].title if session else "unknown"
+        entry.agent = agent or "unknown"
     entry.is_full = args.full
     entry.body = " ".join(entry.body.split()) if args.light else entry.body
     return entry
 
 
-def _write(args: argparse.Namespace, root: str, entry: Entry) -> tuple[str, str]:
-    now = clock.now()
-    window = config.load(root).number("memory.session_window_minutes")
+def _write(
+    args: argparse.Namespace,
+    root: str,
+    entry: Entry,
+    author: Author,
+    changed: session_files.Changed,
+) -> tuple[str, str]:
+    now, settings = clock.now(), config.load(root)
+    own = logbook.own_logs(root, author, now, settings.number("memory.session_window_minutes"))
+    stub = None if args.new else _waiting_stub(root, own, author, changed)
     if args.stub:
-        stub: str | None = logbook.named_stub(root, args.stub)
-    else:
-        stub = None if args.new else logbook.waiting_stub(root, now, window)
-    own = sessions.current(stems.names(root), now, window) if args.append else None
-    if own and own != stub:
-        logbook.extend(root, own, entry)
-        return "extended", own
+        stub = logs.read(root, logbook.named_stub(root, args.stub))
+        author, changed = authors.of(stub.text), changed._replace(files=[])
+    entry.files = owed.work(
+        changed.files + (logbook.files_of(root, stub) if stub else []), settings
+    )
+    log = next((log for log in own if not log.is_stub), None) if args.append else None
+    if log and not (stub and stub.stem > log.stem):
+        logbook.extend(root, log.stem, entry)
+        return "extended", log.stem
     if not entry.body:
         raise RitualError(f'this session has no log yet. Write one: `{COMMAND} log "SUMMARY"`.')
     if stub:
-        logbook.enrich(root, stub, entry, now)
-        return "enriched", stub
-    return "created", logbook.create(root, entry, now)
+        logbook.enrich(root, stub.stem, entry, author, now)
+        return "enriched", stub.stem
+    return "created", logbook.create(root, entry, author, now)
+
+
+def _waiting_stub(
+    root: str, own: list[logs.Log], author: Author, changed: session_files.Changed
+) -> logs.Log | None:
+    """A stub from a person's commit is an agent's only if that agent changed one of its files."""
+    for stub in own:
+        if not (stub.is_stub and logbook.is_for_this_branch(root, stub, author)):
+            continue
+        is_certain = not changed.is_exact or authors.of(stub.text).session == author.session
+        if is_certain or set(changed.files).intersection(logbook.files_of(root, stub)):
+            return stub
+    return None

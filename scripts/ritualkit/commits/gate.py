@@ -50,7 +50,7 @@ class _Session(NamedTuple):
         return 0 < granted < (self.hook_call or float("inf"))
 
 
-class _Caller(NamedTuple):
+class Caller(NamedTuple):
     session: str = ""
     vendor: str = ""
     time: float = 0.0
@@ -98,16 +98,21 @@ def open_flows(repo: Repo) -> list[Flow]:
 
 
 def note_caller(repo: Repo, session: str, vendor: str) -> None:
-    """This session's shell is about to commit or amend, and may not know its own session."""
-    with state.editing(_caller_path(repo), _Caller) as edit:
-        edit.value = _Caller(session, vendor, clock.now())
+    """This session's shell is about to commit, amend or log, and may not know its own session."""
+    with state.editing(_caller_path(repo), Caller) as edit:
+        edit.value = Caller(session, vendor, clock.now())
 
 
-def caller(repo: Repo, vendor: str | None) -> str | None:
+def forget_caller(repo: Repo, session: str) -> None:
+    if state.load(_caller_path(repo), Caller).session == session:
+        files.remove(_caller_path(repo))
+
+
+def caller(repo: Repo, vendor: str | None) -> Caller | None:
     """The session that was last noted, if that was lately, and in this client if one is given."""
-    noted = state.load(_caller_path(repo), _Caller)
+    noted = state.load(_caller_path(repo), Caller)
     recent = clock.now() - noted.time < _CALLER_SECONDS
-    return noted.session if recent and vendor in (None, noted.vendor) else None
+    return noted if recent and vendor in (None, noted.vendor) else None
 
 
 def begin_hook_call(repo: Repo, session: str) -> None:

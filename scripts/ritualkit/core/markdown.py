@@ -79,6 +79,12 @@ def fenced(content: str, language: str = "") -> str:
     return f"{mark}{language}\n{content}\n{mark}"
 
 
+def code(content: str) -> str:
+    """One line as a code span that nothing in it can close."""
+    mark = "`" * (max(map(len, re.findall("`+", content)), default=0) + 1)
+    return f"{mark} {content} {mark}" if "`" in content else f"`{content}`"
+
+
 def conflict_line(lines: Sequence[str]) -> int | None:
     """The first line, counted from 1, that a merge left unresolved."""
     return next((number for number, line in enumerate(lines, 1) if _CONFLICT.match(line)), None)

@@ -1,5 +1,17 @@
 """Small pieces of English."""
 
+import re
+
+# Colour and cursor codes, and window titles.
+_ESCAPE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
+# Control characters, those that turn the direction of text, and bytes that are no UTF-8.
+_CONTROL = r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def printable(text: str) -> str:
+    """Someone's text on one line, with nothing in it that a terminal would obey."""
+    return re.sub(_CONTROL, "?", " ".join(re.sub(_ESCAPE, "", text).split()))

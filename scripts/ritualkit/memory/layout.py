@@ -56,4 +56,9 @@ def reader(root: str) -> str:
     """The name under which git would record a commit made here; empty if it has none."""
     repo = git.find(root)
     identity = repo.run("var", "GIT_AUTHOR_IDENT").text if repo else ""
-    return identity.partition(" <")[0]
+    return person(identity.partition(" <")[0])
+
+
+def person(name: str) -> str:
+    """Git's author name. Some people put their address there, which memory must not hold."""
+    return re.sub(r"@\S+", "", name)

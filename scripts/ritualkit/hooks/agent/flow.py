@@ -39,23 +39,30 @@ def on_command(call: Call) -> Reply | None:
 
 
 def before_shell(call: Call) -> None:
-    """Notes who is about to run `ritual commit`, and that an agent is about to pose as a hook."""
-    if not (subcommand := _our_subcommand(call.event.command)):
-        return
+    """Notes who is about to commit or log, and that an agent is about to pose as a hook."""
+    event, subcommand = call.event, _our_subcommand(call.event.command)
     if subcommand == "hook":
-        gate.begin_hook_call(call.repo, call.event.session)
-    else:
-        gate.end_hook_call(call.repo, call.event.session, ran=False)
-        gate.note_caller(call.repo, call.event.session, call.vendor.name)
+        gate.begin_hook_call(call.repo, event.session)
+    elif subcommand:
+        gate.end_hook_call(call.repo, event.session, ran=False)
+    if _commits_or_logs(event.command):
+        gate.note_caller(call.repo, event.session, call.vendor.name)
 
 
 def after_tool(call: Call) -> Reply | None:
+    if _commits_or_logs(call.event.command):
+        gate.forget_caller(call.repo, call.event.session)
     if _our_subcommand(call.event.command) != "hook":
         return None
     if not gate.end_hook_call(call.repo, call.event.session, ran=True):
         return None
     local.revoke(call.repo, call.event.session)
     return Reply(CONTEXT, "Ritual: that call opened nothing. Only the user's own command does.")
+
+
+def _commits_or_logs(command: str) -> bool:
+    words = set(re.findall(r"\w+", command))
+    return "commit" in words or ("ritual" in words and not words.isdisjoint(("log", "amend")))
 
 
 def _our_subcommand(command: str) -> str | None:

@@ -2,12 +2,13 @@
 
 import os
 
-from ritualkit.core import clock, kit, state, words
+from ritualkit.core import clock, kit, words
 from ritualkit.hooks import babysitting
-from ritualkit.hooks.agent import session_work, sessions, tool_calls
+from ritualkit.hooks.agent import session_files, session_work, sessions, tool_calls
 from ritualkit.hooks.agent.call import Call
-from ritualkit.hooks.agent.sessions import Session, Tree
-from ritualkit.memory import owed, stems, stubs
+from ritualkit.hooks.agent.sessions import Session
+from ritualkit.memory import owed, stems
+from ritualkit.memory.reading import logs
 from ritualkit.vendors import events
 
 # Files are stamped by a coarser clock than ours.
@@ -39,12 +40,12 @@ def on_prompt(call: Call) -> None:
 def on_stop(call: Call) -> events.Reply | None:
     if call.event.subagent or not _is_on(call):
         return None
-    now, runs = _now(), tool_calls.load(call)
+    now, runs = _now(), tool_calls.load(call.repo)
     with sessions.editing(call) as edit:
         # A session that was under way when the kit arrived is known only by its tool calls.
         since = edit.value.since or tool_calls.first_start(runs, sessions.name(call))
-        session, changed = _changes(call, edit.value, since)
-        changed = _without_others(call, changed, runs)
+        session, changed = session_files.since(call.repo, edit.value, since)
+        changed = session_files.without_others(call.repo, sessions.name(call), changed)
         work, settled = owed.work(changed, call.config), _recently_settled(call, session, now)
         edit.value = session._replace(
             since=now, idle=events.STOP, settled=dict.fromkeys(work, now) | settled
@@ -65,37 +66,7 @@ def _now() -> float:
 
 
 def _note_tree(call: Call, session: Session) -> Session:
-    return _changes(call, session, None)[0]
-
-
-def _changes(call: Call, session: Session, since: float | None) -> tuple[Session, list[str]]:
-    """The session with the work tree as it is now, and the files changed after `since`."""
-    repo = call.repo
-    before = state.from_json(session.trees.get(repo.root), Tree)
-    reflog = session_work.reflog_mark(repo)
-    moves = [] if reflog and reflog == before.reflog else session_work.moves(repo)
-    dirty = session_work.fingerprints(repo, session_work.uncommitted(repo))
-    tree = Tree(reflog, moves[0] if moves else before.move, dirty)
-    session = session._replace(trees=session.trees | {repo.root: tree._asdict()})
-    if since is None:
-        return session, []
-    committed = session_work.committed(repo, moves, since, before.move)
-    found = session_work.fingerprints(repo, committed) | dirty
-    differing = [path for path in found if found[path] != before.files.get(path)]
-    return session, session_work.touched(repo, differing, since)
-
-
-def _without_others(call: Call, changed: list[str], runs: list[tool_calls.Run]) -> list[str]:
-    """Leaves out what another session in this work tree wrote, and will be asked about itself.
-
-    Some clients give a subagent a session of its own, but never a start.
-    """
-    others = {run.session for run in runs} - {sessions.name(call)}
-    others = {name for name in others if sessions.load(call, name).started}
-    if not others:
-        return changed
-    times = {path: session_work.last_change(call.repo.path(path)) for path in changed}
-    return [path for path in changed if tool_calls.writer(runs, times[path]) not in others]
+    return session_files.since(call.repo, session, None)[0]
 
 
 def _recently_settled(call: Call, session: Session, now: float) -> dict[str, object]:
@@ -109,15 +80,26 @@ def _recently_settled(call: Call, session: Session, now: float) -> dict[str, obj
 
 
 def _is_logged(call: Call, changed: list[str], since: float) -> bool:
-    """Whether a real log was written meanwhile. Where git ignores logs, their names tell."""
-    logs = [path for path in changed if stems.is_log_path(path)]
+    """Whether it wrote a real log meanwhile. Where git ignores logs, their names tell."""
+    paths = [path for path in changed if stems.is_log_path(path)]
     recent = [stem for stem in stems.listed(call.repo.root)[-5:] if stems.is_timed(stem)]
     new = [stems.path(s) for s in recent if stems.at(since) <= s[:17] <= stems.at(clock.now())]
-    logs += session_work.touched(call.repo, new, since)
-    return any(
-        os.path.isfile(call.repo.path(log)) and not stubs.is_stub_file(call.repo.root, log)
-        for log in logs
-    )
+    paths += session_work.touched(call.repo, new, since)
+    written = logs.each(call.repo.root, {os.path.basename(path)[:-3] for path in paths})
+    return any(not (log.problem or log.is_stub or _is_anothers(call, log)) for log in written)
+
+
+def _is_anothers(call: Call, log: logs.Log) -> bool:
+    """A subagent's log is its parent's, so only a session that was started has its own."""
+    from ritualkit.memory.writing import authors  # It loads the secret scanner.
+
+    author, repo = authors.of(log.text), call.repo
+    if author.session == authors.checksum(sessions.name(call)):
+        return False
+    if author.tree not in ("", authors.checksum(repo.root)):
+        return True
+    named = (name for name in sessions.names(repo) if authors.checksum(name) == author.session)
+    return any(sessions.load(repo, name).started for name in named)
 
 
 def _request(work: list[str]) -> str:

@@ -4,7 +4,8 @@ import os
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from ritualkit.core import state
+from ritualkit.core import files, state
+from ritualkit.core.git import Repo
 from ritualkit.hooks.agent.call import Call
 
 
@@ -38,21 +39,25 @@ def name(call: Call) -> str:
 
 
 def editing(call: Call) -> AbstractContextManager[state.Edit[Session]]:
-    return state.editing(_path(call, name(call)), Session)
+    return state.editing(_path(call.repo, name(call)), Session)
 
 
-def load(call: Call, session: str) -> Session:
+def load(repo: Repo, session: str) -> Session:
     """Another session, given its `name`."""
-    return state.load(_path(call, state.file_name(session)), Session)
+    return state.load(_path(repo, state.file_name(session)), Session)
+
+
+def names(repo: Repo) -> list[str]:
+    return [entry.removesuffix(".json") for entry in files.listing(_folder(repo))]
 
 
 def forget_old(call: Call, now: float) -> None:
-    state.forget_old(_folder(call), now)
+    state.forget_old(_folder(call.repo), now)
 
 
-def _path(call: Call, session: str) -> str:
-    return os.path.join(_folder(call), f"{session}.json")
+def _path(repo: Repo, session: str) -> str:
+    return os.path.join(_folder(repo), f"{session}.json")
 
 
-def _folder(call: Call) -> str:
-    return os.path.join(call.repo.shared_dir, "agent-sessions")
+def _folder(repo: Repo) -> str:
+    return os.path.join(repo.shared_dir, "agent-sessions")

@@ -8,6 +8,7 @@ import os
 from typing import NamedTuple
 
 from ritualkit.core import clock, state
+from ritualkit.core.git import Repo
 from ritualkit.hooks.agent import sessions
 from ritualkit.hooks.agent.call import Call
 
@@ -28,7 +29,7 @@ class _Stored(NamedTuple):
 
 
 def note(call: Call) -> None:
-    with state.editing(_path(call), _Stored) as edit:
+    with state.editing(_path(call.repo), _Stored) as edit:
         runs, session, now = _checked(edit.value), sessions.name(call), clock.now()
         if runs and runs[-1].session == session:
             start = runs.pop().start
@@ -37,9 +38,9 @@ def note(call: Call) -> None:
         edit.value = _Stored((*runs[-_MOST_RUNS:], Run(session, start, now)))
 
 
-def load(call: Call) -> list[Run]:
+def load(repo: Repo) -> list[Run]:
     """Oldest first."""
-    return _checked(state.load(_path(call), _Stored))
+    return _checked(state.load(_path(repo), _Stored))
 
 
 def first_start(runs: list[Run], session: str) -> float | None:
@@ -58,5 +59,5 @@ def _checked(stored: _Stored) -> list[Run]:
         return []
 
 
-def _path(call: Call) -> str:
-    return os.path.join(call.repo.state_dir, "tool-calls", "runs.json")
+def _path(repo: Repo) -> str:
+    return os.path.join(repo.state_dir, "tool-calls", "runs.json")

@@ -87,7 +87,7 @@ def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str
         return []
     now, window = int(clock.now()), settings.number("memory.session_window_minutes")
     stamp = str(cadence.read_stamp(repo.root))
-    in_session = sessions.current(names, now, window) is not None
+    in_session = bool(sessions.recent(names, now, window))
     path = os.path.join(repo.state_dir, "review-due.json")
     try:
         with state.editing(path, _ReviewReminder) as edit:

@@ -7,10 +7,12 @@ from ritualkit.core import clock, files, state, text
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
+from ritualkit.hooks import caller
 from ritualkit.hooks.git import commit_info
 from ritualkit.hooks.git.commit_info import Commit, Diff
 from ritualkit.memory import owed, stems, stubs
-from ritualkit.memory.writing import sessions, stub_text
+from ritualkit.memory.writing import authors, sessions, stub_text
+from ritualkit.memory.writing.authors import Author
 
 _HOW = f'`{COMMAND} log "what was done, and why"`'
 
@@ -41,9 +43,10 @@ class Capture:
         ):
             return []
         with sessions.lock(self._repo.root):
-            stem = self._current()
+            author = self._author(commit.author)
+            stem = self._current(author, commit.diff)
             if stem is None:
-                return [_written(self._create(_entry(commit)))]
+                return [_written(self._create(author, _entry(commit)))]
             path = stems.path(stem)
             stub = self._stub(path)
             if stub is None or self._repo.git("ls-files", "--", path):
@@ -55,19 +58,20 @@ class Capture:
     def before_commit(self) -> list[str]:
         """The opt-in: the stub goes into the commit under way."""
         repo, env = self._repo, os.environ
-        author = env.get("GIT_AUTHOR_NAME", ""), env.get("GIT_AUTHOR_EMAIL", "")
+        name, email = env.get("GIT_AUTHOR_NAME", ""), env.get("GIT_AUTHOR_EMAIL", "")
         revision = "HEAD^" if commit_info.is_amending(repo) else "HEAD"
         base = repo.ask("rev-parse", "--quiet", "--verify", revision)
         diff = commit_info.staged(repo, base)
-        if owed.is_exempt_author(*author, self._config) or self._has_real_log(diff):
+        if owed.is_exempt_author(name, email, self._config) or self._has_real_log(diff):
             return []
         if not owed.work_in_change(repo, diff.paths, self._config, base):
             return []
         entry = stub_text.pending_entry(diff.stat)
         with sessions.lock(repo.root):
-            stem = self._current()
+            author = self._author(name)
+            stem = self._current(author, diff)
             if stem is None:
-                return [] if self._has_own_stub(diff) else self._stage_new(entry)
+                return [] if self._has_own_stub(diff) else self._stage_new(author, entry)
             path = stems.path(stem)
             stub = self._stub(path)
             if stub is not None and not (base and repo.git("ls-tree", base, "--", path)):
@@ -114,8 +118,7 @@ class Capture:
 
     def _without_undone(self, stub: str, commit: Commit) -> str:
         """A reset and a new commit are an amend that git does not report."""
-        entries = stub_text.entries(stub)
-        hashes = [key for key in entries if key != stub_text.PENDING]
+        entries, hashes = stub_text.entries(stub), stub_text.hashes(stub)
         if hashes and not (commit.parent or "").startswith(hashes[-1]):
             for key in commit_info.abandoned(self._repo, hashes):
                 stub = stub.replace(entries[key], "")
@@ -136,10 +139,18 @@ class Capture:
     def _has_own_stub(self, diff: Diff) -> bool:
         return any(stub_text.find(self._stub(path) or "", stub_text.PENDING) for path in diff.added)
 
-    def _current(self) -> str | None:
+    def _author(self, name: str) -> Author:
+        return authors.here(self._repo.root, caller.find(self._repo).session, name)
+
+    def _current(self, author: Author, diff: Diff) -> str | None:
+        """This session's log or stub on this branch, or its log of these very files."""
         self.names = stems.names(self._repo.root)
         window = self._config.number("memory.session_window_minutes")
-        return sessions.current(self.names, clock.now(), window)
+        for log in authors.own_logs(self._repo.root, author, self.names, clock.now(), window):
+            written = authors.of(log.text)
+            if not written.tree or written.branch == author.branch or {*log.files} & {*diff.paths}:
+                return log.stem
+        return None
 
     def _stub(self, path: str) -> str | None:
         if not stubs.is_stub_file(self._repo.root, path):
@@ -151,16 +162,16 @@ class Capture:
         old = text.read(target, path) or text.Text()
         files.write(target, old.encode(_readable(stub).replace("\n", old.newline)))
 
-    def _create(self, entry: str) -> str:
+    def _create(self, author: Author, entry: str) -> str:
         stem = sessions.create(
-            self._repo.root, self._repo, clock.now(), lambda at: stub_text.render(at, entry)
+            self._repo.root, self._repo, clock.now(), lambda at: stub_text.render(at, author, entry)
         )
         if self.names is not None:
             self.names.append(f"{stem}.md")
         return stems.path(stem)
 
-    def _stage_new(self, entry: str) -> list[str]:
-        path = self._create(entry)
+    def _stage_new(self, author: Author, entry: str) -> list[str]:
+        path = self._create(author, entry)
         self._stage(path)
         return [_written(path)]
 

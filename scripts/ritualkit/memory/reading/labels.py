@@ -9,7 +9,7 @@ import re
 from ritualkit.core import markdown
 
 _FREE_TEXT = ("user", "lightweight")
-KNOWN = ("agent", "person", "branch", "files", "type", "date", *_FREE_TEXT)
+KNOWN = ("agent", "person", "branch", "files", "session", "type", "date", *_FREE_TEXT)
 _LABEL = re.compile(r"(?<!\S)\*\*([A-Za-z][A-Za-z \n]{0,30}):\*\*")
 _HEAD_LENGTH = 20_000
 

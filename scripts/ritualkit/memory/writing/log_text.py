@@ -1,13 +1,18 @@
 """The text of a session log, light or full."""
 
 import re
+from collections.abc import Iterable
 
-from ritualkit.memory.reading import gists, headings, logs
+from ritualkit import secrets
+from ritualkit.core import markdown, words
+from ritualkit.memory.reading import gists, headings, labels, logs
 from ritualkit.memory.writing import phrasing, sessions, stub_text
+from ritualkit.memory.writing.authors import Author
 
 _REFERENCES = "## Memory References"
 _NONE = r"(?i)\s*(?:[-*+] +)?(?:\**\w+:\** *)?\(?none\b.*"
-_HEAD = ("**agent:**", "**user:**", "**lightweight:**")
+_HEAD = tuple(f"**{name}:**" for name in labels.KNOWN if name not in ("type", "date"))
+_MOST_FILES = 40
 
 
 class Entry:
@@ -19,12 +24,14 @@ class Entry:
         self.user = _one_line(user or gists.label(_head(content), "user"))
         self.body, self.references = _split(_without_head(content))
         self.is_full = False
+        # Those that the session changed.
+        self.files: list[str] = []
 
     def listed_ids(self) -> list[str]:
         """The ids that its own references section lists. Remarks around them are prose."""
         found = []
         for line in self.references:
-            line = re.sub(r"\([^)]*\)|[`*\[\]]", "", line).lstrip(" -+")
+            line = re.sub(r"\([^()]*\)|[`*\[\]]", "", line).lstrip(" -+")
             line = re.sub(r"^[A-Za-z/+ ]+:", "", line).partition(" — ")[0]
             items = [item.strip(" .") for item in re.split(r"[,;→]|->", line)]
             found += [item for item in items if re.fullmatch(phrasing.ID, item)]
@@ -35,9 +42,10 @@ class Entry:
             self.references.append(f"- {label}: {', '.join(dict.fromkeys(items))}")
 
 
-def render(entry: Entry, title: str, stub: str = "") -> str:
+def render(entry: Entry, author: Author, title: str, stub: str = "") -> str:
     """The commits that a stub lists are kept, and so is anything typed into it."""
-    head = [f"**Agent:** {entry.agent}", *([f"**User:** {entry.user}"] if entry.user else [])]
+    head = [f"**Agent:** {entry.agent}", *author.lines(_listed(entry.files))]
+    head += [f"**User:** {entry.user}"] if entry.user else []
     notes, own_references = _split(stub_text.notes(stub))
     commits = "".join(stub_text.entries(stub).values()).strip()
     references = [*own_references, *entry.references]
@@ -74,6 +82,31 @@ def additions(lines: list[str], entry: Entry) -> list[tuple[int, int, list[str]]
         is_empty = all(re.fullmatch(_NONE, line) or not line for line in lines[start + 1 : end])
         edits.append((start + 1 if is_empty else end, end, new))
     return edits
+
+
+def with_files(lines: list[str], files: list[str]) -> list[tuple[int, int, list[str]]]:
+    """The edit that adds files to the head of a log, if we wrote that head."""
+    start = next((at for at, line in enumerate(lines[:9]) if line.startswith("**Agent:**")), 0)
+    end = [*lines, ""].index("", start)
+    head = "\n".join(lines[start:end])
+    before = labels.files(head)
+    found = re.search(r"(?s)(?:\*\*Files:\*\*.*?)?(?=\*\*Session:\*\*)", head)
+    if not found or not (listed := _listed([*before, *files])) or listed == _listed(before):
+        return []
+    head = f"{head[: found.start()]}**Files:** {listed}\n{head[found.end() :]}"
+    return [(start, end, head.split("\n"))]
+
+
+def _listed(files: Iterable[str]) -> str:
+    """Where there are too many, the deepest give way to their folders."""
+    names = set(files)
+    depth = max((name.count("/") for name in names), default=0)
+    while len(names) > _MOST_FILES and depth:
+        names = {re.sub(rf"^((?:[^/]*/){{{depth}}}).+", r"\1", name) for name in names}
+        depth -= 1
+    shown = [words.printable(name) for name in sorted(names)[:_MOST_FILES]]
+    # Some names look like a secret or an address, and would get the log refused.
+    return ", ".join(markdown.code(name) for name in shown if not secrets.scan(name))
 
 
 def _split(content: str) -> tuple[str, list[str]]:

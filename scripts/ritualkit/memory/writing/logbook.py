@@ -7,18 +7,44 @@ from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.reading import documents
-from ritualkit.memory.writing import log_text, sessions
+from ritualkit.memory.reading.logs import Log
+from ritualkit.memory.writing import authors, log_text, sessions, stub_text
+from ritualkit.memory.writing.authors import Author
 from ritualkit.memory.writing.log_text import Entry
 
+# Real logs have up to about 10 KB.
+MAX_BYTES = 1 << 20
 
-def waiting_stub(root: str, now: float, window_minutes: int) -> str | None:
-    """The newest stub of the session under way."""
+
+def own_logs(root: str, author: Author, now: float, window: int) -> list[Log]:
+    """Likeliest first. An agent's session is known by its id, so its own outlast the window."""
     names = stems.names(root)
-    while stem := sessions.current(names, now, window_minutes):
-        if stubs.is_stub_file(root, stems.path(stem)):
-            return stem
-        names.remove(f"{stem}.md")
-    return None
+    found = authors.own_logs(root, author, names, now, window)
+    if author.session and window:
+        day = authors.own_logs(root, author, names, now, authors.WORKING_DAY_MINUTES)
+        found += [log for log in day if authors.of(log.text).session and log not in found]
+    return found
+
+
+def is_for_this_branch(root: str, stub: Log, author: Author) -> bool:
+    """Also true once its commits have come here, as by starting a new branch from them."""
+    written, repo = authors.of(stub.text), git.find(root)
+    if not written.tree or written.branch == author.branch or not repo:
+        return True
+    hashes = stub_text.hashes(stub.text)
+    return not hashes or repo.run("merge-base", "--is-ancestor", hashes[-1], "HEAD").code == 0
+
+
+def files_of(root: str, stub: Log) -> list[str]:
+    """Those that a stub's commits changed."""
+    repo = git.find(root)
+    if not repo:
+        return []
+    commits = stub_text.hashes(stub.text)
+    if stub_text.find(stub.text, stub_text.PENDING):
+        commits += repo.run("rev-list", "-1", "HEAD", "--", stub.path).text.split()
+    shape = ("--format=", "--name-only", "--no-renames", "--no-show-signature", "-z")
+    return repo.names("show", "--ignore-missing", *shape, *commits, "--") if commits else []
 
 
 def named_stub(root: str, name: str) -> str:
@@ -31,20 +57,33 @@ def named_stub(root: str, name: str) -> str:
     return stem
 
 
-def create(root: str, entry: Entry, now: float) -> str:
-    return sessions.create(
-        root, git.find(root), now, lambda moment: log_text.render(entry, sessions.title(moment))
-    )
+def create(root: str, entry: Entry, author: Author, now: float) -> str:
+    def render(moment: float) -> str:
+        return log_text.render(entry, author, sessions.title(moment))
+
+    _require_fit(render(now).encode("utf-8", "replace"))
+    return sessions.create(root, git.find(root), now, render)
 
 
-def enrich(root: str, stem: str, entry: Entry, now: float) -> None:
+def enrich(root: str, stem: str, entry: Entry, author: Author, now: float) -> None:
     target = files.confine(root, stems.path(stem))
     stub = text.read(target, stems.path(stem)) or text.Text()
-    log = log_text.render(entry, log_text.title_of(stub.plain, now), stub.plain)
-    files.write(target, stub.encode(log.replace("\n", stub.newline)))
+    log = log_text.render(entry, author, log_text.title_of(stub.plain, now), stub.plain)
+    files.write(target, _require_fit(stub.encode(log.replace("\n", stub.newline))))
 
 
 def extend(root: str, stem: str, entry: Entry) -> None:
     path = stems.path(stem)
     log = documents.read(root, path) or documents.parse(path, "")
-    files.write(files.confine(root, path), log.replaced(log_text.additions(log.lines, entry)).data)
+    log = log.replaced(log_text.additions(log.lines, entry))
+    log = log.replaced(log_text.with_files(log.lines, entry.files))
+    files.write(files.confine(root, path), _require_fit(log.data))
+
+
+def _require_fit(log: bytes) -> bytes:
+    if len(log) > MAX_BYTES:
+        raise RitualError(
+            f"the log would be over the limit of {MAX_BYTES >> 20} MB, so nothing was written. "
+            "Say what was done and why, and leave out the output of programs."
+        )
+    return log

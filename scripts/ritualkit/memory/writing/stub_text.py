@@ -1,12 +1,12 @@
 """The text of a stub: a head, one entry per commit, and an empty references section."""
 
 import re
-from collections.abc import Iterable
 
 from ritualkit import secrets
-from ritualkit.core import markdown
+from ritualkit.core import markdown, words
 from ritualkit.memory import stubs
 from ritualkit.memory.writing import sessions
+from ritualkit.memory.writing.authors import Author
 
 # The key of an entry written before its commit had a hash, or whose hash an amend has ended.
 PENDING = "pending"
@@ -15,10 +15,20 @@ _SUMMARY = "**Lightweight:** auto-captured"
 _REFERENCES = "## Memory References"
 _NO_REFERENCES = "(none — auto-stub;"
 _MAX_SUBJECT = 200
+# What a hook wrote around the entries, even if a formatter has joined or wrapped the lines.
+_OURS = "|".join(
+    [
+        r"^(?:# Session|## Memory References).*",
+        r"\*\*Agent:\*\*\s+\(auto-stub[^)*]*\)?",
+        r"\*\*(?:Person|Branch|Session):\*\*(?:\n?.)+?(?=\s\*\*\w+:\*\*|\n\n|\Z)",
+        r"\*\*Lightweight:\*\*\s+auto-captured(?:[\w\s;]{1,80}owed\.|.*)",
+        r"^\(none — auto-stub;(?:[^()]{0,200}\)|.*)",
+    ]
+)
 
 
 def entry(short_hash: str, subject: str, diffstat: str) -> str:
-    subject = " ".join(subject.split())[:_MAX_SUBJECT].replace("<!--", "&lt;!--")
+    subject = words.printable(subject)[:_MAX_SUBJECT].replace("<!--", "&lt;!--")
     return _entry(f"Commit `{short_hash}` — {_masked(subject)}".rstrip(" —"), diffstat)
 
 
@@ -26,9 +36,10 @@ def pending_entry(diffstat: str) -> str:
     return _entry(_PENDING_LINE, diffstat)
 
 
-def render(moment: float, first_entry: str) -> str:
+def render(moment: float, author: Author, first_entry: str) -> str:
+    head = "\n".join([stubs.AGENT_LINE, *author.lines()])
     return (
-        f"{sessions.title(moment)}\n\n{stubs.AGENT_LINE}\n"
+        f"{sessions.title(moment)}\n\n{head}\n"
         f"{_SUMMARY} at a commit that had no log; the summary is still owed.\n\n"
         f"{first_entry}{_REFERENCES}\n{_NO_REFERENCES} enrich it with `ritual log`)\n"
     )
@@ -44,6 +55,10 @@ def entries(stub: str) -> dict[str, str]:
         for (start, line), end in zip(prose, ends, strict=False)
         if (key := _key(line))
     }
+
+
+def hashes(stub: str) -> list[str]:
+    return [key for key in entries(stub) if key != PENDING]
 
 
 def find(stub: str, commit: str) -> str | None:
@@ -67,16 +82,13 @@ def notes(stub: str) -> str:
     """Whatever someone has typed into a stub."""
     for old_entry in entries(stub).values():
         stub = stub.replace(old_entry, "")
-    ours = ("# Session", "**Agent:** (auto-stub", _SUMMARY, _REFERENCES, _NO_REFERENCES)
-    return _without(stub.split("\n"), ours).strip()
-
-
-def _without(lines: Iterable[str], starts: tuple[str, ...]) -> str:
-    return "\n".join(line for line in lines if not line.startswith(starts))
+    return re.sub(_OURS, "", stub, flags=re.MULTILINE).strip()
 
 
 def _entry(first_line: str, diffstat: str) -> str:
-    stat = _masked(diffstat.rstrip()) if "@" in diffstat else diffstat.rstrip()
+    # Git quotes the ASCII control characters in a file's name, and lets the others through.
+    stat = re.sub(r"[^ \n]+", lambda word: words.printable(word[0]), diffstat.rstrip())
+    stat = _masked(stat) if "@" in stat else stat
     return f"{first_line}\n\n{markdown.fenced(stat)}\n\n"
 
 
