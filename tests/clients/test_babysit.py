@@ -10,6 +10,7 @@ from tests.clients import launch, rig
 from tests.clients.model import ScriptedModel
 from tests.clients.steps import Shell, Text, Tool
 from tests.pulls.examples import body
+from tests.pulls.standin.actions import Actions
 from tests.pulls.standin.hub import URL
 from tests.pulls.world import AGREE, BODY, World, on_github
 
@@ -69,6 +70,60 @@ def test_claude_fixes_under_the_strict_guard_codex_judges_and_it_merges(world, t
     # No nudge reopened the turn, and the fix's commit left no stub.
     assert len(result.requests) == len(steps) + 1
     assert world.project.git("status", "--porcelain") == ""
+
+
+def replies(request):
+    """Answers each request that the last `next` listed."""
+    listed = next(text for text in reversed(request.tool_results.values()) if '"requests"' in text)
+    ids = [found["id"] for found in json.loads(listed)["requests"]]
+    return Shell(" && ".join(f"{RITUAL} pr reply --to {one} --text Done --fixed" for one in ids))
+
+
+@on_github
+def test_a_flake_a_bots_finding_a_request_and_an_approve_take_one_command(world, tmp_path):
+    hub = world.hub
+    switches = {"addressReviews": True, "reviewBots": ["rabbit"], "githubApprovals": True}
+    world.project.git("config", "core.hooksPath", os.devnull)
+    world.set_policy(maxAutoRisk=3, approvalWaitMinutes=30, settleSeconds=0, **switches)
+    world.project.git("config", "--unset", "core.hooksPath")
+    actions = Actions(hub)
+    run = actions.finish(actions.start("flaky", "slow"), flaky="failure")
+
+    def then(event):
+        """What happens on GitHub just as the agent starts to wait."""
+        return lambda request: (event(), named_command(request))[1]
+
+    def finish_ci():
+        actions.finish(run, slow="success")
+        world.when("/check-runs", lambda: actions.finish(run, flaky="success") and None)
+
+    def review():
+        hub.thread("rabbit[bot]", text="This leaves a stray word")
+        hub.thread("maintainer", text="Please say that it is fine")
+
+    def approve():
+        hub.threads[1]["resolved"] = True
+        hub.review("maintainer", "APPROVED")
+
+    look = Shell(f"{RITUAL} pr next {URL}")
+    steps = [
+        *turn_of_the_loop(),
+        *(*turn_of_the_loop(), Shell(f"{RITUAL} pr rerun")),
+        *(look, then(finish_ci)),
+        *(look, then(review), named_command),
+        Shell("echo fine > src/app.py && git commit -qam 'fix: drop a stray word'"),
+        *(Shell(f"{RITUAL} pr push"), replies),
+        *(look, then(lambda: actions.ran(flaky="success", slow="success"))),
+        *(look, then(approve), named_command),
+    ]
+    options = {"env": world.env, "path": [world.programs]}
+    result = rig.run(world.project, "claude", f"/babysit-pr {URL}", steps, **options)
+    world.assert_merged(json.loads(result.tool_results[-1]))
+    taken = re.findall(r'"action": "(\w+)"', "".join(result.tool_results))
+    assert taken == ["acquire", "fix", "wait", "wait", "review", "wait", "wait", "merge"]
+    assert (hub.reruns, hub.bare.git("show", "main:src/app.py")) == ([run["id"]], "fine")
+    assert [len(thread["comments"]) for thread in hub.threads] == [2, 2]
+    assert len(result.requests) == len(steps) + 1
 
 
 @pytest.mark.parametrize("client", ["claude", "codex", "copilot"])

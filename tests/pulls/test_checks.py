@@ -10,18 +10,20 @@ from tests.pulls.standin.server import BAD_GATEWAY, FORBIDDEN
 from tests.pulls.world import on_github, with_real_gh
 
 OTHER_APP = {"id": 9, "slug": "other"}
+OUR_WORKFLOW = ".github/workflows/ritual.yml"
 RUNNING = {"status": "in_progress"}
 
 
 def result(runs=(), workflows=(), statuses=(), required=()):
     found = checks.gather(list(runs), list(workflows), list(statuses), required)
-    return checks.summarise(found, 0, 60)
+    return checks.summarise(found, checks.NO_CHECKS_GRACE, 3600)
 
 
 @pytest.mark.parametrize(
     ("conclusion", "expected"),
     [
-        *((word, "green") for word in ("success", "neutral", "skipped")),
+        ("success", "green"),
+        *((word, "no checks") for word in ("neutral", "skipped")),
         *((word, "red") for word in ("failure", "cancelled", "timed_out", "action_required")),
         *((word, "red") for word in ("stale", "startup_failure", "something new")),
     ],
@@ -64,6 +66,42 @@ CASES = {
         [job(conclusion="failure")],
         [workflow(attempt=2, **RUNNING)],
     ),
+    "a skipped run after a failure": (
+        "red",
+        [job(conclusion="failure"), job(conclusion="skipped", id=2, suite=2)],
+        [workflow("failure"), workflow("skipped", suite=2)],
+    ),
+    "a skipped run after a success": (
+        "green",
+        [job(), job(conclusion="skipped", id=2, suite=2)],
+        [workflow(), workflow("skipped", suite=2)],
+    ),
+    "a skipped run after one that could not start": (
+        "red",
+        [job("lint", suite=3)],
+        [workflow("startup_failure"), workflow("skipped", suite=2), workflow(suite=3, of=2)],
+    ),
+    "a skipped run beside one with jobs to come": (
+        "pending",
+        [job()],
+        [workflow(**RUNNING), workflow("skipped", suite=2)],
+    ),
+    "a matrix cancelled by a run that skips it": (
+        "red",
+        [
+            job("test (a)", "cancelled"),
+            job("test", "skipped", id=2, suite=2),
+            job("x", id=3, suite=2),
+        ],
+        [workflow("cancelled"), workflow(suite=2)],
+    ),
+    "a skipped job beside a success": ("green", [job(), job("deploy", "skipped", id=2)]),
+    "only the licence": ("no checks", [], [], [status("success", context="license/cla")]),
+    "the licence is not signed": ("red", [job()], [], [status("failure", context="license/cla")]),
+    "a name that only looks like paperwork": ("green", [job("clang-tidy / labels")]),
+    "only our own job": ("no checks", [job("ritual")]),
+    "only our own job, renamed": ("no checks", [job()], [workflow() | {"path": OUR_WORKFLOW}]),
+    "our own job, when it is strict": ("red", [job(), job("ritual", "failure", id=2)]),
     "the newest status counts": ("green", [], [], [status("success", id=2), status("error")]),
     "a run and a status of one name": ("red", [job("lint")], [], [status("failure")]),
     "required, unreported": ("pending", [job()], [], [], [Required("e2e", None)]),

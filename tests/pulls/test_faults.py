@@ -109,7 +109,7 @@ def test_looking_judging_and_pushing(world, fault):
     world.hub.say("@babysitter say more", "maintainer")
     for step in (["judge"], ["next"]):
         for request, _, result in sweep(world, step, fault):
-            assert result["status"] in ("error", "handoff"), request
+            assert result.get("status", result.get("action")) in ("error", "handoff"), request
     world.project.commit("More", {"docs/guide.md": "More\n"})
     for _, _, result in sweep(world, ["push"], fault):
         pushed = world.hub.head == world.project.repo.head()

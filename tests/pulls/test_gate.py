@@ -41,6 +41,8 @@ def decide(project, private=False, **fields):
         (SWITCH | {"alwaysHuman": []}, DOC, {"touches": "[docs, money]"}, None),
         (SWITCH, {"uv.lock": LONG, "a.snap": LONG}, {"touches": "[deps, logic]"}, None),
         (None, DOC, {}, "no policy"),
+        (SWITCH | {"alwaysHuman": ["logic"]}, {"pom.xml": "x"}, {"touches": "[deps]"}, "logic is"),
+        (SWITCH | {"mergeQueue": "yes"}, DOC, {}, "`mergeQueue` must be true or false"),
         ({}, DOC, {"risk": 1, "verdict": "auto"}, "agent merges are off"),
         ("{", DOC, {}, "not valid JSON"),
         ('{"agentMerge": false, "agentMerge": true}', DOC, {}, "given twice"),

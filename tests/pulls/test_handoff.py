@@ -23,14 +23,14 @@ def shape(source):
 
 @given(texts, texts)
 def test_neither_reason_nor_evidence_breaks_out(reason, log):
-    kinds, heading = shape(comments.handoff(reason, {"Log": "x" + log}, "/babysit-pr", "abc"))
-    assert kinds == shape(comments.handoff("a", {"Log": "b"}, "/babysit-pr", "abc"))[0]
+    kinds, heading = shape(comments.handoff(reason, {"Log": "x" + log}, "/babysit-pr"))
+    assert kinds == shape(comments.handoff("a", {"Log": "b"}, "/babysit-pr"))[0]
     assert {child["type"] for child in heading["children"]} == {"text"}
 
 
 def test_any_amount_of_evidence_fits_and_keeps_both_ends():
     huge = {str(n): "start" + piece * 70_000 + "end" for n, piece in enumerate(PIECES[4:])}
-    source = comments.handoff("r" * 999, huge | {"Gate": "short"}, "/babysit-pr", "abc")
+    source = comments.handoff("r" * 999, huge | {"Gate": "short"}, "/babysit-pr")
     assert len(source.encode()) < 65_000
     assert source.count("start") == source.count("end\n") == len(huge)
     assert "short" in source
@@ -50,7 +50,6 @@ def test_one_masked_comment_however_often_it_is_run(world):
         f"### {title}\n" in comment for title in ("CI", "Rounds", "Gate", "Judge", "Fix log")
     )
     assert babysitting.is_quiet(world.project.repo)
-    assert world.pr("handoff", "--reason", "other", code=1)["reason"] == "no lease"
     world.pr("lease", "acquire")
     assert world.hub.labels == ["babysitting"]
     world.pr("handoff", "--reason", "stuck")

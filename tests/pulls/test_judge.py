@@ -42,6 +42,7 @@ def test_the_other_vendor_reads_the_counted_diffs_in_an_empty_folder(world):
     assert (verdict["verdict"], verdict["sameModel"], verdict["label"]) == ("agree", False, "agree")
     prompt = noted(world, "codex.prompt")
     assert all(f"+{word}_change" in prompt for word in ("first", "second", "third"))
+    assert "+Guide" in prompt
     assert '"uv.lock": 1' in prompt
     assert "two-way" in prompt
     assert not any(text in prompt for text in ("locked_version", "$commit"))

@@ -3,7 +3,6 @@ import subprocess
 
 import pytest
 
-from ritualkit.core.errors import RefusalError
 from ritualkit.core.process import Result
 from ritualkit.hooks import babysitting
 from ritualkit.pulls.babysit import rounds
@@ -91,7 +90,7 @@ def test_a_write_whose_answer_is_lost_counts_once(world):
 
 def test_a_remote_that_refuses_the_ref_is_named(world):
     world.hub.bare.write("hooks/pre-receive", "#!/bin/sh\necho read-only; exit 1\n", 0o755)
-    with pytest.raises(RefusalError, match="needs permission to push: remote: read-only"):
+    with pytest.raises(DeclinedError, match="needs permission to push: remote: read-only"):
         lease(world.project, "a").acquire("here")
 
 

@@ -18,7 +18,7 @@ USUAL = Policy(client_paths())
         ("src/shop/notes.md", "docs"),
         ("docs/guide.rst", "docs"),
         ("docs/migrations/guide.md", "docs"),
-        ("memory/continuity.md", "docs"),
+        ("memory/continuity.md", ""),
         ("docs/skills/overview.md", "docs"),
         ("docs/templates/adr.md", "docs"),
         ("docs/skills/x/SKILL.md", "logic"),
@@ -47,6 +47,14 @@ USUAL = Policy(client_paths())
         ("tests/migrations/0001.py", "tests schema/migration"),
         (".github/workflows/ci.yml", "ci"),
         (".merge-risk.json", "config"),
+        *((name, "config") for name in ("CODEOWNERS", "docs/CODEOWNERS", ".github/dependabot.yml")),
+        *((name, "infra") for name in ("main.tf", "ops/compose.yaml", "charts/a/values.yaml")),
+        *((name, "deps") for name in ("web/package.json", "pom.xml", "Cargo.toml", "go.mod")),
+        *((name, "deps") for name in ("pyproject.toml", "Gemfile", "a/A.csproj", "build.gradle")),
+        *((name, "schema/migration") for name in ("db/migrate/1_a.rb", "alembic/versions/a.py")),
+        *((name, "schema/migration") for name in ("prisma/schema.prisma", "sql/V2__orders.sql")),
+        *((name, "logic") for name in ("src/charts/bar.ts", "src/migrate/run.go", "memory/a.md")),
+        ("terraform/README.md", "docs"),
     ],
 )
 def test_categories(path, expected):
@@ -69,7 +77,7 @@ def test_the_policy_extends_the_defaults_but_cannot_call_a_folders_code_docs():
         *(".pre-commit-config.yaml", ".claude/settings.json", ".codex/hooks.json"),
         *(".github/hooks/ritual.json", ".pi/extensions/a.ts", ".opencode/plugins/a.js"),
         *(".github/actions/a/action.yml", ".gitlab-ci.yml", "azure-pipelines.yml", "Jenkinsfile"),
-        *(".circleci/config.yml", "skills/babysit-pr/SKILL.md"),
+        *(".circleci/config.yml", ".github/CODEOWNERS", "skills/babysit-pr/SKILL.md"),
     ],
 )
 def test_guarded(path):
@@ -77,7 +85,7 @@ def test_guarded(path):
 
 
 def test_every_clients_hook_file_is_guarded():
-    assert all(paths.guarded(vendor.hook_file, USUAL) for vendor in map(vendors.get, vendors.NAMES))
+    assert all(paths.guarded(vendor.hook_file, USUAL) for vendor in vendors.every())
 
 
 def examples(*tables):

@@ -9,7 +9,7 @@ import shlex
 from pathlib import Path
 
 from ritualkit.cli.main import main
-from ritualkit.pulls.babysit import ci
+from ritualkit.pulls.babysit import pace
 from ritualkit.pulls.babysit.lease import Lease
 from ritualkit.pulls.github import api
 from ritualkit.pulls.github.remote import Remote
@@ -77,7 +77,7 @@ class World:
         }
         os.environ.update(self.env, PATH=f"{self.programs}:{os.environ['PATH']}")
         os.environ.update(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID="one")
-        api.PAUSES, ci.FIRST_PAUSE = (0, 0), 0.1
+        api.PAUSES, pace.FIRST_PAUSE = (0, 0), 0.1
         try:
             yield
         finally:
@@ -112,11 +112,17 @@ class World:
         assert self.pr("judge")["verdict"] == "agree"
 
     def babysit(self, **work):
-        """The skill's loop. `work` has a function for each action that needs an agent."""
+        """The skill's loop. `work` has a function for each action that needs an agent.
+
+        `meanwhile` is what happens on GitHub during a wait, which then takes no time.
+        """
         self.actions = []
         while len(self.actions) < 40:
             step = self.pr("next", code=None)
             self.actions.append(step.get("action"))
+            if step.get("action") == "wait" and "meanwhile" in work:
+                work["meanwhile"](step)
+                step["command"] += " --return-after 0"
             result = step if step["terminal"] else self.follow(step["command"], code=None)
             if step.get("action") in work:
                 result = work[step["action"]](step, result) or self.follow(step["then"])
@@ -155,6 +161,9 @@ class World:
         self.project.git("pull", "-q", "--rebase", "origin", "main")
         self.project.git("push", "-q", "--force", "origin", "feature")
 
+    def rebase(self, _step, plan):
+        self.project.run("sh", "-c", plan["run"], check=True)
+
     def set_policy(self, **policy):
         self.put_on_base({".merge-risk.json": json.dumps(policy)})
 
@@ -173,7 +182,8 @@ class World:
     def assert_handed_off(self, result, reason):
         assert (result["status"], result["terminal"], result["reason"]) == ("handoff", True, reason)
         assert self.hub.posted()[-1].startswith(f"## 🧑 Needs human: {reason}\n")
-        assert (self.hub.labels, self.record.session, self.hub.merges) == (["needs-human"], "", [])
+        ours = [name for name in self.hub.labels if name in ("babysitting", "needs-human")]
+        assert (ours, self.record.session, self.hub.merges) == (["needs-human"], "", [])
 
     def assert_merged(self, result):
         assert (result["status"], result["terminal"]) == ("merged", True), result

@@ -21,6 +21,8 @@ _STEPS = {
     "owner-comments": "list the owner's instructions, and what calls for a human",
     "update-plan": "say how to bring the branch up to date with its base",
     "checks": "wait for CI: green, red, CI stalled or no checks",
+    "wait": "wait for a reviewer or the merge queue, then answer as `next` does",
+    "reply": "answer a reviewer's request, once",
     "rerun": "run the failed jobs again, once for each head",
     "round": "start a fix round, or record the failure that it is about",
     "push": "push the branch, unless that would weaken the tests or change CI",
@@ -82,13 +84,18 @@ def _add_work(steps: dict[str, argparse.ArgumentParser]) -> None:
     add("--base", metavar="REF", help="plan for the current branch against REF, without GitHub")
     add = steps["checks"].add_argument
     add("--wait-minutes", metavar="N", type=_duration, help="until a stall; default: the policy's")
-    add(
-        "--return-after",
-        metavar="SECONDS",
-        type=_duration,
-        default=math.inf,
-        help="answer `pending` by then; the next call carries the wait on",
-    )
+    for name in ("checks", "wait"):
+        steps[name].add_argument(
+            "--return-after",
+            metavar="SECONDS",
+            type=_duration,
+            default=math.inf,
+            help="answer by then; the next call carries the wait on",
+        )
+    add = steps["reply"].add_argument
+    add("--to", metavar="ID", required=True, help="the request's id, as `next` gives it")
+    add("--text", required=True, type=_words, help="what you changed, or why you did not")
+    add("--fixed", action="store_true", help="the fix is pushed; this resolves a bot's thread")
     add = steps["round"].add_argument
     add("--op", metavar="ID", help="start: the same ID is the same round; default: the head")
     add("--check", metavar="NAME", type=_words, help="record-failure: the check that failed")
@@ -171,7 +178,7 @@ def _refusal(context: Context, error: RitualError) -> dict[str, object]:
 def _succeeded(args: argparse.Namespace, result: dict[str, object]) -> bool:
     status = result.get("status")
     if args.step == "merge":
-        return status == "merged"
+        return status in ("merged", "queued")
     if status == "handoff":
         unpostable = result["reason"] == outcomes.NO_NETWORK
         return args.step == "handoff" and bool(result["posted"] or unpostable)

@@ -18,12 +18,13 @@ from ritualkit.pulls.babysit import (
     local,
     merge,
     push,
+    replies,
     rounds,
     snapshot,
     update,
 )
 from ritualkit.pulls.babysit.sitter import BABYSITTING
-from ritualkit.pulls.github import checks, conversation
+from ritualkit.pulls.github import checks
 from ritualkit.pulls.outcomes import DeclinedError
 from ritualkit.pulls.risk import policy, proposal, second_opinion
 
@@ -39,6 +40,15 @@ def _next(context: Context) -> Result:
     return advice.next_action(context.sitter, context.fix_message)
 
 
+def _wait(context: Context) -> Result:
+    return advice.wait(context.sitter, context.fix_message, context.args.return_after)
+
+
+def _reply(context: Context) -> Result:
+    args = context.args
+    return replies.reply(context.sitter, args.to, args.text, fixed=args.fixed)
+
+
 def _lease(context: Context) -> Result:
     sitter, verb = context.sitter, context.args.verb
     if verb == "release":
@@ -52,10 +62,9 @@ def _lease(context: Context) -> Result:
         record = sitter.lease.require(sitter.lease.read())
     else:
         sitter.require_open()
-        record = (
-            sitter.lease.renew() if verb == "renew" else sitter.lease.acquire(context.caller.host)
-        )
+        record = sitter.lease.renew() if verb == "renew" else sitter.acquire()
         sitter.remember()
+        sitter.notes.put(sitter.pull.head, lease_refused="")
         sitter.label(BABYSITTING)
     return {
         "status": "held",
@@ -70,7 +79,7 @@ def _lease(context: Context) -> Result:
 
 def _owner_comments(context: Context) -> Result:
     sitter, done = context.sitter, set(context.args.done or ())
-    record, talk = sitter.lease.read(), conversation.read(sitter)
+    record, talk = sitter.lease.read(), sitter.read_conversation()
     feedback = snapshot.read_feedback(sitter, talk, record)
     if unknown := done - {item.id for item in feedback.instructions} - set(record.handled):
         raise RitualError(f"{min(unknown)} is no open instruction. Run this without --done.")
@@ -101,11 +110,13 @@ def _checks(context: Context) -> Result:
         "passed": len(report.named(checks.PASSED)),
         "pending": [check.name for check in report.named(checks.PENDING)],
         "failing": advice.red(sitter, report),
+        **(advice.wait_command(sitter, "checks") if report.status == checks.PENDING else {}),
     }
 
 
 def _rerun(context: Context) -> Result:
-    return {"status": "rerun", "runs": ci.rerun(context.sitter)}
+    runs, later = ci.rerun(context.sitter)
+    return {"status": "rerun", "runs": runs, "afterTheyFinish": later}
 
 
 def _round(context: Context) -> Result:
@@ -227,6 +238,8 @@ def _handoff(context: Context) -> Result:
 
 _STEPS: dict[str, Callable[[Context], Result]] = {
     "next": _next,
+    "wait": _wait,
+    "reply": _reply,
     "lease": _lease,
     "owner-comments": _owner_comments,
     "update-plan": _update_plan,

@@ -18,17 +18,6 @@ from ritualkit.pulls.risk import block, gate, proposal
 from ritualkit.pulls.risk.policy import ClientPaths
 
 _BODY_HELP = "a file with the pull request's body, or - for standard input"
-_CLIENT_FILES = (
-    ".claude/{settings*.json,hooks}",
-    ".codex/{hooks,config.toml,rules}",
-    ".github/{hooks,copilot/settings*.json}",
-    ".gemini/hooks",
-    ".pi/{extensions,settings.json}",
-    ".opencode/{plugin,plugins,opencode.json*}",
-    ".hermes/plugins",
-    *(f"{folder}/hooks{{,.json}}" for folder in (".cursor", ".kiro", ".devin", ".windsurf")),
-    "{opencode.json*,.mcp.json}",
-)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,9 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def client_paths() -> ClientPaths:
-    protected = (*(vendors.get(name).hook_file for name in vendors.NAMES), *_CLIENT_FILES)
-    folders = {".agents", *(path.partition("/")[0] for path in protected)} - {".github"}
-    return ClientPaths(protected, tuple(sorted(folders)))
+    return ClientPaths(tuple(vendors.protected_paths()), tuple(vendors.folders()))
 
 
 def read_body(path: str) -> str:

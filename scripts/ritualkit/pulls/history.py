@@ -5,6 +5,7 @@ diff or merge driver, or call a file binary. Git is shown a work tree that has n
 """
 
 import os
+import re
 from typing import NamedTuple
 
 from ritualkit.core import blobs, changes, process
@@ -12,6 +13,7 @@ from ritualkit.core.errors import GitError, RitualError
 from ritualkit.core.git import Repo
 
 _ABSENT_MODE, _PLAIN_MODE, _SUBMODULE_MODE = "000000", "100644", "160000"
+_FULL_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _DIFF = ("diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv")
 
 
@@ -28,6 +30,14 @@ class Change(NamedTuple):
 class History:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
+        self._answers: dict[tuple[str, ...], process.Result] = {}
+
+    def _ask(self, *args: str, about: tuple[str, ...]) -> process.Result:
+        """What git says `about` full ids never changes, so each question is put to it once."""
+        result = self._answers.get(args) or self._run(*args)
+        if result.code == 0 and all(map(_FULL_ID.fullmatch, about)):
+            self._answers[args] = result
+        return result
 
     def _run(self, *args: str, stdin: bytes | None = None) -> process.Result:
         folder = self.repo.git_dir
@@ -44,7 +54,7 @@ class History:
 
     def find(self, revision: str) -> str | None:
         command = ("rev-parse", "--quiet", "--verify", "--end-of-options")
-        found = self._run(*command, revision + "^{commit}").text
+        found = self._ask(*command, revision + "^{commit}", about=(revision,)).text
         return found if found.isalnum() else None  # Git answers for `a..b` and `^a` too.
 
     def commit(self, revision: str) -> str:
@@ -53,7 +63,7 @@ class History:
         raise RitualError(f"`{revision}` is no commit in this clone. Check it, or run `git fetch`.")
 
     def fork_point(self, base: str, head: str) -> str:
-        if point := self._run("merge-base", base, head).text:
+        if point := self._ask("merge-base", base, head, about=(base, head)).text:
             return point
         raise RitualError(
             f"{base[:12]} and {head[:12]} share no history here. "
@@ -61,7 +71,8 @@ class History:
         )
 
     def includes(self, commit: str, ancestor: str) -> bool:
-        return self._run("merge-base", "--is-ancestor", ancestor, commit).code == 0
+        question = ("merge-base", "--is-ancestor", ancestor, commit)
+        return self._ask(*question, about=(ancestor, commit)).code == 0
 
     def commits(
         self, base: str, head: str, *options: str, paths: tuple[str, ...] = ()
@@ -69,7 +80,7 @@ class History:
         return self._run("rev-list", *options, head, "^" + base, "--", *paths).text.split()
 
     def message(self, commit: str) -> bytes:
-        return self._run("cat-file", "commit", commit).stdout.partition(b"\n\n")[2]
+        return self._ask("cat-file", "commit", commit, about=(commit,)).stdout.partition(b"\n\n")[2]
 
     def file(self, commit: str, path: str) -> bytes | None:
         blob = self.entry(commit, path)
@@ -77,7 +88,13 @@ class History:
 
     def entry(self, commit: str, path: str) -> str | None:
         """The id of the blob or tree at a path."""
-        return self._run("rev-parse", "--quiet", "--verify", f"{commit}:{path}").text or None
+        question = ("rev-parse", "--quiet", "--verify", f"{commit}:{path}")
+        return self._ask(*question, about=(commit,)).text or None
+
+    def files(self, commit: str) -> dict[str, str]:
+        """The blob at each path."""
+        listing = self._run("ls-tree", "-r", "-z", "--full-tree", commit).text
+        return {path: blob for blob, path in re.findall(r"\d+ blob (\w+)\t([^\0]+)", listing)}
 
     def blobs(self, ids: list[str]) -> dict[str, bytes]:
         contents = dict(zip(ids, blobs.read(self._run, ids), strict=True))
@@ -107,6 +124,15 @@ class History:
         if not tree:
             raise GitError(f"`git merge-tree` failed in {self.repo.root}: {result.message}")
         return tree, sorted(set(filter(None, conflicts)))
+
+    def is_same_change(self, earlier: str, head: str, base: str) -> bool:
+        """Whether `head` is what git alone makes of `earlier` on the part of the base it has."""
+        if earlier == head:
+            return True
+        if not self.find(earlier) or not self._run("merge-base", earlier, head).text:
+            return False
+        tree, conflicts = self.trial_merge(earlier, self.fork_point(base, head))
+        return not conflicts and tree == self.entry(head, "")
 
 
 def _change(file: changes.ChangedFile, numstat: str) -> Change:

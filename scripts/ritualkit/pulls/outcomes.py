@@ -9,6 +9,11 @@ SAME_FAILURE = "same failure twice"
 NEEDS_CI_CHANGE = "fix needs CI change"
 CONFLICT_IN_CODE = "conflict resolved in code"
 GATE_AGAIN = "gate again"
+CI_NEEDS_ACTION = "CI needs a person"
+LEASE_REFUSED = "lease refused"
+TOKEN_REFUSED = "token lacks permission"
+LEFT_QUEUE = "left the queue"
+QUEUE_STALLED = "queue stalled"
 
 END_TURN = "Notify the user of this result and end the turn. Run nothing else."
 

@@ -3,6 +3,7 @@
 | Module | Job |
 |---|---|
 | `hub` | the state: one repository, its pull request, comments, reviews and checks |
+| `actions` | workflow runs that a test starts, ends and repeats |
 | `rest`, `graph` | the two APIs over that state |
 | `schemas` | holds every request and reply to GitHub's published schemas |
 | `server` | HTTP, paging and injected faults |

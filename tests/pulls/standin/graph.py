@@ -1,11 +1,16 @@
 """Validates a query against GitHub's schema, and executes it on the hub."""
 
 import functools
+import re
 
 import graphql
 
 from tests.pulls.standin import schemas
-from tests.pulls.standin.hub import VIEWER
+from tests.pulls.standin.hub import NODE, VIEWER
+
+
+class RefusedError(Exception):
+    """GitHub answers 200, with this among the `errors`."""
 
 
 @functools.cache
@@ -16,18 +21,24 @@ def _parsed(query):
 
 
 def execute(hub, request):
-    root = {"viewer": {"login": VIEWER}, "repository": _repository(hub)}
     document, variables = _parsed(request["query"]), request["variables"]
+    if lacking := [name for name in hub.lacks if re.search(rf"\b{name}\b", request["query"])]:
+        said = (f"Field '{name}' doesn't exist on type 'PullRequest'" for name in lacking)
+        return {"errors": [{"message": message} for message in said]}
+    root = {"viewer": {"login": VIEWER}, "repository": _repository(hub)}
+    root |= {name: functools.partial(change, hub) for name, change in _MUTATIONS.items()}
     result = graphql.execute_sync(schemas.graph(), document, root, variable_values=variables)
-    assert not result.errors, result.errors
-    return {"data": result.data}
+    errors = result.errors or ()
+    assert all(isinstance(error.original_error, RefusedError) for error in errors), errors
+    said = {"errors": [{"message": error.message} for error in errors]} if errors else {}
+    return {"data": result.data, **said}
 
 
 def _connection(items):
-    def page(_info, first, after=None, **_):
-        assert first <= 100
-        start = int(after or 0)
-        nodes = items[start : start + first]
+    def page(_info, first=None, last=None, after=None, **_):
+        assert (first or last) <= 100
+        start = max(0, len(items) - last) if last else int(after or 0)
+        nodes = items[start : start + (first or last)]
         end = start + len(nodes)
         cursor = str(end) if nodes else None
         return {"nodes": nodes, "pageInfo": {"hasNextPage": end < len(items), "endCursor": cursor}}
@@ -45,8 +56,10 @@ def _remarks(remarks):
                 "state": remark.get("state"),
                 "createdAt": remark["at"],
                 "submittedAt": remark["at"],
-                "lastEditedAt": remark["at"] if remark["edited"] else None,
+                "lastEditedAt": remark["edited"],
                 "author": _author(remark["author"]),
+                "commit": {"oid": remark["commit"]},
+                "originalCommit": {"oid": remark["commit"]},
             }
             for remark in remarks
         ]
@@ -59,19 +72,93 @@ def _author(login):
     return login and {"__typename": kind, "login": login.removesuffix("[bot]")}
 
 
+def _progress(entry):
+    conclusion = entry.get("conclusion")
+    return {"status": entry["status"].upper(), "conclusion": conclusion and conclusion.upper()}
+
+
+def _head_commit(hub):
+    jobs = [
+        {"__typename": "CheckRun", "id": job["id"], **_progress(job)}
+        for job in hub.jobs_of(hub.head)
+    ]
+    statuses = [
+        {"__typename": "StatusContext", "id": status["id"], "state": status["state"].upper()}
+        for status in hub.statuses.get(hub.head, ())
+    ]
+    suites = [_progress(suite) for suite in hub.workflows_of(hub.head) + hub.suites]
+    # The real state follows from the contexts, which are all here.
+    rollup = {"state": "PENDING", "contexts": _connection(jobs + statuses)}
+    return {"commit": {"checkSuites": _connection(suites), "statusCheckRollup": rollup}}
+
+
 def _repository(hub):
     deciding = ("APPROVED", "CHANGES_REQUESTED")
     opinions = {review["author"]: review for review in hub.reviews if review["state"] in deciding}
     threads = [
-        {"isResolved": t["resolved"], "comments": _remarks(t["comments"])} for t in hub.threads
+        {"id": str(number), "isResolved": t["resolved"], "comments": _remarks(t["comments"])}
+        | {"path": "src/app.py", "line": 1}
+        for number, t in enumerate(hub.threads)
     ]
+    rule = {"requiresSignatures": hub.signatures, "requiresLinearHistory": False}
+    removals = [{"__typename": "RemovedFromMergeQueueEvent", "reason": r} for r in hub.removals]
+    entry = {"state": "AWAITING_CHECKS", "position": 1}
     return {
         "pullRequests": _connection([{"number": number} for number in hub.stacked]),
         "pullRequest": {
+            "updatedAt": "2026-01-01T00:00:00Z",
+            "state": "MERGED" if hub.merged else hub.state.upper(),
+            "isDraft": hub.draft,
+            "title": hub.title,
+            "body": hub.body,
+            "headRefOid": hub.head,
+            "baseRefName": hub.base,
+            "baseRef": {
+                "target": {"__typename": "Commit", "oid": hub.tip(hub.base)},
+                "refUpdateRule": rule,
+            },
+            "labels": _connection([{"name": name} for name in hub.labels]),
+            "commits": lambda info, **options: _connection([_head_commit(hub)])(info, **options),
             "isMergeQueueEnabled": hub.queue,
+            "mergeQueueEntry": entry if hub.queued == hub.head else None,
+            "timelineItems": _connection(removals),
             "comments": _remarks(hub.comments),
             "reviews": _remarks(hub.reviews),
             "latestOpinionatedReviews": _remarks(opinions.values()),
             "reviewThreads": _connection(threads),
         },
     }
+
+
+def _enqueue(hub, _info, input):
+    assert (input["pullRequestId"], hub.queue) == (NODE, True)
+    if input.get("expectedHeadOid", hub.head) != hub.head:
+        raise RefusedError("The head of the pull request has changed")
+    hub.queued = hub.head
+    return {}
+
+
+def _dequeue(hub, _info, input):
+    assert input["id"] == NODE
+    hub.leave_queue("MANUAL")
+    return {}
+
+
+def _reply(hub, _info, input):
+    remark = hub.remark(VIEWER, input["body"], state="SUBMITTED")
+    hub.threads[int(input["pullRequestReviewThreadId"])]["comments"].append(remark)
+    hub.review(VIEWER, "COMMENTED")  # GitHub wraps each reply in a review with no text.
+    return {"comment": {"url": remark["url"]}}
+
+
+def _resolve(hub, _info, input):
+    hub.threads[int(input["threadId"])]["resolved"] = True
+    return {"thread": {"id": input["threadId"]}}
+
+
+_MUTATIONS = {
+    "enqueuePullRequest": _enqueue,
+    "dequeuePullRequest": _dequeue,
+    "addPullRequestReviewThreadReply": _reply,
+    "resolveReviewThread": _resolve,
+}

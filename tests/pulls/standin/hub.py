@@ -7,6 +7,7 @@ from ritualkit.core import clock
 from tests.support.sandbox import Sandbox
 
 SLUG, NUMBER, VIEWER = "acme/shop", 7, "owner"
+NODE = "PR_7"
 URL = f"http://github.localhost/{SLUG}/pull/{NUMBER}"
 ACTIONS = {"id": 15368, "slug": "github-actions"}
 
@@ -57,7 +58,17 @@ class Hub:
         self.rules, self.protection, self.settings = [], {}, {}
         # With `jobs` unset, CI is one job, which fails with the line that holds "BUG".
         self.jobs, self.workflows, self.statuses, self.log = None, None, {}, None
+        self.suites, self.actions, self.title = [], None, "Improve the guide"
+        # Called for each label that is added, as a workflow that listens to `labeled` is.
+        self.on_label = lambda: None
+        # Classic protection, which only an administrator may read over REST.
+        self.protected = self.signatures = False
+        # The head in the merge queue, and why each earlier one left it.
+        self.queued, self.removals = None, []
+        # The GraphQL fields that an older server does not have.
+        self.lacks = []
         self.skew = 0
+        self._bugs = {}
         self._ids = itertools.count(5_000_000_000)
 
     def now(self):
@@ -71,19 +82,34 @@ class Hub:
         return self.tip(self.branch)
 
     def bug(self, commit):
-        return self.bare.run("git", "grep", "-h", "BUG", commit, "--", "src", "docs").stdout
+        if commit not in self._bugs:
+            search = ("git", "grep", "-h", "BUG", commit, "--", "src", "docs")
+            self._bugs[commit] = self.bare.run(*search).stdout
+        return self._bugs[commit]
+
+    def workflows_of(self, commit):
+        if self.actions:
+            return self.actions.runs_of(commit)
+        if self.workflows is not None:
+            return self.workflows
+        return [workflow(j["conclusion"], status=j["status"]) for j in self.jobs_of(commit)[:1]]
 
     def jobs_of(self, commit):
+        if self.actions:
+            return self.actions.jobs_of(commit)
         if self.jobs is not None:
             return self.jobs
         return [
             job(conclusion="failure" if self.bug(commit) else "success", id=int(commit[:8], 16))
         ]
 
-    def remark(self, author, text, **fields):
+    def remark(self, author, text, edited=False, **fields):
+        self.skew += 1  # GitHub's times are in seconds, and people are slower than that.
         number, moment = next(self._ids), clock.timestamp(self.now())
-        usual = {"id": number, "at": moment, "edited": False, "url": f"{URL}#comment-{number}"}
-        return {"author": author, "text": text, **usual, **fields}
+        usual = {"id": number, "at": moment, "url": f"{URL}#comment-{number}", "commit": self.head}
+        return (
+            {"author": author, "text": text, "edited": moment if edited else None} | usual | fields
+        )
 
     def say(self, text, author=VIEWER, **fields):
         self.comments.append(self.remark(author, text, **fields))
@@ -92,9 +118,39 @@ class Hub:
     def review(self, author, state, text=""):
         self.reviews.append(self.remark(author, text, state=state))
 
-    def thread(self, *authors, resolved=False):
-        remarks = [self.remark(author, "Why?", state="SUBMITTED") for author in authors]
+    def thread(self, *authors, resolved=False, text="Why?"):
+        remarks = [self.remark(author, text, state="SUBMITTED") for author in authors]
         self.threads.append({"resolved": resolved, "comments": remarks})
+        return self.threads[-1]
+
+    def commit(self, branch, path, content):
+        """Someone's push of one file."""
+        stream = (
+            f"commit refs/heads/{branch}\ncommitter A <a@example.com> 0 +0000\ndata 4\nMore\n"
+            f"from {self.tip(branch)}\nM 644 inline {path}\ndata {len(content)}\n{content}\n"
+        )
+        self.bare.git("fast-import", "--quiet", stdin=stream)
+
+    def leave_queue(self, reason):
+        self.queued = None
+        self.removals.append(reason)
+
+    def merge_from_queue(self):
+        self.merge({"sha": self.queued, "merge_method": "merge"})
+        self.leave_queue("MERGE")
+
+    def refuses(self, method):
+        """Why GitHub would not merge in this way, even for an administrator."""
+        if self.queue:
+            return "Changes must be made through the merge queue"
+        if self.state != "open" or self.settings.get(f"allow_{method}_merge") is False:
+            return "Pull Request is not mergeable"
+        if method != "rebase":
+            return None
+        if self.signatures or {"type": "required_signatures"} in self.rules:
+            return "Rebase merges cannot be automatically signed by GitHub"
+        merges = self.bare.git("rev-list", "--merges", f"{self.base}..{self.branch}")
+        return "This branch can't be rebased" if merges else None
 
     def posted(self, start="## "):
         return [comment["text"] for comment in self.comments if comment["text"].startswith(start)]

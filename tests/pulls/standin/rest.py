@@ -1,6 +1,6 @@
 """The REST endpoints. Each gives a status and those fields of the reply that have a meaning."""
 
-from tests.pulls.standin.hub import NUMBER, SLUG, URL, workflow
+from tests.pulls.standin.hub import NODE, NUMBER, SLUG, URL, VIEWER
 
 ROUTES = {}
 
@@ -29,7 +29,8 @@ def pull(hub, pull_number, **_):
     return 200, {
         "number": NUMBER,
         "html_url": URL,
-        "title": "Improve the guide",
+        "node_id": NODE,
+        "title": hub.title,
         "body": hub.body,
         "state": hub.state,
         "merged": bool(hub.merged),
@@ -50,15 +51,24 @@ def merge(hub, body, **_):
     """As for an administrator: only the pinned head and the repository's settings stop it."""
     if body.get("sha", hub.head) != hub.head:
         return 409, {"message": "Head branch was modified. Review and try the merge again."}
-    if hub.state != "open" or hub.settings.get(f"allow_{body['merge_method']}_merge") is False:
-        return 405, {"message": "Pull Request is not mergeable"}
+    if reason := hub.refuses(body["merge_method"]):
+        return 405, {"message": reason}
     hub.merge(body)
     return 200, {"merged": True, "sha": hub.merged}
 
 
+@route("GET", "/branches/{branch}/protection")
+def protection(hub, **_):
+    if hub.permissions.get(VIEWER) != "admin":
+        return 404, {"message": "Not Found"}
+    url = "https://example.com"
+    return 200, {"required_signatures": {"url": url, "enabled": hub.signatures}}
+
+
 @route("GET", "/branches/{branch}")
 def branch(hub, branch, **_):
-    return 200, {"name": branch, "commit": {"sha": hub.tip(branch)}, "protection": hub.protection}
+    protection = {"protected": hub.protected, "protection": hub.protection}
+    return 200, {"name": branch, "commit": {"sha": hub.tip(branch)}, **protection}
 
 
 @route("GET", "/rules/branches/{branch}")
@@ -71,6 +81,11 @@ def check_runs(hub, ref, **_):
     return 200, {"check_runs": hub.jobs_of(ref)}
 
 
+@route("GET", "/commits/{ref}/check-suites")
+def check_suites(hub, **_):
+    return 200, {"check_suites": hub.suites}
+
+
 @route("GET", "/commits/{ref}/statuses")
 def statuses(hub, ref, **_):
     return 200, hub.statuses.get(ref, [])[::-1]
@@ -78,14 +93,17 @@ def statuses(hub, ref, **_):
 
 @route("GET", "/actions/runs")
 def workflow_runs(hub, query, **_):
-    first = hub.jobs_of(query["head_sha"])[:1]
-    usual = [workflow(job["conclusion"], status=job["status"]) for job in first]
-    return 200, {"workflow_runs": usual if hub.workflows is None else hub.workflows}
+    return 200, {"workflow_runs": hub.workflows_of(query["head_sha"])}
 
 
 @route("POST", "/actions/runs/{run_id}/rerun-failed-jobs")
 def rerun(hub, run_id, **_):
-    hub.reruns.append(int(run_id))
+    (run,) = (run for run in hub.workflows_of(hub.head) if run["id"] == int(run_id))
+    if run["status"] != "completed":
+        return 403, {"message": "This workflow is already running"}
+    hub.reruns.append(run["id"])
+    if hub.actions:
+        hub.actions.rerun(run)
     return 201, {}
 
 
@@ -121,6 +139,7 @@ def comment(hub, body, **_):
 @route("POST", "/issues/{issue_number}/labels")
 def add_labels(hub, body, **_):
     hub.labels = list(dict.fromkeys(hub.labels + body["labels"]))
+    hub.on_label()
     return 200, [{"name": name} for name in hub.labels]
 
 

@@ -13,6 +13,11 @@ from tests.support import isolation
 
 # Faults. A late one strikes after the request has taken effect.
 FORBIDDEN = (403, {}, {"message": "Resource not accessible by integration"})
+FINE_GRAINED = (
+    403,
+    {"X-Accepted-GitHub-Permissions": "checks=read"},
+    {"message": "Resource not accessible by personal access token"},
+)
 BAD_GATEWAY = (502, {"Content-Type": "text/html"}, "<h1>Bad Gateway</h1>")
 DROPPED = (0, {}, "")
 
@@ -81,7 +86,9 @@ class Server(ThreadingHTTPServer):
 
 
 def _page(path, query, value):
-    key = next((key for key in ("check_runs", "workflow_runs") if key in value), None)
+    key = next(
+        (key for key in ("check_runs", "check_suites", "workflow_runs") if key in value), None
+    )
     items = value[key] if key else value
     if not isinstance(items, list):
         return {}, value

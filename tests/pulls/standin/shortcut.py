@@ -32,4 +32,8 @@ class Shortcut:
         head = f"HTTP/1.0 {status}\n" + "".join(f"{k}: {v}\r\n" for k, v in fields.items())
         said = value.get("message") if isinstance(value, dict) else None
         error = f"gh: {said} (HTTP {status})" if said else f"gh: HTTP {status}"
-        return Result(int(status > 299), f"{head}\r\n".encode() + data, error.encode())
+        errors = value.get("errors", ()) if isinstance(value, dict) else ()
+        error = "gh: " + "\n".join(found["message"] for found in errors) if errors else error
+        return Result(
+            int(status > 299 or bool(errors)), f"{head}\r\n".encode() + data, error.encode()
+        )

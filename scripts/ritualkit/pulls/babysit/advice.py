@@ -5,15 +5,20 @@ import shlex
 from ritualkit.core import kit
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.pulls import outcomes, trust
-from ritualkit.pulls.babysit import ci, handoff, merge, snapshot, steps, update
-from ritualkit.pulls.babysit.instructions import Instruction
+from ritualkit.pulls.babysit import ci, handoff, merge, replies, snapshot, steps, update
+from ritualkit.pulls.babysit.feedback import Instruction
+from ritualkit.pulls.babysit.pace import Pace
 from ritualkit.pulls.babysit.sitter import Sitter
 from ritualkit.pulls.babysit.snapshot import Snapshot
 from ritualkit.pulls.babysit.steps import Step
 from ritualkit.pulls.github import checks
+from ritualkit.pulls.github.api import TokenError
+from ritualkit.pulls.risk import memory
 
-# Clients end a shell command after about two minutes.
-_WAIT_SECONDS = 100
+# Ten minutes is the most that Claude Code gives a command. Each return costs the agent a turn.
+_TIMEOUT_SECONDS, _WAIT_SECONDS = 600, 540
+_EDITING = (steps.INSTRUCTION, steps.REVIEW, steps.UPDATE, steps.FIX)
+_PATHS_SHOWN = 20
 
 
 def show(instruction: Instruction) -> dict[str, object]:
@@ -25,32 +30,80 @@ def next_action(sitter: Sitter, commit_form: str) -> dict[str, object]:
     if pull.state != "open":
         return {"action": "stop", **merge.finish(sitter)}
     record = sitter.lease.read()
-    about = {"url": pull.url, "branch": pull.branch, "head": pull.head, "base": pull.base_branch}
     if sitter.lease.is_free(record):
+        if refusal := sitter.notes.get(pull.head).lease_refused:
+            return _dead_end(sitter, outcomes.LEASE_REFUSED, refusal)
         resuming = handoff.is_retry(sitter, record)
         why = "resume only if the user has asked again" if resuming else "nobody holds the lease"
         command = _command(sitter, "lease", "acquire")
-        return {"action": "acquire", "terminal": False, "why": why, "command": command, **about}
+        return _answer(sitter, Step("acquire", why), {"command": command})
     if not sitter.lease.is_mine(record):
         sitter.forget(terminal=True)
         why = f"session {record.session} on {record.host} holds the lease"
         return {"action": "stop", **outcomes.terminal("busy", reason=why, url=pull.url)}
-    now = snapshot.take(sitter, record)
+    try:
+        now = snapshot.take(sitter, record)
+    except TokenError as error:
+        return _dead_end(sitter, outcomes.TOKEN_REFUSED, str(error))
+    if sitter.pull.state != "open":
+        return {"action": "stop", **merge.finish(sitter)}
+    return _advise(sitter, now, commit_form)
+
+
+def wait(sitter: Sitter, commit_form: str, seconds: float) -> dict[str, object]:
+    """What `next` says once there is more to do than wait for a reviewer or the queue."""
+    pace = Pace(seconds)
+    while True:
+        result = next_action(sitter, commit_form)
+        if result.get("for") not in (steps.REVIEWER, steps.QUEUE) or not pace.pause():
+            return result
+        sitter.refresh()
+        sitter.keep_lease()
+
+
+def _advise(sitter: Sitter, now: Snapshot, commit_form: str) -> dict[str, object]:
     step = steps.decide(now)
     evidence = {k: sitter.mask(v) for k, v in {"Why": step.why, **now.evidence()}.items()}
-    sitter.notes.put(pull.head, evidence=evidence, reason=step.reason)
-    return {
-        "action": step.action,
-        "terminal": False,
-        **({"reason": step.reason} if step.reason else {}),
-        "why": step.why,
-        **_details(sitter, now, step, commit_form),
-        **about,
+    unapproved = bool(now.gate.reasons) and not now.approved and now.ci.status == checks.GREEN
+    sitter.notes.put(
+        now.pull.head, evidence=evidence, reason=step.reason, needs_approval=unapproved
+    )
+    if (step.action, step.awaits) == (steps.WAIT, steps.REVIEWER) and not now.record.waiting_since:
+        sitter.update(lambda record: setattr(record, "waiting_since", int(sitter.github.now())))
+    details = _details(sitter, now, step, commit_form)
+    if step.action in _EDITING:
+        details["uncommitted"] = _uncommitted(sitter)
+    return _answer(sitter, step, details) | {
         "baseSha": sitter.base.commit,
         "checks": now.ci.status,
-        "rounds": len(record.rounds),
+        "rounds": len(now.record.rounds),
         "gate": now.gate.as_json(),
     }
+
+
+def _answer(sitter: Sitter, step: Step, details: dict[str, object]) -> dict[str, object]:
+    pull, reason = sitter.pull, {"reason": step.reason} if step.reason else {}
+    about = {"url": pull.url, "branch": pull.branch, "head": pull.head, "base": pull.base_branch}
+    why = sitter.mask(step.why)
+    return {"action": step.action, "terminal": False, **reason, "why": why, **details, **about}
+
+
+def _dead_end(sitter: Sitter, reason: str, why: str) -> dict[str, object]:
+    sitter.notes.put(sitter.pull.head, evidence={"Why": sitter.mask(why)}, reason=reason)
+    command = _command(sitter, "handoff", "--reason", reason)
+    return _answer(sitter, Step(steps.HANDOFF, why, reason), {"command": command})
+
+
+def _uncommitted(sitter: Sitter) -> list[str]:
+    """An untracked log, such as the stub that our own git hook leaves, is in nobody's way."""
+    home, changes = sitter.policy.memory, sitter.repo.changes()
+    found = [c.path for c in changes if not (c.untracked and memory.is_log(c.path, home))]
+    return found[:_PATHS_SHOWN]
+
+
+def wait_command(sitter: Sitter, step: str) -> dict[str, object]:
+    command = _command(sitter, step, "--return-after", str(_WAIT_SECONDS))
+    return {"command": command, "timeoutSeconds": _TIMEOUT_SECONDS}
 
 
 def red(sitter: Sitter, report: ci.Report) -> list[dict[str, object]]:
@@ -69,6 +122,17 @@ def _details(sitter: Sitter, now: Snapshot, step: Step, commit_form: str) -> dic
             "command": _command(sitter, "round", "start", "--op", f"comment-{first.id}"),
             "then": _command(sitter, "owner-comments", "--done", str(first.id)),
         }
+    if step.action == steps.REVIEW:
+        return {
+            "requests": [replies.show(sitter, request) for request in now.feedback.requests],
+            "command": _command(sitter, "round", "start", "--op", steps.review_op(now)),
+            "then": _command(sitter, "reply", "--to", "ID", "--text", "TEXT"),
+        }
+    if step.action == steps.WAIT:
+        waiter = "checks" if step.awaits == steps.CHECKS else "wait"
+        return {"for": step.awaits, **wait_command(sitter, waiter)}
+    if step.action == steps.JUDGE:
+        return {"command": _command(sitter, "judge"), "timeoutSeconds": _TIMEOUT_SECONDS}
     if step.action == steps.FIX:
         return {
             "failing": red(sitter, now.ci),
@@ -81,8 +145,6 @@ def _details(sitter: Sitter, now: Snapshot, step: Step, commit_form: str) -> dic
     if step.action == steps.HANDOFF and now.ci.status == checks.RED:
         red(sitter, now.ci)
     words = {
-        steps.WAIT: ("checks", "--return-after", str(_WAIT_SECONDS)),
-        steps.JUDGE: ("judge",),
         steps.MERGE: ("merge", "--sha", now.pull.head),
         steps.HANDOFF: ("handoff", "--reason", step.reason),
     }[step.action]
@@ -107,7 +169,7 @@ def plan_update(sitter: Sitter) -> dict[str, object]:
     """The holder's conflicts are noted now, so that pushing by hand does not hide them."""
     pull = sitter.pull
     sitter.require_open()
-    found = update.plan(sitter.history, sitter.base.commit, pull.head)
+    found = snapshot.read_plan(sitter)
     in_code = update.in_code(found.conflicts, sitter.policy)
     if in_code and sitter.lease.is_mine(sitter.lease.read()):
         sitter.update(lambda record: record.expect_conflicts(in_code, pull.head))

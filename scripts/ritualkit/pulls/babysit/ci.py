@@ -5,24 +5,26 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ritualkit.pulls.babysit import lease
+from ritualkit.pulls.babysit.pace import Pace
 from ritualkit.pulls.babysit.sitter import Sitter
-from ritualkit.pulls.github import checks
+from ritualkit.pulls.github import api, checks
 from ritualkit.pulls.github.api import GitHubError
 from ritualkit.pulls.github.checks import FAILED, PENDING, Check
+from ritualkit.pulls.github.pull import Required
 from ritualkit.pulls.outcomes import DeclinedError, OfflineError
 
-FIRST_PAUSE, LONGEST_PAUSE = 2.0, 30.0
 _LOGS_SHOWN, _TAIL_LINES, _TAIL_CHARACTERS = 5, 60, 6000
 _LOG_NOISE = re.compile(r"^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z |(\x1b|\^\[)\[[0-9;]*[A-Za-z]", re.M)
 
 
 class Report(NamedTuple):
-    """`patience` is the seconds left before a pending result turns into a stall."""
+    """`patience` is the seconds left before a pending result turns into another by itself."""
 
     status: str
     checks: list[Check]
     patience: float
+    # The workflow runs that have not finished.
+    running: set[int]
 
     def named(self, state: str) -> list[Check]:
         return [check for check in self.checks if check.state == state]
@@ -34,19 +36,54 @@ class Report(NamedTuple):
 
 
 def read(sitter: Sitter, minutes: float) -> Report:
+    found, running = _gather(sitter)
+    later = sitter.notes.get(sitter.pull.head).reruns
+    found = [
+        _to_be_repeated(c) if c.state == FAILED and c.workflow_run in later else c for c in found
+    ]
+    named, limit = sitter.policy.required_checks, minutes * 60
+    timers = [check.timer for check in found if check.state == PENDING]
+    if checks.summarise(found, 0, 0, named) == checks.GREEN:
+        left = min(limit, sitter.policy.settle_seconds) - _quiet_for(sitter, found)
+        return Report(PENDING if left > 0 else checks.GREEN, found, left, running)
+    limit = limit if timers else min(limit, checks.NO_CHECKS_GRACE)
+    waited = sitter.watch("timers", timers or ["none"])
+    return Report(checks.summarise(found, waited, limit, named), found, limit - waited, running)
+
+
+def _gather(sitter: Sitter) -> tuple[list[Check], set[int]]:
     pull, github = sitter.pull, sitter.github
-    # First, so that a workflow is never seen to have failed before the job with its log is.
-    workflows = _if_there(sitter, f"actions/runs?head_sha={pull.head}", "workflow_runs")
+    # These first, so that none is seen to have failed before the job with its log is.
+    workflows = _workflows(sitter)
+    suites = _if_there(sitter, f"commits/{pull.head}/check-suites", "check_suites")
     runs = github.pages(sitter.route(f"commits/{pull.head}/check-runs"), "check_runs")
     statuses = github.pages(sitter.route(f"commits/{pull.head}/statuses"))
     if pull.mergeable and pull.merge_commit:
         # Some services report on GitHub's trial merge, and then that is what counts.
         statuses = _if_there(sitter, f"commits/{pull.merge_commit}/statuses") + statuses
-    required = sitter.base.required + sitter.rules.required
+    required = [*sitter.base.required, *sitter.rules.required]
+    required += (Required(name, None) for name in sitter.policy.required_checks)
     found = checks.gather(runs, workflows, statuses, required)
-    limit = min(minutes * 60, float("inf") if found else checks.NO_CHECKS_GRACE)
-    waited = _watch(sitter, [c.timer for c in found if c.state == PENDING] if found else ["none"])
-    return Report(checks.summarise(found, waited, limit), found, limit - waited)
+    found += checks.from_suites(suites, runs, workflows, github.now())
+    return found, _running(workflows)
+
+
+def _workflows(sitter: Sitter) -> list[Any]:
+    return _if_there(sitter, f"actions/runs?head_sha={sitter.pull.head}", "workflow_runs")
+
+
+def _running(workflows: list[Any]) -> set[int]:
+    return {workflow["id"] for workflow in workflows if workflow["status"] != "completed"}
+
+
+def _to_be_repeated(check: Check) -> Check:
+    return check._replace(state=PENDING, detail="failed, and runs again once its workflow ends")
+
+
+def _quiet_for(sitter: Sitter, found: list[Check]) -> float:
+    """The seconds since the last result. One check often starts, or appears, after another ends."""
+    last = max(check.finished for check in found)
+    return max(sitter.github.now() - last, sitter.watch("timers", [f"quiet since {last}"]))
 
 
 def _if_there(sitter: Sitter, route: str, key: str | None = None) -> list[Any]:
@@ -59,39 +96,27 @@ def _if_there(sitter: Sitter, route: str, key: str | None = None) -> list[Any]:
         raise
 
 
-def _watch(sitter: Sitter, timers: list[str]) -> float:
-    """How long the oldest of these has been pending, across every call from this clone."""
-    now, before = sitter.github.now(), sitter.notes.get(sitter.pull.head).timers
-    since = {t: before[t] if isinstance(before.get(t), (int, float)) else now for t in timers}
-    sitter.notes.put(sitter.pull.head, timers=since)
-    return max(0.0, now - float(min(since.values(), default=now)))
-
-
 def wait(sitter: Sitter, minutes: float | None, seconds: float) -> Report:
     """Until the checks have a result or stall; but `pending` after `seconds`."""
-    deadline, pause = time.monotonic() + seconds, FIRST_PAUSE
+    pace = Pace(seconds)
     while True:
         sitter.require_open()
-        _keep_lease(sitter)
+        sitter.keep_lease()
+        _rerun_what_was_put_off(sitter)
         report = read(sitter, sitter.policy.wait_minutes if minutes is None else minutes)
-        left = deadline - time.monotonic()
-        if report.status != PENDING or left <= 0:
+        if report.status != PENDING or not pace.pause(report.patience):
             return report
-        time.sleep(max(0.1, min(pause, left, report.patience)))
-        pause = min(pause * 1.5, LONGEST_PAUSE)
         sitter.pull = sitter.read_pull()
 
 
-def _keep_lease(sitter: Sitter) -> None:
-    """A long wait must not cost the holder its lease. Anyone else may watch without one."""
-    if sitter.lease_seconds_left() in range(1, lease.SECONDS // 2):
-        sitter.update(lambda _: None)
-
-
 def failures(sitter: Sitter, report: Report) -> list[dict[str, object]]:
+    """Real failures come first. In a fail-fast matrix, one of them cancels all the other jobs."""
+    bystanders = (checks.CANCELLED, checks.NEEDS_ACTION)
+    failed = sorted(report.named(FAILED), key=lambda check: check.conclusion in bystanders)
+    real = [check for check in failed if check.conclusion not in bystanders]
+    with_logs = [check for check in real or failed if check.job][:_LOGS_SHOWN]
     return [
-        {"name": c.name, "url": c.url, "log": _log(sitter, c, fetch=index < _LOGS_SHOWN)}
-        for index, c in enumerate(report.named(FAILED))
+        {"name": c.name, "url": c.url, "log": _log(sitter, c, fetch=c in with_logs)} for c in failed
     ]
 
 
@@ -116,18 +141,47 @@ def tail(log: str, mask: Callable[[str], str]) -> str:
     return "\n".join(lines[-_TAIL_LINES:])[-_TAIL_CHARACTERS:]
 
 
-def rerun(sitter: Sitter) -> list[int]:
-    """Run the failed jobs again, once for each head. More often would be rolling dice."""
+def rerun(sitter: Sitter) -> tuple[list[int], list[int]]:
+    """Run the failed jobs again, once for each head. More often would be rolling dice.
+
+    Gives the workflow runs, and those of them that GitHub takes only when they have finished.
+    """
     head = sitter.pull.head
     hand_off = "Fix the cause, or run `pr handoff --reason 'cannot reproduce'`."
     if sitter.lease.require(sitter.lease.read()).rerun == head:
         raise DeclinedError("already rerun", f"this head's jobs were run again already. {hand_off}")
-    failed = read(sitter, sitter.policy.wait_minutes).named(FAILED)
+    report = read(sitter, sitter.policy.wait_minutes)
+    failed = (c for c in report.named(FAILED) if c.conclusion != checks.NEEDS_ACTION)
     runs = sorted({check.workflow_run for check in failed if check.workflow_run})
     if not runs:
         raise DeclinedError("nothing to rerun", f"no GitHub Actions job has failed. {hand_off}")
+    later = [run for run in runs if run in report.running]
+    _repeat(sitter, [run for run in runs if run not in later])
+    sitter.update(lambda record: setattr(record, "rerun", head))
+    sitter.notes.put(head, reruns=tuple(later))
+    return runs, later
+
+
+def _rerun_what_was_put_off(sitter: Sitter) -> None:
+    head = sitter.pull.head
+    if later := sitter.notes.get(head).reruns:
+        running = _running(_workflows(sitter))
+        sitter.notes.put(head, reruns=tuple(run for run in later if run in running))
+        try:
+            _repeat(sitter, [run for run in later if run not in running])
+        except GitHubError as error:
+            sitter.warnings.append(f"the failed jobs were not run again: {error}")
+
+
+def _repeat(sitter: Sitter, runs: list[int]) -> None:
+    """Returns once GitHub shows the new attempts, so that the old failure is not seen again."""
+    if not runs:
+        return
+    before = [workflow for workflow in _workflows(sitter) if workflow["id"] in runs]
     for run in runs:
         route = sitter.route(f"actions/runs/{run}/rerun-failed-jobs")
         sitter.github.call("POST", route, repeat=False)
-        sitter.update(lambda record: setattr(record, "rerun", head))
-    return runs
+    for pause in api.PAUSES:
+        if not any(workflow in before for workflow in _workflows(sitter)):
+            return
+        time.sleep(pause)

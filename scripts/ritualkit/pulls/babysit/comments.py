@@ -1,46 +1,78 @@
-"""The two comments that a babysitter posts: the hand-off, and the note of a merge."""
+"""What a babysitter posts: the hand-off, a reply to a reviewer, and the note of a merge."""
 
 import re
 import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ritualkit.core.markdown import fenced
 from ritualkit.pulls import markdown
+from ritualkit.pulls.babysit import feedback, marks, remedies
 from ritualkit.pulls.babysit.sitter import Sitter
 from ritualkit.pulls.github import api, conversation
 from ritualkit.pulls.github.api import GitHubError
+from ritualkit.pulls.github.conversation import Remark
 from ritualkit.pulls.outcomes import OfflineError
 
-HEADING = "## 🧑 Needs human: "
 # GitHub takes 65,536 characters. Counting bytes is safe however it counts those.
-_EVIDENCE_BYTES = 60_000
+_EVIDENCE_BYTES = 58_000
 _LONGEST_BAR = 16
+# More than these would be cut short, so they are left for the next hand-off.
+MAX_QUOTED = 30
 
 
-def is_handoff(text: str) -> bool:
-    return text.startswith(HEADING)
+class Approving(NamedTuple):
+    """How the change can be approved. Without `approvers`, anyone with write permission may."""
+
+    head: str
+    approvers: Sequence[str] | None = None
+    on_github: bool = False
 
 
-def handoff(reason: str, evidence: Mapping[str, str], resume: str, head: str) -> str:
+def handoff(
+    reason: str, evidence: Mapping[str, str], resume: str, approving: Approving | None = None
+) -> str:
     """`reason` and `evidence` are masked already."""
     return (
-        f"{HEADING}{_inline(reason)}\n\n{_sections(evidence)}"
-        "### To go on\n\n"
-        f"Deal with the reason, then run `{resume}` again. Before that, you can comment here:\n\n"
-        "- `@babysitter <what to change>`\n"
-        f"- `@babysitter merge {head}` to approve exactly this commit\n\n"
-        "Instructions and approvals above this comment no longer count. Repeat any that stand.\n"
+        f"{marks.HANDOFF}{_inline(reason)}\n\n{_sections(evidence)}"
+        f"### To go on\n\n{remedies.what_to_do(reason)}\n\n"
+        f"{_how_to_approve(approving) if approving else ''}"
+        f"To resume, run `{resume}`. For a change, first comment `@babysitter <what to change>`. "
+        "An instruction that is quoted above is set aside, so repeat it if it stands.\n"
     )
 
 
+def _how_to_approve(approving: Approving) -> str:
+    named = approving.approvers
+    if named is not None and not named:
+        return "The base's policy lets nobody approve, so correct it or merge this yourself.\n\n"
+    who = _inline(" or ".join(named)) if named else "someone with write permission"
+    button = " uses GitHub's *Approve* from another account than this, or" * approving.on_github
+    return (
+        f"To approve, {who}{button} posts just this as a new comment. It holds until the change "
+        f"is different.\n\n{fenced(f'@babysitter merge {approving.head}', 'text')}\n\n"
+    )
+
+
+def quote(remarks: Sequence[Remark], mask: Callable[[str], str]) -> str:
+    """Masked before it is cut down, so that no secret loses the part that gives it away."""
+    starts = (" ".join(mask(remark.text).split())[:150] for remark in remarks)
+    return "\n\n".join(map("{}\n{}".format, map(feedback.cite, remarks), starts))
+
+
 def merged(evidence: Mapping[str, str]) -> str:
-    return f"## Merged by the babysitter\n\n{_sections(evidence)}"
+    return f"{marks.MERGED}\n\n{_sections(evidence)}"
 
 
-def _inline(text: str) -> str:
+def reply(text: str, fix: str | None, to: str | None = None) -> str:
+    """The agent's words stay on our line, where no other bot takes them for a command."""
+    ending = (f"Fixed in {fix}." if fix else "", f"(In reply to {to})" if to else "")
+    return " ".join(filter(None, (marks.REPLY + _inline(text, 4000), *ending)))
+
+
+def _inline(text: str, length: int = 200) -> str:
     """One line that opens no tag, link or code span, and mentions nobody."""
-    line = re.sub(r"([\\`*\[\]<>&])", r"\\\1", " ".join(text.split())[:200])
+    line = re.sub(r"([\\`*\[\]<>&])", r"\\\1", " ".join(text.split())[:length])
     return line.replace("@", "@\u200b")
 
 
@@ -71,7 +103,7 @@ def _clip(data: bytes, size: int) -> str:
 def post_once(sitter: Sitter, body: str, tag: str) -> Any:
     """A request that seemed to fail may have landed, so every try looks for the tag first."""
     route = sitter.route(f"issues/{sitter.pull.number}/comments")
-    marker = f"<!-- ritual {tag} -->"
+    marker = marks.tag(tag)
     pauses = list(api.PAUSES)
     while True:
         for comment in sitter.github.pages(route):
@@ -92,6 +124,6 @@ def post_once(sitter: Sitter, body: str, tag: str) -> Any:
 def _is_ours(sitter: Sitter, comment: Any) -> bool:
     """Anyone can copy a tag. Our own login need have no permission, since git has its own key."""
     login = (comment.get("user") or {}).get("login", "ghost")
-    if login.endswith("[bot]") or login == conversation.viewer(sitter):
+    if login.endswith("[bot]") or login == conversation.viewer(sitter.github):
         return True
-    return conversation.may_write(sitter, login)
+    return conversation.may_write(sitter.github, sitter.pull.slug, login)

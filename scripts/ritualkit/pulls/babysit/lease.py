@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ritualkit.core import clock, state
-from ritualkit.core.errors import RefusalError
 from ritualkit.pulls.github.remote import Remote
-from ritualkit.pulls.outcomes import DeclinedError
+from ritualkit.pulls.outcomes import LEASE_REFUSED, DeclinedError
 
 SECONDS = 90 * 60
 _TRIES = 12
+_HEADS_KEPT = 50
 _IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -46,6 +46,8 @@ class Handoff(NamedTuple):
     url: str = ""
     comment: int = 0
     at: str = ""
+    # Whether that comment lists the remarks that it sets aside.
+    lists: bool = False
 
 
 @dataclass
@@ -68,10 +70,29 @@ class Record:
     # The last heads whose failed jobs were run again, and that were sent to be merged.
     rerun: str = ""
     merging: str = ""
+    # Set while `merging` is in the merge queue: the grounds on which it was put there.
+    queued: str = ""
+    # When the wait for a reviewer began.
+    waiting_since: int = 0
+    # Earlier heads, which an approval may still name by their first digits.
+    heads: list[str] = field(default_factory=list)
+    # The base branch, and when it was seen to have become another.
+    base: str = ""
+    base_since: str = ""
     handoff: Handoff = field(default_factory=Handoff)
 
     def holder(self, now: float) -> str | None:
         return self.session if self.session and self.expires > now else None
+
+    def has_queued(self, head: str) -> bool:
+        return bool(self.queued) and self.merging == head
+
+    def note(self, head: str, base: str, now: float) -> None:
+        """Keep what is needed to tell later whether an approval is of the same change."""
+        self.heads = [*(known for known in self.heads if known != head), head][-_HEADS_KEPT:]
+        if self.base not in ("", base):
+            self.base_since = clock.timestamp(now)
+        self.base = base
 
     def resolved_in_code(self, head: str) -> list[str]:
         return sorted({*self.resolved, *(self.planned if head != self.planned_from else ())})
@@ -127,7 +148,9 @@ class Lease:
             raise self._not_mine(record)
         return record
 
-    def acquire(self, host: str, term: str = "") -> Record:
+    def acquire(
+        self, host: str, term: str = "", edit: Callable[[Record], object] = lambda _: None
+    ) -> Record:
         """Rounds, instructions and conflicts carry over from the last holder."""
 
         def take(record: Record) -> None:
@@ -135,6 +158,8 @@ class Lease:
                 if not self.is_free(record):
                     raise self._not_mine(record)
                 record.term = term or os.urandom(8).hex()
+                record.waiting_since = 0
+            edit(record)
             record.session, record.host = self._session, host
             record.expires = int(self._now()) + SECONDS
 
@@ -206,9 +231,10 @@ class Lease:
                     break
                 time.sleep(0.2 * stuck)
             parent = tip
-        raise RefusalError(
+        raise DeclinedError(
+            LEASE_REFUSED,
             f"cannot write {self.ref} on {self._remote.name}, which needs permission to push: "
-            f"{pushed.message}"
+            f"{pushed.message}\nRun `pr handoff --reason '{LEASE_REFUSED}'`.",
         )
 
     def _commit(self, record: Record, parent: str | None) -> str:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ritualkit.core.errors import RefusalError
 from ritualkit.pulls import markdown, outcomes
 from ritualkit.pulls.babysit import comments, handoff, snapshot, steps
+from ritualkit.pulls.babysit.lease import Record
 from ritualkit.pulls.babysit.sitter import Sitter
 from ritualkit.pulls.babysit.snapshot import Snapshot
 from ritualkit.pulls.babysit.steps import Step
-from ritualkit.pulls.github import api, pull
+from ritualkit.pulls.github import api, fingerprint, pull, queue
 from ritualkit.pulls.github.api import GitHubError, RateLimitError
 from ritualkit.pulls.outcomes import GATE_AGAIN, DeclinedError
 from ritualkit.pulls.risk.policy import METHODS, Policy
@@ -19,6 +20,7 @@ _SETTINGS = {
     "merge": "allow_merge_commit",
     "squash": "allow_squash_merge",
 }
+_COMPARED = ("head", "body", "title", "labels", "base_branch", "draft", "state")
 
 
 class Claims(NamedTuple):
@@ -33,13 +35,16 @@ class Claims(NamedTuple):
 
 
 def method(sitter: Sitter, policy: Policy) -> str:
-    if policy.merge_method:
+    if policy.merge_method in ("merge", "squash"):
         return policy.merge_method
-    settings = sitter.github.get(f"repos/{sitter.pull.slug}")
-    # A branch with a merge commit in it cannot be replayed.
+    rules = sitter.history_rules
+    # GitHub cannot replay a merge commit, nor sign the commits that it rebases.
     has_merges = sitter.history.commits(sitter.base.commit, sitter.pull.head, "--merges")
-    permitted = [m for m in sitter.rules.methods if settings.get(_SETTINGS[m], True)]
-    order = ("merge", "squash", "rebase") if has_merges else METHODS
+    order = ("merge", "squash") if has_merges or rules.signatures else METHODS
+    if policy.merge_method in order:
+        return "rebase"
+    settings = sitter.github.get(f"repos/{sitter.pull.slug}")
+    permitted = [m for m in rules.methods if settings.get(_SETTINGS[m], True)]
     return next((m for m in order if m in permitted), order[0])
 
 
@@ -52,14 +57,23 @@ def merge(sitter: Sitter, claims: Claims, resume: str) -> dict[str, object]:
         sitter.lease.require(record)
     _require_unchanged(sitter, claims)
     how = method(sitter, sitter.policy)
+    seen = fingerprint.take(sitter.github, sitter.pull)
     now = snapshot.take(sitter, record)
     step = _check_claims(now, claims) or steps.decide(now, freshen=False)
     if step.action == steps.FIX:
         step = Step(steps.HANDOFF, "a merge was asked for while CI is red", "CI not green")
     if step.action == steps.MERGE:
-        step = _send(sitter, now, how)
-    if step.action == steps.MERGE:
-        return finish(sitter, {"Why": f"{step.why}; method: {how}", **now.evidence()})
+        _claim(sitter, now)
+        if now.talk.merge_queue:
+            step = _enqueue(sitter, now, seen) or step
+        else:
+            _look_again(sitter, now, seen)
+            step = _send(sitter, now, how) or step
+    if sitter.pull.state != "open":
+        why = f"{step.why}; method: {'the queue' if now.talk.merge_queue else how}"
+        return finish(sitter, None if now.queued else {"Why": why, **now.evidence()})
+    if step.awaits == steps.QUEUE:
+        return {"status": "queued", "terminal": False, "why": step.why, "head": now.pull.head}
     if step.action == steps.HANDOFF:
         return handoff.hand_off(sitter, step.reason, {"Why": step.why, **now.evidence()}, resume)
     reason = GATE_AGAIN if step.action in (steps.JUDGE, steps.UPDATE) else "not ready"
@@ -91,7 +105,8 @@ def _require_unchanged(sitter: Sitter, claims: Claims) -> None:
 
 
 def _check_claims(now: Snapshot, claims: Claims) -> Step | None:
-    if claims.approved_sha and not (now.approved and now.pull.head.startswith(claims.approved_sha)):
+    approved = [sha for found in now.feedback.approvals for sha in (found.commit, now.pull.head)]
+    if claims.approved_sha and not any(sha.startswith(claims.approved_sha) for sha in approved):
         why = f"no `@babysitter merge` comment approves {now.pull.head}"
         return Step(steps.HANDOFF, why, "no approval")
     too_risky = now.gate.limit is not None and (claims.judge_risk or 0) > now.gate.limit
@@ -101,16 +116,63 @@ def _check_claims(now: Snapshot, claims: Claims) -> Step | None:
     return None
 
 
-def _send(sitter: Sitter, now: Snapshot, how: str) -> Step:
-    """GitHub can pin the head but not the base, so the last look comes as late as it can."""
-    before = now.pull
-    handoff.claim(sitter, now.record, lambda record: setattr(record, "merging", before.head))
+def _claim(sitter: Sitter, now: Snapshot) -> None:
+    """Noted first, so that a crash cannot leave a merge that the record knows nothing of."""
+
+    def note(record: Record) -> None:
+        record.merging = now.pull.head
+        record.queued = now.grounds if now.talk.merge_queue else ""
+
+    if not sitter.caller.named and sitter.lease.is_free(now.record):
+        sitter.acquire()  # A person with no session may take a lease that is free.
+    sitter.lease.update(note)
+
+
+def _look_again(sitter: Sitter, now: Snapshot, seen: object) -> None:
+    """GitHub can pin only the head. So the last request before a merge covers all the rest."""
     again = sitter.read_pull()
-    for field in ("head", "body", "base_branch", "draft", "state"):
-        if getattr(again, field) != getattr(before, field):
-            raise _moved(field.replace("_", " "))
+    for field in _COMPARED:
+        if getattr(again, field) != getattr(now.pull, field):
+            raise _moved(field.replace("_", " ").replace("labels", "set of labels"))
+    if again.merge_state == "blocked":
+        raise _moved("state of the base's rules")
     if pull.read_base(sitter.github, again).commit != sitter.base.commit:
         raise _moved("base")
+    if seen is None:
+        step = steps.decide(snapshot.take(sitter, now.record), freshen=False)
+        unchanged = step.action == steps.MERGE
+    else:
+        unchanged = fingerprint.take(sitter.github, again) == seen
+    if not unchanged:
+        raise _moved("pull request, or one of its checks,")
+
+
+def _enqueue(sitter: Sitter, now: Snapshot, seen: object) -> Step | None:
+    """None if it has merged already."""
+
+    def withdraw() -> None:
+        sitter.lease.update(lambda record: setattr(record, "queued", ""))
+
+    try:
+        _look_again(sitter, now, seen)
+    except RefusalError:
+        withdraw()
+        raise
+    try:
+        queue.enqueue(sitter.github, now.pull)
+    except GitHubError as error:
+        if not sitter.read_conversation().in_queue:  # Only the answer may have been lost.
+            sitter.pull = sitter.read_pull()
+            withdraw()
+            if sitter.pull.head != now.pull.head:
+                raise _moved("head") from None
+            return None if sitter.pull.state == "merged" else _not_merged(error)
+    return Step(steps.WAIT, "it is in the merge queue. Run `pr next`", awaits=steps.QUEUE)
+
+
+def _send(sitter: Sitter, now: Snapshot, how: str) -> Step | None:
+    """None once it has merged."""
+    before = now.pull
     request = {"sha": before.head, "merge_method": how}
     if how == "squash":
         request |= {"commit_title": f"{before.title} (#{before.number})"}
@@ -122,9 +184,7 @@ def _send(sitter: Sitter, now: Snapshot, how: str) -> Step:
     except GitHubError as error:
         failure = error
     sitter.pull = sitter.read_pull()
-    if sitter.pull.state == "merged":
-        return steps.decide(now, freshen=False)
-    return _not_merged(failure)
+    return None if sitter.pull.state == "merged" else _not_merged(failure)
 
 
 def _not_merged(failure: GitHubError | None) -> Step:

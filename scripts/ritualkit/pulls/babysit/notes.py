@@ -12,12 +12,19 @@ class Notes(NamedTuple):
     """They are about one head of one pull request, and go when the head moves."""
 
     head: str = ""
-    # When each pending check was first seen.
+    # When each pending check, and the place in the merge queue, were first seen.
     timers: Mapping[str, float] = {}
+    queue: Mapping[str, float] = {}
+    # The workflow runs whose failed jobs are to run again, once the others have finished.
+    reruns: tuple[int, ...] = ()
+    # What the remote said when it would not take the lease.
+    lease_refused: str = ""
     # What a hand-off will show, by heading, and the reason that its `Why` belongs to.
     evidence: Mapping[str, str] = {}
     reason: str = ""
     failing_log: str = ""
+    # Whether a merge would need an approval, whatever else the hand-off is about.
+    needs_approval: bool = False
 
 
 class Notebook:

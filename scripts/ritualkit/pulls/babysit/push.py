@@ -106,6 +106,7 @@ def _refuse_weaker_checks(sitter: Sitter, change: Delta, new: str) -> None:
 def _record_push(
     sitter: Sitter, record: Record, change: Delta, old: str, regenerated: list[str]
 ) -> None:
+    sitter.note(record)
     own = [edit.path for edit in change.edits if not edit.conflicted]
     resolved = change.conflicts
     if change.brings_base:

@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from ritualkit.core import clock
+from ritualkit.core.errors import RefusalError
 from ritualkit.core.git import Repo
 from ritualkit.pulls.babysit import local, locate
 from ritualkit.pulls.babysit.lease import SECONDS, Lease, Record
 from ritualkit.pulls.babysit.notes import Notebook
-from ritualkit.pulls.github import pull
+from ritualkit.pulls.github import conversation, pull
 from ritualkit.pulls.github.address import Address
 from ritualkit.pulls.github.api import GitHubError
 from ritualkit.pulls.github.pull import Base, Pull, Rules
 from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
-from ritualkit.pulls.outcomes import DeclinedError, OfflineError
+from ritualkit.pulls.outcomes import LEASE_REFUSED, DeclinedError, OfflineError
 from ritualkit.pulls.risk import proposal
 from ritualkit.pulls.risk.policy import ClientPaths, Policy
 
@@ -59,6 +60,14 @@ class Sitter:
     def read_pull(self) -> Pull:
         return pull.read(self.github, str(self.where.slug), self.where.number or 0)
 
+    def read_conversation(self) -> conversation.Conversation:
+        return conversation.read(self.github, self.pull)
+
+    def refresh(self) -> None:
+        """Forget what moves while a command waits: the pull request, its base and its policy."""
+        for name in ("pull", "base", "policy", "proposal"):
+            vars(self).pop(name, None)
+
     @cached_property
     def remote(self) -> Remote:
         return Remote.of(self.history, self.pull.slug, str(self.where.slug))
@@ -79,7 +88,17 @@ class Sitter:
         return pull.read_rules(self.github, self.pull)
 
     @cached_property
+    def history_rules(self) -> Rules:
+        """The rules, with what classic protection says about signatures and merge commits."""
+        protected = self.base.protected
+        return (
+            pull.add_classic_rules(self.github, self.pull, self.rules) if protected else self.rules
+        )
+
+    @cached_property
     def policy(self) -> Policy:
+        if "proposal" in vars(self):
+            return self.proposal.policy
         return proposal.read_policy(self.history, self.base.commit, self._clients)[0]
 
     @cached_property
@@ -93,6 +112,23 @@ class Sitter:
         self.remote.fetch(self.pull.head)
         return self.pull.head
 
+    def is_same_change(self, commit: str) -> bool:
+        """Whether the head is that commit, but for clean rebases and merges of the base."""
+        try:
+            self.remote.fetch(commit)
+        except OfflineError:
+            raise
+        except RefusalError:
+            return False  # The remote has no such commit.
+        return self.history.is_same_change(commit, self.pull.head, self.base.commit)
+
+    def watch(self, field: str, names: list[str]) -> float:
+        """How long the oldest of these has been seen, across every call from this clone."""
+        now, before = self.github.now(), getattr(self.notes.get(self.pull.head), field)
+        since = {n: before[n] if isinstance(before.get(n), (int, float)) else now for n in names}
+        self.notes.put(self.pull.head, **{field: since})
+        return max(0.0, now - float(min(since.values(), default=now)))
+
     def route(self, rest: str) -> str:
         return f"repos/{self.pull.slug}/{rest}"
 
@@ -100,6 +136,18 @@ class Sitter:
         if self.pull.state != "open":
             message = f"{self.pull.url} is {self.pull.state}. There is nothing to babysit."
             raise DeclinedError(self.pull.state, message, terminal=True)
+
+    def acquire(self, term: str = "") -> Record:
+        """A refusal by the remote is noted, so that `next` does not ask for the same again."""
+        try:
+            return self.lease.acquire(self.caller.host, term, self.note)
+        except DeclinedError as error:
+            if error.reason == LEASE_REFUSED:
+                self.notes.put(self.pull.head, lease_refused=self.mask(str(error)))
+            raise
+
+    def note(self, record: Record) -> None:
+        record.note(self.pull.head, self.pull.base_branch, self.github.now())
 
     def update(self, edit: Callable[[Record], object]) -> Record:
         """Change the record as the lease's holder."""
@@ -114,11 +162,12 @@ class Sitter:
             self.repo, self.where.key, self.pull.branch, session, agent, SECONDS, clock.now()
         )
 
-    def lease_seconds_left(self) -> int:
-        """By this work tree's own note, which costs no request."""
+    def keep_lease(self) -> None:
+        """A long wait must not cost the holder its lease. Anyone else may watch without one."""
         now = clock.now()
         entry = local.leases(self.repo, now).get(self.where.key, local.HeldLease())
-        return int(entry.until - now) if entry.session == self.caller.session else 0
+        if entry.session == self.caller.session and entry.until - now < SECONDS / 2:
+            self.update(lambda _: None)
 
     def forget(self, *, terminal: bool) -> None:
         local.let_go(self.repo, self.where.key, self.caller.session, clock.now(), terminal=terminal)

@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
-from ritualkit.pulls.babysit import rounds, update
-from ritualkit.pulls.babysit.snapshot import Snapshot
+from ritualkit.pulls import outcomes
+from ritualkit.pulls.babysit import feedback, rounds, update
+from ritualkit.pulls.babysit.snapshot import Queued, Snapshot
 from ritualkit.pulls.github import checks
 from ritualkit.pulls.outcomes import CONFLICT_IN_CODE, OUT_OF_ROUNDS
 
-INSTRUCTION, UPDATE, FIX, WAIT = "instruction", "update", "fix", "wait"
+INSTRUCTION, REVIEW, UPDATE, FIX, WAIT = "instruction", "review", "update", "fix", "wait"
 JUDGE, MERGE, HANDOFF = "judge", "merge", "handoff"
+# What a step is waiting for.
+CHECKS, REVIEWER, QUEUE = "checks", "reviewer", "merge queue"
 # A busy base moves faster than CI runs. After this many updates, only needed ones are made.
 MAX_UPDATES = 3
 
@@ -18,33 +21,65 @@ class Step(NamedTuple):
     why: str
     # The heading of a hand-off.
     reason: str = ""
+    # A hand-off that awaits a `REVIEWER` becomes a wait, for as long as the policy allows.
+    awaits: str = ""
 
 
 def decide(now: Snapshot, *, freshen: bool = True) -> Step:
     """Without `freshen`, a base that has moved on matters only where GitHub says that it does."""
-    step = _people(now) or _base(now, freshen) or _checks(now) or _stacks_and_queues(now)
-    step = step or (None if now.approved else _risk(now)) or _github(now)
-    if step and step.action in (UPDATE, FIX) and (barrier := now.pull.push_barrier):
+    if now.queued:
+        return _in_queue(now, now.queued)
+    step = _outset(now) or _reviews(now) or _base(now, freshen) or _repair(now)
+    step = step or _holds(now) or _untested(now) or _stacks_and_queues(now) or _permission(now)
+    if step is None:
+        by = f"{now.feedback.approvals[-1].remark.author} approved" if now.approved else ""
+        return Step(MERGE, f"{by} this change" if by else "gate and judge agree")
+    if step.action in (UPDATE, FIX) and (barrier := now.pull.push_barrier):
         return Step(HANDOFF, f"{step.why}, and the babysitter does not push there", barrier)
-    if step:
-        return step
-    return Step(MERGE, "the owner approved this commit" if now.approved else "gate and judge agree")
+    if step.awaits == REVIEWER and _may_wait(now):
+        return Step(WAIT, step.why, awaits=REVIEWER)
+    return step
 
 
-def _people(now: Snapshot) -> Step | None:
-    # Instructions come first, because a hand-off voids every one that is older than itself.
+def _may_wait(now: Snapshot) -> bool:
+    return now.seconds_waited < now.policy.approval_wait_minutes * 60
+
+
+def _outset(now: Snapshot) -> Step | None:
+    if now.talk.in_queue:  # A push would take it out again.
+        return Step(HANDOFF, "someone else has put it in the merge queue", "merge queue")
+    # Instructions come first, because a hand-off sets aside every one that it shows.
     if now.feedback.to_do:
         return Step(INSTRUCTION, f"{now.feedback.to_do[0].author} left an instruction")
     if now.record.halt:
         return Step(HANDOFF, "fixing is not getting anywhere", now.record.halt)
-    if objections := now.feedback.objections:
-        listed = "\n".join(f"{item.reason}: {item.detail}" for item in objections)
-        return Step(HANDOFF, listed, objections[0].reason)
-    if now.pull.draft:
-        return Step(HANDOFF, "the pull request is not marked ready for review", "draft")
+    if not now.policy.repair_drafts and (draft := _draft(now)):
+        return draft
     if now.pull.fork and not now.approved:
-        return Step(HANDOFF, "code from a fork merges only when its commit is approved", "fork")
+        why = "code from a fork merges only when its commit is approved"
+        return Step(HANDOFF, why, "fork", REVIEWER)
     return None
+
+
+def _draft(now: Snapshot) -> Step | None:
+    why = "the pull request is not marked ready for review"
+    return Step(HANDOFF, why, "draft") if now.pull.draft else None
+
+
+def _reviews(now: Snapshot) -> Step | None:
+    requests = now.feedback.requests
+    if not requests:
+        return None
+    why = f"{len(requests)} from reviewers to answer"
+    started = rounds.number_of(now.record, review_op(now))
+    if len(now.record.rounds) >= rounds.MAX_ROUNDS and not started:
+        return Step(HANDOFF, why, OUT_OF_ROUNDS)
+    return Step(REVIEW, why)
+
+
+def review_op(now: Snapshot) -> str:
+    """All open requests share a round. It is named for the one that is answered last."""
+    return f"review-{now.feedback.requests[-1].key}"
 
 
 def _base(now: Snapshot, freshen: bool) -> Step | None:
@@ -54,31 +89,50 @@ def _base(now: Snapshot, freshen: bool) -> Step | None:
         return None
     if now.plan.conflicts:
         return Step(UPDATE, f"the branch conflicts with {now.pull.base_branch}")
-    # An update makes a new commit, which an approval of this one would not cover.
-    wanted = freshen and not now.approved and not now.pull.push_barrier
-    if now.pull.merge_state == "behind" or (wanted and now.record.updates < MAX_UPDATES):
+    # An update that is not needed costs a run of CI, and may make GitHub dismiss its reviews.
+    reviewed = now.approved or now.record.waiting_since or now.feedback.objections
+    unwanted = reviewed or now.pull.push_barrier or now.plan.signed or now.talk.merge_queue
+    wanted = freshen and not unwanted and now.record.updates < MAX_UPDATES
+    if now.pull.merge_state == "behind" or wanted:
         return Step(UPDATE, f"{now.pull.base_branch} has moved on")
     return None
 
 
-def _checks(now: Snapshot) -> Step | None:
-    status = now.ci.status
-    if status == checks.RED:
-        spent = len(now.record.rounds) >= rounds.MAX_ROUNDS
-        if spent and not rounds.is_open(now.record, now.pull.head):
-            return Step(HANDOFF, "CI is still red", OUT_OF_ROUNDS)
-        return Step(FIX, "CI is red")
-    if status == checks.PENDING:
-        return Step(WAIT, "CI has not finished")
-    if status == checks.STALLED:
-        return Step(HANDOFF, "a check has been pending for too long", status)
-    return (
-        Step(HANDOFF, "nothing has tested this commit", status) if status == checks.NONE else None
-    )
+def _repair(now: Snapshot) -> Step | None:
+    if now.ci.status == checks.PENDING:
+        return Step(WAIT, "CI has not finished", awaits=CHECKS)
+    if now.ci.status != checks.RED:
+        return None
+    failed = now.ci.named(checks.FAILED)
+    if all(check.conclusion == checks.NEEDS_ACTION for check in failed):
+        listed = "\n".join(f"{check.name} waits for a person: {check.url}" for check in failed)
+        return Step(HANDOFF, listed, outcomes.CI_NEEDS_ACTION)
+    spent = len(now.record.rounds) >= rounds.MAX_ROUNDS
+    if spent and not rounds.is_open(now.record, now.pull.head):
+        return Step(HANDOFF, "CI is still red", OUT_OF_ROUNDS)
+    return Step(FIX, "CI is red")
+
+
+def _holds(now: Snapshot) -> Step | None:
+    objections = sorted(now.feedback.objections, key=lambda item: item.passing)
+    if now.pull.draft or not objections:
+        return _draft(now)
+    listed = "\n".join(f"{item.reason}: {item.detail}" for item in objections)
+    return Step(HANDOFF, listed, objections[0].reason, REVIEWER if objections[0].passing else "")
+
+
+def _untested(now: Snapshot) -> Step | None:
+    if now.ci.status == checks.STALLED:
+        return Step(HANDOFF, "a check has been pending for too long", checks.STALLED)
+    if now.ci.status == checks.NONE:
+        named = ", ".join(now.policy.required_checks)
+        why = f"not all of {named} really ran" if named else "nothing has tested this commit"
+        return Step(HANDOFF, why, checks.NONE)
+    return None
 
 
 def _stacks_and_queues(now: Snapshot) -> Step | None:
-    if now.talk.merge_queue:
+    if now.talk.merge_queue and not now.policy.merge_queue:
         return Step(HANDOFF, f"{now.pull.base_branch} takes merges through a queue", "merge queue")
     if now.talk.stacked:
         others = ", ".join(f"#{number}" for number in now.talk.stacked)
@@ -88,31 +142,61 @@ def _stacks_and_queues(now: Snapshot) -> Step | None:
     return None
 
 
+def _permission(now: Snapshot) -> Step | None:
+    risk, rules = None if now.approved else _risk(now), _github(now)
+    # A verdict lapses when the base moves, so the judge is not asked before a long wait.
+    if risk and risk.action == JUDGE and rules and rules.awaits and _may_wait(now):
+        return rules
+    return risk or rules
+
+
 def _risk(now: Snapshot) -> Step | None:
-    unused = "".join(
-        f"\ncomment {item.id} does not approve this head: it must name it, come from someone who "
-        "may approve, and follow every other instruction"
-        for item in now.feedback.instructions
-        if item.asks_to_merge
-    )
     if resolved := now.record.resolved_in_code(now.pull.head):
         why = f"nobody has reviewed how {', '.join(resolved)} was resolved"
-        return Step(HANDOFF, why + unused, CONFLICT_IN_CODE)
+        return _needs_approval(now, why, CONFLICT_IN_CODE)
     if now.gate.reasons:
-        return Step(HANDOFF, f"the gate wants a human{unused}", "risk gate")
+        return _needs_approval(now, "the gate wants a human", "risk gate")
     if now.verdict is None:
         return Step(JUDGE, "no verdict is recorded for this head, base and body")
     if not now.verdict.agrees:
-        return Step(HANDOFF, f"there is no agreement from a judge{unused}", "judge disagrees")
+        return _needs_approval(now, "there is no agreement from a judge", "judge disagrees")
     if now.gate.limit is not None and (now.verdict.risk or 0) > now.gate.limit:
-        return Step(HANDOFF, f"the judge puts the risk above the limit{unused}", "judge disagrees")
+        return _needs_approval(now, "the judge puts the risk above the limit", "judge disagrees")
     return None
+
+
+def _needs_approval(now: Snapshot, why: str, reason: str) -> Step:
+    unused = (
+        f"comment {item.id} does not approve this change: it must name its commit, come from "
+        "someone who may approve, and follow all that the team has said"
+        for item in now.feedback.instructions
+        if item.asks_to_merge
+    )
+    return Step(HANDOFF, "\n".join((why, *unused)), reason, REVIEWER)
 
 
 def _github(now: Snapshot) -> Step | None:
     """An administrator's token might merge past these, so GitHub is not left to refuse them."""
     if now.pull.merge_state == "blocked":
-        return Step(HANDOFF, "a rule of the base, such as a required review, is not met", "blocked")
+        why = "a rule of the base, such as a required review, is not met"
+        return Step(HANDOFF, why, "blocked", REVIEWER)
     if now.pull.mergeable is False or now.pull.merge_state in ("dirty", "behind"):
         return Step(HANDOFF, f"GitHub calls the branch {now.pull.merge_state}", "blocked")
     return None
+
+
+def _in_queue(now: Snapshot, queued: Queued) -> Step:
+    """A hand-off takes it out of the queue, so whatever would stop a merge still does."""
+    if queued.removal:
+        return Step(HANDOFF, queued.removal, outcomes.LEFT_QUEUE)
+    if hold := _holds(now):
+        return hold
+    if now.feedback.to_do or now.feedback.requests:
+        return Step(HANDOFF, "more was asked for while it was in the queue", feedback.COMMENTS)
+    if now.ci.status == checks.RED:
+        return Step(HANDOFF, "a check failed while it was in the queue", "CI not green")
+    if not now.approved and (now.gate.reasons or now.grounds != now.record.queued):
+        return Step(HANDOFF, "its approval, body or policy changed in the queue", "risk gate")
+    if queued.seconds_unmoved >= now.policy.wait_minutes * 60:
+        return Step(HANDOFF, f"it stays at {now.talk.in_queue}", outcomes.QUEUE_STALLED)
+    return Step(WAIT, f"it is in the merge queue: {now.talk.in_queue}", awaits=QUEUE)

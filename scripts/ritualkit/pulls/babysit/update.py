@@ -22,6 +22,8 @@ class Plan(NamedTuple):
     base: str
     head: str
     conflicts: list[str]
+    # Whether the base takes only signed commits.
+    signed: bool = False
 
 
 def compare(history: History, base: str, head: str) -> str:

@@ -18,10 +18,16 @@ TIMEOUT = 30.0
 PAUSES = (0.5, 2.0)
 # Longer than this, and the caller is told when to come back.
 MAX_RATE_WAIT = 300
+TOKEN_REMEDY = (
+    "Unset GH_TOKEN and GITHUB_TOKEN and run `gh auth login`, or use a classic token with the "
+    "`repo` scope. A fine-grained token may be unable to read checks. An app needs to write "
+    "contents, pull requests and Actions, and to read checks and commit statuses."
+)
 _RATE_TRIES = 3
 _MAX_PAGES = 100
 # These make gh print colour, a pager or its own log into the reply.
 _UNSET = ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG", "GH_PAGER", "PAGER")
+_NO_SUCH_FIELD = re.compile(r"field '(\w+)' (?:doesn't exist )?on type", re.IGNORECASE)
 _UNREACHABLE = re.compile(
     r"error connecting to|dial (tcp|udp|unix)|proxyconnect|no such host|connection refused"
     r"|network is unreachable|could not resolve|operation not permitted|x509:",
@@ -48,6 +54,14 @@ class RateLimitError(GitHubError):
         self.seconds = seconds
 
 
+class TokenError(GitHubError):
+    """The token may not make this request, however often it is sent."""
+
+    def __init__(self, message: str, needs: str | None, status: int) -> None:
+        wanted = f" GitHub asks for: {needs}." if needs else ""
+        super().__init__(f"{message.rstrip('.')}.{wanted} {TOKEN_REMEDY}", status)
+
+
 class Reply(NamedTuple):
     headers: dict[str, str]
     value: Any
@@ -57,6 +71,7 @@ class GitHub:
     def __init__(self, host: str | None = None) -> None:
         self._host = host
         self._skew = 0.0
+        self._absent: set[str] = set()
 
     def now(self) -> float:
         """The time by GitHub's clock, on which machines agree when their own clocks do not."""
@@ -79,8 +94,25 @@ class GitHub:
             query = urlsplit(link[1]).query
         raise RefusalError(f"{route} has over {_MAX_PAGES} pages, too many to check.")
 
-    def graphql(self, query: str, variables: dict[str, object]) -> Any:
-        return self.call("POST", "graphql", {"query": query, "variables": variables}).value["data"]
+    def graphql(self, query: str, variables: dict[str, object], *optional: str) -> Any:
+        """An older server may lack the `optional` fields, each of which has a line to itself."""
+        while True:
+            lines = (line for line in query.split("\n") if not self._is_absent(line))
+            request = {"query": "\n".join(lines), "variables": variables}
+            try:
+                return self.call("POST", "graphql", request).value["data"]
+            except GitHubError as error:
+                unknown = set(_NO_SUCH_FIELD.findall(str(error))) & set(optional) - self._absent
+                if not unknown:
+                    raise
+                self._absent |= unknown
+
+    def _is_absent(self, line: str) -> bool:
+        return line.strip().partition(" ")[0] in self._absent
+
+    def mutate(self, mutation: str, variables: dict[str, object]) -> Any:
+        """Sent once: the caller reads back what happened."""
+        return self.send("POST", "graphql", {"query": mutation, "variables": variables}).value
 
     def call(
         self, method: str, path: str, body: object = None, *, repeat: bool = True, raw: bool = False
@@ -129,6 +161,9 @@ class GitHub:
             raise OfflineError(message)
         if status == 429 or (status in (200, 403) and _is_limited(headers, message)):
             raise RateLimitError(self._rate_wait(headers, limited))
+        if "Resource not accessible by" in message:
+            needs = headers.get("x-accepted-github-permissions")
+            raise TokenError(f"{what} failed: {message}", needs, status)
         # gh fails on a 200 when the body breaks off, or when it holds GraphQL errors.
         cut_short = status < 300 and b'"errors"' not in content
         raise GitHubError(f"{what} failed: {message}", 0 if cut_short else status)

@@ -1,6 +1,8 @@
-"""From GitHub's check runs, workflow runs and commit statuses to one answer."""
+"""From GitHub's check runs, suites, workflow runs and commit statuses to one answer."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -8,9 +10,19 @@ from ritualkit.pulls.github.pull import Required
 
 PASSED, FAILED, PENDING = "passed", "failed", "pending"
 GREEN, RED, STALLED, NONE = "green", "red", "CI stalled", "no checks"
+SUCCESS, SKIPPED, CANCELLED, NEEDS_ACTION = "success", "skipped", "cancelled", "action_required"
 # Just after a push, a repository with CI looks like one without.
 NO_CHECKS_GRACE = 120
-_PASSING = ("success", "neutral", "skipped")
+_PASSING = (SUCCESS, "neutral", SKIPPED)
+_ACTIONS = "github-actions"
+_OUR_WORKFLOW = re.compile(r"\.github/workflows/(ritual|agent-memory)\.ya?ml")
+# These pass whether or not the code works: paperwork, labels, reviews, and Ritual's own job.
+_PAPERWORK = re.compile(
+    r"(?:^|[\W_])(?:cla|easycla|claassistant|dco|coderabbit|mergify|kodiakhq|labell?er"
+    r"|(?:pr|pull.request).title|semantic.(?:pr|pull.request))(?:$|[\W_])"
+    r"|^(?:ritual|wip|label|triage|auto-?merge|auto-?assign)$",
+    re.IGNORECASE,
+)
 
 
 class Check(NamedTuple):
@@ -25,38 +37,87 @@ class Check(NamedTuple):
     # Set for GitHub Actions, whose logs can be read and whose runs can be repeated.
     job: int | None = None
     workflow_run: int | None = None
+    conclusion: str | None = None
+    # When it got its result, or 0 where GitHub does not say.
+    finished: float = 0
+    # Whether its success would say nothing about the code.
+    paperwork: bool = False
 
 
 def gather(
     runs: list[Any], workflows: list[Any], statuses: list[Any], required: Iterable[Required]
 ) -> list[Check]:
     """`statuses` come newest first."""
-    current = _newest(workflows, [(w["workflow_id"], w["event"]) for w in workflows])
-    reported = [*_from_runs(runs, workflows, current), *_from_statuses(statuses)]
+    reported = [*_from_runs(runs, workflows), *_from_statuses(statuses)]
     missing = [
         Check(name, PENDING, f"required {name}", "required, and has not reported")
         for name, app in dict.fromkeys(required)
         # A status does not say which app set it. GitHub itself checks that when merging.
         if not any(c.name == name and (None in (app, c.app) or app == c.app) for c in reported)
     ]
-    return [*reported, *_from_workflows(current, reported), *missing]
+    return [*reported, *_from_workflows(workflows, reported), *missing]
 
 
-def summarise(checks: list[Check], waited: float, limit: float) -> str:
-    """`waited` is how long the oldest pending check, or the lack of any, has been watched."""
+def from_suites(
+    suites: list[Any], runs: list[Any], workflows: list[Any], now: float
+) -> list[Check]:
+    """Apps that are still to report, or that failed before they had a run.
+
+    GitHub queues a suite for every installed app, and many never use theirs. So an empty one that
+    is only queued is waited for briefly.
+    """
+    known = {workflow.get("check_suite_id") for workflow in workflows}
+    found = []
+    for suite in (suite for suite in suites if suite["id"] not in known):
+        app, own = suite.get("app") or {}, [run for run in runs if _suite(run) == suite["id"]]
+        used = bool(own or suite.get("latest_check_runs_count"))
+        if suite["status"] == "completed":
+            state = FAILED
+            counts = not own and suite.get("conclusion") not in (*_PASSING, "stale", None)
+        else:
+            state = PENDING
+            is_new = now - _moment(suite.get("created_at")) < NO_CHECKS_GRACE
+            started = suite["status"] not in ("queued", None) or app.get("slug") == _ACTIONS
+            counts = (used or started or is_new) and PENDING not in map(_state, own)
+        if counts:
+            name, said = app.get("name") or app.get("slug") or "an app", _outcome(suite)
+            found.append(Check(name, state, f"suite {suite['id']}", said, conclusion=said))
+    return found
+
+
+def is_tested(checks: list[Check], named: Sequence[str] = ()) -> bool:
+    """Whether each `named` check really succeeded or, with none named, any that tests the code."""
+    succeeded = [check for check in checks if check.conclusion == SUCCESS]
+    if named:
+        return set(named) <= {check.name for check in succeeded}
+    return any(not check.paperwork for check in succeeded)
+
+
+def summarise(checks: list[Check], waited: float, limit: float, named: Sequence[str] = ()) -> str:
+    """`waited` is how long the oldest pending check, or the lack of any test, has been watched."""
     states = {check.state for check in checks}
     if FAILED in states:
         return RED
-    if not checks:
-        return NONE if waited >= min(limit, NO_CHECKS_GRACE) else PENDING
     if PENDING in states:
         return STALLED if waited >= limit else PENDING
+    if not is_tested(checks, named):
+        return NONE if waited >= min(limit, NO_CHECKS_GRACE) else PENDING
     return GREEN
 
 
-def _newest(items: list[Any], keys: list[Any]) -> list[Any]:
-    pairs = sorted(zip(keys, items, strict=True), key=lambda pair: pair[1]["id"])
-    return list(dict(pairs).values())
+def _moment(stamp: str | None) -> float:
+    try:
+        return datetime.fromisoformat(stamp or "").timestamp()
+    except ValueError:
+        return 0
+
+
+def _suite(run: Any) -> int:
+    return int((run.get("check_suite") or {}).get("id", 0))
+
+
+def _outcome(run: Any) -> str:
+    return str(run.get("conclusion") or run["status"])
 
 
 def _state(run: Any) -> str:
@@ -65,70 +126,95 @@ def _state(run: Any) -> str:
     return PASSED if run.get("conclusion") in _PASSING else FAILED
 
 
-def _is_superseded(workflow: Any, current: list[Any]) -> bool:
-    """Cancelled in favour of another run of the same workflow, as `concurrency` does."""
-    return workflow.get("conclusion") == "cancelled" and any(
-        other["workflow_id"] == workflow["workflow_id"] and other.get("conclusion") != "cancelled"
-        for other in current
-    )
+def _standing(runs: Iterable[Any]) -> Any:
+    """The newest, but a skipped run never replaces a result. Adding a label often starts one."""
+    return max(runs, key=lambda run: (_outcome(run) != SKIPPED, run["id"]))
 
 
-def _from_runs(runs: list[Any], workflows: list[Any], current: list[Any]) -> Iterator[Check]:
+def _trigger(workflow: Any) -> tuple[int, str]:
+    return workflow["workflow_id"], workflow["event"]
+
+
+def _successors(workflow: Any, workflows: list[Any]) -> list[Any]:
+    """The runs in favour of which a cancelled one may have given way, as `concurrency` has it."""
+    if _outcome(workflow) != CANCELLED:
+        return []
+    same = (other for other in workflows if other["workflow_id"] == workflow["workflow_id"])
+    return [other for other in same if _outcome(other) not in (CANCELLED, SKIPPED)]
+
+
+def _gave_way(run: Any, successor: Any, runs: list[Any]) -> bool:
+    """A successor that skipped jobs may have skipped this one, whose name a matrix would extend."""
+    jobs = [other for other in runs if _suite(other) == successor.get("check_suite_id")]
+    skipped = {job["name"] for job in jobs if _outcome(job) == SKIPPED}
+    ran = {job["name"] for job in jobs} - skipped
+    return _state(successor) == PENDING or run["name"] in ran or not skipped
+
+
+def _from_runs(runs: list[Any], workflows: list[Any]) -> Iterator[Check]:
     by_suite = {workflow.get("check_suite_id"): workflow for workflow in workflows}
-
-    def workflow_of(run: Any) -> Any:
-        return by_suite.get((run.get("check_suite") or {}).get("id", 0))
-
-    def identity(run: Any) -> object:
+    attempts: dict[object, list[Any]] = {}
+    for run in runs:
         # Two workflows may each have a job of this name, and one must not hide the other.
-        app, workflow = run.get("app") or {}, workflow_of(run)
-        unknown = run.get("check_suite") if app.get("slug") == "github-actions" else None
-        source = (workflow["workflow_id"], workflow["event"]) if workflow else str(unknown)
-        return app.get("id"), source, run["name"]
-
-    for run in _newest(runs, [identity(run) for run in runs]):
-        app, workflow, state = run.get("app") or {}, workflow_of(run), _state(run)
-        if workflow and run.get("conclusion") == "cancelled" and _is_superseded(workflow, current):
-            continue
-        if workflow and state == FAILED and _is_being_repeated(run, workflow, current):
-            state = PENDING
-        said = ((run.get("output") or {}).get(part) for part in ("title", "summary", "text"))
-        yield Check(
-            run["name"],
-            state,
-            f"run {run['id']}",
-            "\n".join(filter(None, (run.get("conclusion") or run["status"], *said))),
-            run.get("html_url"),
-            app.get("id"),
-            run["id"] if app.get("slug") == "github-actions" else None,
-            workflow["id"] if workflow else None,
-        )
+        app, workflow = run.get("app") or {}, by_suite.get(_suite(run))
+        source = _trigger(workflow) if workflow else app.get("slug") == _ACTIONS and _suite(run)
+        gave_way = _outcome(run) == CANCELLED and workflow and _successors(workflow, workflows)
+        if not any(_gave_way(run, successor, runs) for successor in gave_way or ()):
+            attempts.setdefault((app.get("id"), source, run["name"]), []).append(run)
+    for run in sorted(map(_standing, attempts.values()), key=lambda run: run["id"]):
+        yield _check(run, by_suite.get(_suite(run)), workflows)
 
 
-def _is_being_repeated(run: Any, workflow: Any, current: list[Any]) -> bool:
-    """A failed job stays listed until the next attempt has a job of that name."""
-    same = (workflow["workflow_id"], workflow["event"])
-    latest = next(w for w in current if (w["workflow_id"], w["event"]) == same)
-    again = latest is not workflow or (
-        latest.get("run_attempt", 1) > 1
-        and (run.get("completed_at") or "") <= (latest.get("run_started_at") or "")
+def _check(run: Any, workflow: Any, workflows: list[Any]) -> Check:
+    app, state = run.get("app") or {}, _state(run)
+    if workflow and state == FAILED and _is_being_repeated(run, workflow, workflows):
+        state = PENDING
+    said = ((run.get("output") or {}).get(part) for part in ("title", "summary", "text"))
+    ours = workflow and _OUR_WORKFLOW.match(workflow.get("path") or "")
+    names = (run["name"], app.get("slug") or "", (workflow or {}).get("name") or "")
+    return Check(
+        run["name"],
+        state,
+        f"run {run['id']}",
+        "\n".join(filter(None, (_outcome(run), *said))),
+        run.get("html_url"),
+        app.get("id"),
+        job=run["id"] if app.get("slug") == _ACTIONS else None,
+        workflow_run=workflow["id"] if workflow else None,
+        conclusion=run.get("conclusion"),
+        finished=_moment(run.get("completed_at")),
+        paperwork=bool(ours) or any(map(_PAPERWORK.search, names)),
     )
-    return _state(latest) == PENDING and again
 
 
-def _from_workflows(current: list[Any], reported: list[Check]) -> Iterator[Check]:
+def _is_being_repeated(run: Any, workflow: Any, workflows: list[Any]) -> bool:
+    """A failed job stays listed until the next attempt has a job of that name."""
+    restarted = workflow.get("run_attempt", 1) > 1 and (
+        (run.get("completed_at") or "") <= (workflow.get("run_started_at") or "")
+    )
+    return any(
+        other["id"] > workflow["id"] or (other is workflow and restarted)
+        for other in workflows
+        if _trigger(other) == _trigger(workflow) and _state(other) == PENDING
+    )
+
+
+def _from_workflows(workflows: list[Any], reported: list[Check]) -> Iterator[Check]:
     """A workflow with jobs still to start, or that failed before it had any."""
-    for workflow in current:
+    for workflow in workflows:
         state = _state(workflow)
+        latest = _standing(other for other in workflows if _trigger(other) == _trigger(workflow))
+        stands = workflow is latest and not _successors(workflow, workflows)
         shown = any(c.workflow_run == workflow["id"] and c.state == state for c in reported)
-        if state != PASSED and not shown and not _is_superseded(workflow, current):
+        if not shown and (state == PENDING or (state == FAILED and stands)):
             yield Check(
                 workflow.get("name") or workflow["path"],
                 state,
                 f"workflow {workflow['id']} {workflow.get('run_attempt')}",
-                workflow.get("conclusion") or workflow["status"],
+                _outcome(workflow),
                 workflow.get("html_url"),
                 workflow_run=workflow["id"],
+                conclusion=workflow.get("conclusion"),
             )
 
 
@@ -140,7 +226,13 @@ def _from_statuses(statuses: list[Any]) -> Iterator[Check]:
         latest = history[0]
         # Saying "pending" again is not a new attempt; saying it after a result is.
         attempt = list(takewhile(lambda status: status["state"] == "pending", history)) or history
-        state = {"success": PASSED, "pending": PENDING}.get(latest["state"], FAILED)
-        detail = latest.get("description") or latest["state"]
-        timer = f"status {attempt[-1]['id']}"
-        yield Check(latest["context"], state, timer, detail, latest.get("target_url"))
+        yield Check(
+            latest["context"],
+            {SUCCESS: PASSED, "pending": PENDING}.get(latest["state"], FAILED),
+            f"status {attempt[-1]['id']}",
+            latest.get("description") or latest["state"],
+            latest.get("target_url"),
+            conclusion=latest["state"],
+            finished=_moment(latest.get("created_at")),
+            paperwork=bool(_PAPERWORK.search(latest["context"])),
+        )

@@ -1,14 +1,17 @@
 """Reads what people have said on a pull request. Edits and resolutions show only in GraphQL."""
 
+import hashlib
 import re
 from typing import Any, NamedTuple
 
 from ritualkit.core.errors import RefusalError
-from ritualkit.pulls.babysit.sitter import Sitter
-from ritualkit.pulls.github.api import GitHubError
+from ritualkit.pulls.github.api import GitHub, GitHubError
+from ritualkit.pulls.github.pull import Pull
 
 _LISTS = ("comments", "reviews", "latestOpinionatedReviews", "reviewThreads")
-QUERY = """
+# Older releases of GitHub Enterprise Server do not have these.
+_OPTIONAL = ("isMergeQueueEnabled", "mergeQueueEntry", "fullDatabaseId")
+_QUERY = """
 query($owner: String!, $name: String!, $number: Int!, $branch: String!, $comments: String,
       $reviews: String, $latestOpinionatedReviews: String, $reviewThreads: String) {
   viewer { login }
@@ -16,31 +19,48 @@ query($owner: String!, $name: String!, $number: Int!, $branch: String!, $comment
     pullRequests(baseRefName: $branch, states: OPEN, first: 10) { nodes { number } }
     pullRequest(number: $number) {
       isMergeQueueEnabled
+      mergeQueueEntry { state position }
       comments(first: 100, after: $comments) {
         pageInfo { hasNextPage endCursor }
-        nodes { fullDatabaseId body url createdAt lastEditedAt author { __typename login } }
+        nodes {
+          fullDatabaseId
+          body url createdAt lastEditedAt author { __typename login }
+        }
       }
       reviews(first: 100, after: $reviews) {
         pageInfo { hasNextPage endCursor }
-        nodes { state body url submittedAt author { __typename login } }
+        nodes { state body url submittedAt lastEditedAt author { __typename login } }
       }
       latestOpinionatedReviews(first: 100, after: $latestOpinionatedReviews) {
         pageInfo { hasNextPage endCursor }
-        nodes { state body url submittedAt author { __typename login } }
+        nodes { state body url submittedAt commit { oid } author { __typename login } }
       }
       reviewThreads(first: 50, after: $reviewThreads) {
         pageInfo { hasNextPage endCursor }
         nodes {
-          isResolved
+          id isResolved path line
           comments(first: 100) {
             pageInfo { hasNextPage }
-            nodes { state body url createdAt author { __typename login } }
+            nodes {
+              state body url createdAt lastEditedAt originalCommit { oid }
+              author { __typename login }
+            }
           }
         }
       }
     }
   }
 }
+"""
+_REPLY = """
+mutation($thread: ID!, $body: String!) {
+  addPullRequestReviewThreadReply(input: {pullRequestReviewThreadId: $thread, body: $body}) {
+    comment { url }
+  }
+}
+"""
+_RESOLVE = """
+mutation($thread: ID!) { resolveReviewThread(input: {threadId: $thread}) { thread { id } } }
 """
 
 
@@ -53,15 +73,33 @@ class Remark(NamedTuple):
     text: str
     url: str
     at: str
-    edited: bool
-    state: str
+    # When it was last edited, if it was.
+    edited: str = ""
+    # A review's verdict, and the commit that it, or a thread's comment, is about.
+    state: str = ""
+    commit: str = ""
+
+    @property
+    def key(self) -> str:
+        """A short name for it. A person's edit makes it new; bots edit theirs at every push."""
+        version = f"{self.url} {'' if self.bot else self.edited}"
+        return hashlib.sha256(version.encode()).hexdigest()[:10]
+
+    def follows(self, other: "Remark") -> bool:
+        """Whether it is certainly later than the last edit of `other`. Times are in seconds."""
+        if self.id and other.id and not other.edited:
+            return self.id > other.id
+        return self.at > max(other.at, other.edited)
 
 
 class Thread(NamedTuple):
     resolved: bool
     remarks: list[Remark]
     # It has more comments than were read.
-    longer: bool
+    longer: bool = False
+    id: str = ""
+    path: str = ""
+    line: int | None = None
 
 
 class Conversation(NamedTuple):
@@ -74,16 +112,16 @@ class Conversation(NamedTuple):
     merge_queue: bool
     # The open pull requests that target this one's branch.
     stacked: list[int]
+    # Where it stands in the merge queue, if it is there.
+    in_queue: str = ""
 
 
-def read(sitter: Sitter) -> Conversation:
-    pull = sitter.pull
-    owner, name = pull.slug.split("/")
-    variables = {"owner": owner, "name": name, "number": pull.number, "branch": pull.branch}
+def read(github: GitHub, pull: Pull) -> Conversation:
+    variables = pull.variables | {"branch": pull.branch}
     nodes: dict[str, list[Any]] = {key: [] for key in _LISTS}
     more = True
     while more:
-        data = sitter.github.graphql(QUERY, variables)
+        data = github.graphql(_QUERY, variables, *_OPTIONAL)
         found, more = data["repository"]["pullRequest"], False
         for key in _LISTS:
             page = found[key]["pageInfo"]
@@ -92,14 +130,16 @@ def read(sitter: Sitter) -> Conversation:
             more = more or page["hasNextPage"]
     # A fork's branch may share its name with one of this repository's.
     targeting = [] if pull.fork else data["repository"]["pullRequests"]["nodes"]
+    entry = found.get("mergeQueueEntry")
     return Conversation(
         data["viewer"]["login"],
         [_numbered(remark) for remark in _remarks(nodes["comments"])],
         _remarks(nodes["reviews"]),
         _remarks(nodes["latestOpinionatedReviews"]),
         [_thread(node) for node in nodes["reviewThreads"]],
-        bool(found.get("isMergeQueueEnabled")) or sitter.rules.merge_queue,
+        bool(found.get("isMergeQueueEnabled")),
         [node["number"] for node in targeting],
+        f"position {entry['position']}, {entry['state'].lower()}" if entry else "",
     )
 
 
@@ -113,9 +153,9 @@ def _numbered(comment: Remark) -> Remark:
 
 
 def _thread(node: Any) -> Thread:
-    comments = node["comments"]
-    remarks = _remarks(comments["nodes"])
-    return Thread(node["isResolved"], remarks, comments["pageInfo"]["hasNextPage"])
+    remarks, page = _remarks(node["comments"]["nodes"]), node["comments"]["pageInfo"]
+    place = node["id"], node["path"], node["line"]
+    return Thread(node["isResolved"], remarks, page["hasNextPage"], *place)
 
 
 def _remarks(nodes: list[Any]) -> list[Remark]:
@@ -132,21 +172,30 @@ def _remark(node: Any) -> Remark:
         text=node["body"].strip(),
         url=node["url"],
         at=node.get("submittedAt") or node.get("createdAt") or "",
-        edited=bool(node.get("lastEditedAt")),
+        edited=node.get("lastEditedAt") or "",
         state=node.get("state", ""),
+        commit=(node.get("commit") or node.get("originalCommit") or {}).get("oid", ""),
     )
 
 
-def viewer(sitter: Sitter) -> str:
-    return str(sitter.github.graphql("query { viewer { login } }", {})["viewer"]["login"])
+def viewer(github: GitHub) -> str:
+    return str(github.graphql("query { viewer { login } }", {})["viewer"]["login"])
 
 
-def may_write(sitter: Sitter, login: str) -> bool:
+def may_write(github: GitHub, slug: str, login: str) -> bool:
     """Being a member or a contributor proves nothing, so this asks."""
     try:
-        found = sitter.github.get(sitter.route(f"collaborators/{login}/permission"))
+        found = github.get(f"repos/{slug}/collaborators/{login}/permission")
     except GitHubError as error:
         if error.status == 404:
             return False
         raise
     return found["permission"] in ("admin", "write")
+
+
+def reply(github: GitHub, thread: Thread, body: str) -> None:
+    github.mutate(_REPLY, {"thread": thread.id, "body": body})
+
+
+def resolve(github: GitHub, thread: Thread) -> None:
+    github.mutate(_RESOLVE, {"thread": thread.id})

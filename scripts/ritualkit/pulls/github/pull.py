@@ -7,11 +7,22 @@ from ritualkit.pulls import markdown
 from ritualkit.pulls.github.api import GitHub, GitHubError
 from ritualkit.pulls.risk.policy import METHODS
 
+_CLASSIC_RULES = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      baseRef { refUpdateRule { requiresSignatures requiresLinearHistory } }
+    }
+  }
+}
+"""
+
 
 class Pull(NamedTuple):
     """It has no base commit, because the one that GitHub reports here lags behind the branch."""
 
     number: int
+    node_id: str
     url: str
     slug: str
     title: str
@@ -33,6 +44,12 @@ class Pull(NamedTuple):
     merge_commit: str | None
 
     @property
+    def variables(self) -> dict[str, object]:
+        """How a GraphQL query names it."""
+        owner, name = self.slug.split("/")
+        return {"owner": owner, "name": name, "number": self.number}
+
+    @property
     def push_barrier(self) -> str | None:
         """Why the babysitter does not push to its branch, as the heading of a hand-off."""
         if self.fork:
@@ -48,12 +65,15 @@ class Required(NamedTuple):
 class Base(NamedTuple):
     commit: str
     required: list[Required]
+    # Whether it has classic protection, as against rulesets.
+    protected: bool
 
 
 class Rules(NamedTuple):
     required: list[Required]
     methods: list[str]
     merge_queue: bool
+    signatures: bool
 
 
 def read(github: GitHub, slug: str, number: int) -> Pull:
@@ -67,6 +87,7 @@ def read(github: GitHub, slug: str, number: int) -> Pull:
     home, source = found["base"]["repo"], found["head"].get("repo")
     return Pull(
         number=number,
+        node_id=found.get("node_id", ""),
         url=found["html_url"],
         slug=home["full_name"],
         title=found["title"],
@@ -98,7 +119,8 @@ def read_base(github: GitHub, pull: Pull) -> Base:
         rule = {}
     apps = {check["context"]: check.get("app_id") for check in rule.get("checks") or ()}
     names = dict.fromkeys((*(rule.get("contexts") or ()), *apps))
-    return Base(found["commit"]["sha"], [_required(name, apps.get(name)) for name in names])
+    required = [_required(name, apps.get(name)) for name in names]
+    return Base(found["commit"]["sha"], required, bool(found.get("protected")))
 
 
 def _protection(github: GitHub, branch_route: str) -> Any:
@@ -120,9 +142,26 @@ def read_rules(github: GitHub, pull: Pull) -> Rules:
         checks = settings.get("required_status_checks", ())
         required += (_required(c["context"], c.get("integration_id")) for c in checks)
         methods = [m for m in methods if m in settings.get("allowed_merge_methods", METHODS)]
-        if rule["type"] == "required_linear_history":
-            methods = [m for m in methods if m != "merge"]
-    return Rules(required, methods, any(rule["type"] == "merge_queue" for rule in rules))
+    kinds = {rule["type"] for rule in rules}
+    if "required_linear_history" in kinds:
+        methods = [m for m in methods if m != "merge"]
+    return Rules(required, methods, "merge_queue" in kinds, "required_signatures" in kinds)
+
+
+def add_classic_rules(github: GitHub, pull: Pull, rules: Rules) -> Rules:
+    """REST shows these to administrators, and GraphQL to everyone else."""
+    route = f"repos/{pull.slug}/branches/{quote(pull.base_branch)}"
+    if found := _protection(github, route):
+        names = ("required_signatures", "required_linear_history")
+        signed, linear = ((found.get(name) or {}).get("enabled") for name in names)
+    else:
+        base = github.graphql(_CLASSIC_RULES, pull.variables)["repository"]["pullRequest"][
+            "baseRef"
+        ]
+        rule = (base or {}).get("refUpdateRule") or {}
+        signed, linear = rule.get("requiresSignatures"), rule.get("requiresLinearHistory")
+    methods = [m for m in rules.methods if not (linear and m == "merge")]
+    return rules._replace(methods=methods, signatures=rules.signatures or bool(signed))
 
 
 def _required(name: str, app: int | None) -> Required:

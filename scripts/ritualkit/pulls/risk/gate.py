@@ -48,7 +48,7 @@ def decide(proposal: Proposal, *, private: bool = False) -> Gate:
         claim = None
         reasons.append(f"invalid risk block: {error}")
     found = {category for file in files for category in file.categories}
-    touched = found | set(claim.touches if claim else ())
+    touched = found.union(claim.touches if claim else (), *(file.implied for file in files))
     counted = sum(file.lines or 0 for file in files if file.counted)
     reasons += _about_files(files, counted, rules)
     reasons += _about_claim(claim, files, rules) if claim else ()

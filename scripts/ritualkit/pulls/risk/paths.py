@@ -4,6 +4,7 @@ import posixpath
 
 from ritualkit.core.globs import matches
 from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.risk import ecosystems, memory
 from ritualkit.pulls.risk.policy import Policy
 
 # The tables are in lower case, and so is the path that they are asked about: on macOS and Windows,
@@ -26,6 +27,7 @@ _HOOKS = (
     "{prek.toml,.huskyrc*,husky.config.*,.simple-git-hooks*,simple-git-hooks.*}",
 )
 _KIT = (".ritual", "ritual.toml", "{skills,agent-skills}/{babysit-pr,pr-risk}")
+_CODE_OWNERS = "{,.github/,.gitlab/,docs/}codeowners"
 _LOCKFILES = (
     "**/{package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
     "**/{poetry.lock,uv.lock,pipfile.lock,pdm.lock,pixi.lock,cargo.lock,go.sum,gemfile.lock}",
@@ -48,7 +50,6 @@ _INSTRUCTIONS = (
     "**/prompts/**",
     # The folders of clients that Ritual does not support.
     "**/{.amazonq,.augment,.clinerules,.continue,.junie,.qwen,.roo}",
-    "memory/{instructions,protocol,decay-policy}.md",
 )
 # The same, except in the manual, where `docs/skills/` is about skills.
 _INSTRUCTION_FOLDERS = "**/{templates,skills,agent-skills}/**"
@@ -73,6 +74,8 @@ def guarded(path: str, policy: Policy) -> str | None:
     # As a symlink, a folder above one of these would bring other hooks with it.
     if matches(name, *_HOOKS, *protected) or any(p.startswith(name + "/") for p in protected):
         return "the hooks"
+    if matches(name, _CODE_OWNERS):
+        return "the code owners"
     return "the kit" if matches(name, *_KIT) else None
 
 
@@ -80,9 +83,10 @@ def is_lockfile(path: str) -> bool:
     return matches(posixpath.basename(path).lower(), *_LOCKFILES)
 
 
-def is_session_log(path: str, policy: Policy) -> bool:
-    is_log = posixpath.dirname(path) == "memory/sessions" and path.endswith(".md")
-    return is_log and not _instructs(path, policy)
+def is_routine_memory(path: str, policy: Policy) -> bool:
+    """Whether it is a log, a fact or a thread, as every session leaves them."""
+    kept = memory.is_log(path, policy.memory) or memory.is_record(path, policy.memory)
+    return kept and not _instructs(memory.within(path, policy.memory), policy)
 
 
 def may_hold_tests(path: str) -> bool:
@@ -111,8 +115,10 @@ def categories(path: str, policy: Policy, *, plain: bool = True) -> set[str]:
     }
     if what := guarded(path, policy):
         return found | {"ci" if what == "CI" else "config"}
-    if plain and is_session_log(path, policy):
+    if plain and is_routine_memory(path, policy):
         return found
+    if memory.is_rule(path, policy.memory):
+        return found | {"logic"}
     usual = {kind for kind, globs in _BY_PATH.items() if matches(name, *globs)}
     # By the file's own name: a folder called `api.spec.v2` does not make tests of its code.
     usual |= {"tests"} if is_test_file(path) else set()
@@ -122,14 +128,28 @@ def categories(path: str, policy: Policy, *, plain: bool = True) -> set[str]:
     instructs = name.endswith((*_PROSE, ".txt")) and _instructs(path, policy)
     if (instructs and "tests" not in usual) or matches(name, "**/prompts/**"):
         usual.add("logic")
-    return (found | usual) or {"logic"}
+    return (found | usual | ecosystems.categories(name)) or {"logic"}
+
+
+def implied(path: str, policy: Policy) -> set[str]:
+    """Categories that count towards the risk, but need no declaring.
+
+    A policy that is strict about `logic` must be as strict about a manifest, which can hold
+    scripts, and one that is strict about `docs` must be as strict about facts.
+    """
+    if memory.is_record(path, policy.memory):
+        return {"docs"}
+    named = any(matches(path, *globs) for globs in policy.paths.values())
+    found, by_tool = categories(path, policy), ecosystems.categories(path.lower())
+    return {"logic"} if by_tool and found <= by_tool and not named else set()
 
 
 def _instructs(path: str, policy: Policy) -> bool:
     name = path.lower()
     by_folder = matches(name, _INSTRUCTION_FOLDERS) and not matches(path, *_DOC_FOLDERS)
     of_clients = (f"**/{folder}" for folder in policy.clients.folders)
-    return by_folder or matches(name, *_INSTRUCTIONS, *of_clients)
+    in_memory = bool(memory.within(path, policy.memory))
+    return by_folder or in_memory or matches(name, *_INSTRUCTIONS, *of_clients)
 
 
 def _is_doc(path: str, policy: Policy) -> bool:

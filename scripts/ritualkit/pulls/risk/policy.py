@@ -1,12 +1,14 @@
 """`.merge-risk.json`, in both generations: a switch with a list of categories, or a risk score."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ritualkit.core import globs, text
 from ritualkit.core.errors import RitualError
 from ritualkit.pulls import POLICY_FILE
+from ritualkit.pulls.risk import memory
 
 CATEGORY_RISK = {
     "docs": 1,
@@ -25,6 +27,7 @@ CATEGORY_RISK = {
 }
 METHODS = ("rebase", "merge", "squash")
 _ALWAYS_HUMAN = ("schema/migration", "auth/security", "money", "data-delete", "infra")
+_NOT_YET = ("do not merge", "don't merge", "no merge", "dnm", "wip", "work in progress")
 _SWITCH_KEYS = ("agentMerge", "alwaysHuman")
 _SCORE_KEYS = ("maxAutoRisk", "categoryRisk")
 
@@ -47,6 +50,8 @@ class Policy(NamedTuple):
 
     # No default, so that nothing can be rated without them.
     clients: ClientPaths
+    # The memory's folder. It comes from the base's `ritual.toml`.
+    memory: str = memory.DEFAULT_FOLDER
     scored: bool = False
     agent_merge: bool = False
     always_human: tuple[str, ...] = _ALWAYS_HUMAN
@@ -57,6 +62,16 @@ class Policy(NamedTuple):
     judge_max_lines: int = 1500
     wait_minutes: float = 60
     approvers: tuple[str, ...] | None = None
+    required_checks: tuple[str, ...] = ()
+    settle_seconds: float = 30
+    blocking_labels: tuple[str, ...] = (*_NOT_YET, "hold", "blocked")
+    blocking_titles: tuple[str, ...] = (*_NOT_YET, "[draft]", "draft:")
+    address_reviews: bool = False
+    review_bots: tuple[str, ...] = ()
+    github_approvals: bool = False
+    approval_wait_minutes: float = 0
+    merge_queue: bool = False
+    repair_drafts: bool = False
 
 
 def _is_whole(value: Any, least: int, most: int) -> bool:
@@ -74,8 +89,12 @@ def _by_category(value: Any, is_valid: Callable[[Any], bool]) -> bool:
 
 
 _CATEGORIES = f"categories ({', '.join(CATEGORY_RISK)})"
-_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "agentMerge": (lambda v: isinstance(v, bool), "true or false"),
+_Kind = tuple[Callable[[Any], bool], str]
+_SWITCH: _Kind = (lambda v: isinstance(v, bool), "true or false")
+_MINUTES: _Kind = (lambda v: type(v) in (int, float) and 0 <= v < 10**6, "a number of minutes")
+# Each key sets the field of `Policy` that has the same words.
+_KEYS: dict[str, _Kind] = {
+    "agentMerge": _SWITCH,
     "alwaysHuman": (
         lambda v: _is_strings(v) and set(v) <= set(CATEGORY_RISK),
         f"a list of {_CATEGORIES}",
@@ -91,8 +110,18 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     ),
     "mergeMethod": (lambda v: v is None or v in METHODS, '"rebase", "merge" or "squash"'),
     "judgeMaxLines": (lambda v: _is_whole(v, 0, 10**9), "a whole number"),
-    "waitMinutes": (lambda v: type(v) in (int, float) and 0 <= v < 10**6, "a number of minutes"),
+    "waitMinutes": _MINUTES,
     "approvers": (_is_strings, "a list of GitHub logins"),
+    "requiredChecks": (_is_strings, "a list of the checks' names"),
+    "settleSeconds": (lambda v: _is_whole(v, 0, 3600), "a whole number from 0 to 3600"),
+    "blockingLabels": (_is_strings, "a list of words or phrases"),
+    "blockingTitles": (_is_strings, "a list of words or phrases"),
+    "addressReviews": _SWITCH,
+    "reviewBots": (_is_strings, "a list of GitHub logins"),
+    "githubApprovals": _SWITCH,
+    "approvalWaitMinutes": _MINUTES,
+    "mergeQueue": _SWITCH,
+    "repairDrafts": _SWITCH,
 }
 
 
@@ -105,21 +134,22 @@ def parse(data: bytes, clients: ClientPaths, name: str = POLICY_FILE) -> Policy:
         raise PolicyError(f'{name} must hold one object, such as {{"maxAutoRisk": 3}}.')
     if problems := _problems(values):
         raise PolicyError(f"{name}: {' '.join(problems)}")
-    usual = Policy(clients)
-    approvers = values.get("approvers")
-    return Policy(
-        clients,
-        scored=any(key in values for key in _SCORE_KEYS),
-        agent_merge=values.get("agentMerge", usual.agent_merge),
-        always_human=tuple(values.get("alwaysHuman", usual.always_human)),
-        max_auto_risk=values.get("maxAutoRisk", usual.max_auto_risk),
-        category_risk=CATEGORY_RISK | values.get("categoryRisk", {}),
-        paths=values.get("paths", {}),
-        merge_method=values.get("mergeMethod"),
-        judge_max_lines=values.get("judgeMaxLines", usual.judge_max_lines),
-        wait_minutes=values.get("waitMinutes", usual.wait_minutes),
-        approvers=None if approvers is None else tuple(a.lstrip("@").lower() for a in approvers),
-    )
+    fields = {_field(key): _value(key, value) for key, value in values.items() if key in _KEYS}
+    return Policy(clients, scored=any(key in values for key in _SCORE_KEYS), **fields)
+
+
+def _field(key: str) -> str:
+    return re.sub("[A-Z]", r"_\g<0>", key).lower()
+
+
+def _value(key: str, value: Any) -> Any:
+    if key == "categoryRisk":
+        return CATEGORY_RISK | value
+    if key == "approvers":
+        return tuple(login.lstrip("@").lower() for login in value)
+    if key == "reviewBots":  # GitHub shows the suffix in some places, and not in others.
+        return tuple(login.lstrip("@").lower().removesuffix("[bot]") for login in value)
+    return tuple(value) if isinstance(value, list) else value
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

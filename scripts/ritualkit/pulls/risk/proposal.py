@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.pulls import POLICY_FILE
 from ritualkit.pulls.history import Change, History
-from ritualkit.pulls.risk import paths, policy
+from ritualkit.pulls.risk import memory, paths, policy
 from ritualkit.pulls.risk.policy import ClientPaths, Policy, PolicyError
 
 _OUR_BLOCK = re.compile(rb"ritual:begin.*?ritual:end", re.DOTALL)
@@ -16,13 +16,14 @@ _GENERATED = re.compile(rb"^\s*(?:#|//|/\*|\*|--|;|%|<!--|\"\"\").*@generated\b"
 
 
 class File(NamedTuple):
-    """A changed file. One that is `generated` is not counted, but the judge still reads it."""
+    """A changed file. Its lines may be `counted` towards the limit, and `shown` to the judge."""
 
     path: str
     lines: int | None
     categories: frozenset[str]
+    implied: frozenset[str]
     counted: bool
-    generated: bool = False
+    shown: bool
     guarded: str | None = None
 
 
@@ -38,7 +39,11 @@ class Proposal(NamedTuple):
 
 
 def read_policy(history: History, base: str, clients: ClientPaths) -> tuple[Policy, str | None]:
-    data = history.file(base, POLICY_FILE)
+    rules, problem = _parse(history.file(base, POLICY_FILE), clients)
+    return rules._replace(memory=memory.folder(history, base)), problem
+
+
+def _parse(data: bytes | None, clients: ClientPaths) -> tuple[Policy, str | None]:
     if data is None:
         return Policy(clients), f"no policy: the base has no {POLICY_FILE}"
     try:
@@ -52,22 +57,28 @@ def read(history: History, base: str, head: str, body: str, clients: ClientPaths
     rules, problem = read_policy(history, base, clients)
     changes = history.changes(history.fork_point(base, head), head)
     generated = _generated(history, changes)
-    written = _from_the_kit(history, base, changes)
-    files = [_file(c, rules, c.path in generated, c.path in written) for c in changes]
+    guarded = {
+        c.path: "the memory's rules" for c in changes if memory.is_rule(c.path, rules.memory)
+    }
+    invariants = memory.touching_invariants(history, base, changes, rules.memory)
+    guarded |= dict.fromkeys(invariants, "an invariant")
+    guarded |= dict.fromkeys(_from_the_kit(history, base, changes, rules), "the kit")
+    files = [_file(c, rules, c.path in generated, guarded.get(c.path)) for c in changes]
     return Proposal(base, head, body, files, rules, problem)
 
 
-def _file(change: Change, rules: Policy, generated: bool, from_kit: bool) -> File:
+def _file(change: Change, rules: Policy, generated: bool, guarded: str | None) -> File:
     path = change.path
     categories = paths.categories(path, rules, plain=change.plain)
-    bulk = categories <= {"docs"} or paths.is_lockfile(path) or path.endswith(".snap")
+    by_a_tool = paths.is_lockfile(path) or path.endswith(".snap")
     return File(
         path,
         change.lines,
         frozenset(categories),
-        counted=not (bulk or generated),
-        generated=generated and not bulk,
-        guarded=paths.guarded(path, rules) or ("the kit" if from_kit else None),
+        frozenset(paths.implied(path, rules)),
+        counted=not (categories <= {"docs"} or by_a_tool or generated),
+        shown=change.lines is not None and not by_a_tool,
+        guarded=paths.guarded(path, rules) or guarded,
     )
 
 
@@ -86,13 +97,13 @@ def _header(content: bytes) -> bytes:
     return b"\n".join(content[:2000].split(b"\n")[:_HEADER_LINES])
 
 
-def _from_the_kit(history: History, base: str, changes: list[Change]) -> set[str]:
+def _from_the_kit(history: History, base: str, changes: list[Change], rules: Policy) -> set[str]:
     """What the manifest lists. Of a file that is shared with the user, only our block is ours."""
     try:
         listed = json.loads(history.file(base, f"{KIT_FOLDER}/manifest.json") or b"{}")["files"]
     except (ValueError, KeyError, TypeError):
         return set()  # The fixed list in `paths` still covers the kit, the hooks and CI.
-    ours = [c for c in changes if c.path in listed and not c.path.startswith("memory/")]
+    ours = [c for c in changes if c.path in listed and not memory.within(c.path, rules.memory)]
     blobs = history.blobs([blob for c in ours for blob in (c.old, c.new) if blob])
 
     def blocks(blob: str | None) -> list[bytes]:

@@ -1,0 +1,246 @@
+"""What the remarks on a pull request mean: instructions, approvals, requests and objections.
+
+A remark may hold the merge. It never stops CI from being repaired.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ritualkit.pulls.babysit import marks
+from ritualkit.pulls.babysit.lease import Record
+from ritualkit.pulls.github.conversation import Conversation, Remark, Thread
+from ritualkit.pulls.risk.policy import Policy
+
+COMMENTS, THREADS, CHANGES = "review comments", "unresolved threads", "changes requested"
+_ADDRESSED = re.compile(r"@babysitter(?![\w-])[\s:,]*", re.IGNORECASE)
+# The whole comment: "merge abc1234 once the docs are fixed" approves nothing.
+_APPROVAL = re.compile(rf"{_ADDRESSED.pattern}merge(?:\s+`?([0-9a-f]+)`?)?[.!]?", re.IGNORECASE)
+# Any comment holds the merge until a hand-off has shown it. These hold it for longer.
+_VETO = re.compile(
+    r"(\bnot|n['\u2019]?t|\bnever)[ -](\w+ )?(merge|land|ship)|\bnot ready\b|\bhold off\b"
+    r"|^(@babysitter)?\W*(please\W+)?(wait|hold|stop)\b",
+    re.IGNORECASE,
+)
+_PRAISE = re.compile(
+    r"((lgtm|looks good( to me)?|thanks|thank you|nice|ship it|:?\+1:?|👍|🚀|🎉)[\s.,!]*)+",
+    re.IGNORECASE,
+)
+
+
+class Instruction(NamedTuple):
+    """`approved_sha` is set where it `asks_to_merge`, and may, and names exactly one commit."""
+
+    id: int
+    text: str
+    approved_sha: str | None
+    author: str
+    asks_to_merge: bool
+
+
+class Approval(NamedTuple):
+    remark: Remark
+    commit: str
+
+
+class Request(NamedTuple):
+    """Something that a reviewer asked for. `remarks` leaves out what anyone else wrote."""
+
+    remarks: list[Remark]
+    thread: Thread | None = None
+
+    @property
+    def key(self) -> str:
+        return self.remarks[-1].key
+
+
+class Objection(NamedTuple):
+    """It is `passing` if a reviewer's usual next step ends it, so that it is worth waiting."""
+
+    reason: str
+    detail: str
+    passing: bool = False
+
+
+class Feedback(NamedTuple):
+    instructions: list[Instruction]
+    objections: list[Objection]
+    # Those that stand, and that cover the change as it is now.
+    approvals: list[Approval]
+    requests: list[Request]
+    # The comments and open instructions that a hand-off would show, and so set aside.
+    to_show: list[Remark]
+
+    @property
+    def to_do(self) -> list[Instruction]:
+        return [item for item in self.instructions if not item.asks_to_merge]
+
+
+class Reader:
+    """`commits` are those that an approval may abbreviate.
+
+    `covers` says whether an approval, at that time and of that commit, is one of today's change.
+    """
+
+    def __init__(
+        self,
+        talk: Conversation,
+        record: Record,
+        policy: Policy,
+        may_write: Callable[[str], bool],
+        commits: list[str],
+        covers: Callable[[str, str], bool],
+    ) -> None:
+        self._talk, self._record, self._policy = talk, record, policy
+        self._may_write, self._commits, self._covers = may_write, commits, covers
+        self._marks = marks.Marks(talk, record.handoff, may_write)
+        self._follows_reviews = policy.address_reviews or policy.github_approvals
+        comments = [c for c in talk.comments if not self._marks.is_ours(c)]
+        self._merge_orders = [c for c in comments if self._is_merge_order(c)]
+        # All that people and bots have said, but for approvals and threads.
+        self._said = [c for c in comments if c not in self._merge_orders]
+        self._said += filter(_says_something, talk.reviews)
+
+    def read(self) -> Feedback:
+        approvals = list(filter(self._stands, self._approvals()))
+        orders = [c for c in self._talk.comments if self._is_order(c) and self._is_open(c)]
+        holding = [remark for remark in self._said if self._holds(remark, approvals)]
+        objections = [*self._from_reviews(), *map(self._objection, holding)]
+        to_do = [c for c in orders if c not in self._merge_orders and c not in holding]
+        instructions = list(map(self._instruction, orders))
+        return Feedback(instructions, objections, approvals, self._requests(), holding + to_do)
+
+    def _is_writer(self, remark: Remark) -> bool:
+        return not remark.bot and self._may_write(remark.author)
+
+    def _is_insider(self, remark: Remark) -> bool:
+        return not remark.bot and (remark.author == self._talk.viewer or self._is_writer(remark))
+
+    def _is_order(self, remark: Remark) -> bool:
+        """Anyone with write access can edit a comment, so an edited one has no known author."""
+        addressed = bool(remark.id and _ADDRESSED.match(remark.text))
+        return addressed and not remark.edited and self._is_writer(remark)
+
+    def _is_merge_order(self, remark: Remark) -> bool:
+        return bool(_APPROVAL.fullmatch(remark.text)) and self._is_order(remark)
+
+    def _is_open(self, order: Remark) -> bool:
+        return order.id not in self._record.handled and not self._marks.was_shown(order)
+
+    def _may_approve(self, remark: Remark) -> bool:
+        named = self._policy.approvers
+        return (named is None or remark.author.lower() in named) and self._is_writer(remark)
+
+    def _instruction(self, order: Remark) -> Instruction:
+        is_approval = order in self._merge_orders
+        commit = self._named_commit(order) if is_approval else None
+        return Instruction(order.id, order.text, commit, order.author, is_approval)
+
+    def _named_commit(self, order: Remark) -> str | None:
+        found = _APPROVAL.fullmatch(order.text)
+        prefix = (found[1] or "").lower() if found else ""
+        if len(prefix) < 7 or not self._may_approve(order):
+            return None
+        named = {commit for commit in self._commits if commit.startswith(prefix)}
+        if not named and len(prefix) in (40, 64) and self._covers(order.at, prefix):
+            return prefix  # A commit that someone else's rebase has replaced.
+        return named.pop() if len(named) == 1 else None
+
+    def _approvals(self) -> Iterator[Approval]:
+        for order in self._merge_orders:
+            if commit := self._named_commit(order):
+                yield Approval(order, commit)
+        for review in self._talk.opinions if self._policy.github_approvals else ():
+            approves = review.state == "APPROVED" and review.author != self._talk.viewer
+            if approves and review.commit and self._may_approve(review):
+                yield Approval(review, review.commit)
+
+    def _stands(self, approval: Approval) -> bool:
+        """Whatever the team says after an approval overtakes it, unless that is only praise."""
+        remark = approval.remark
+        later = (r for r in self._said if not remark.follows(r) and not _PRAISE.fullmatch(r.text))
+        deleted_later = remark.id and remark.id < max(self._record.handled, default=0)
+        if deleted_later or self._marks.was_shown(remark) or any(map(self._is_insider, later)):
+            return False
+        return self._covers(remark.at, approval.commit)
+
+    def _is_veto(self, remark: Remark) -> bool:
+        return bool(_VETO.search(remark.text)) and self._is_insider(remark)
+
+    def _is_withdrawn(self, remark: Remark) -> bool:
+        """Whether its own author has approved since."""
+        counts = self._follows_reviews or not remark.id
+        reviews = [r for r in self._talk.opinions if counts and r.state == "APPROVED"]
+        since = (r for r in (*self._merge_orders, *reviews) if r.follows(remark))
+        return any(r.author == remark.author for r in since)
+
+    def _holds(self, remark: Remark, approvals: list[Approval]) -> bool:
+        if remark.bot or remark.state == "CHANGES_REQUESTED" or self._is_withdrawn(remark):
+            return False
+        shown = self._marks.was_shown(remark)
+        approved_since = any(approval.remark.follows(remark) for approval in approvals)
+        if self._is_veto(remark):
+            return not (shown and approved_since)
+        if shown or self._is_order(remark) or (approved_since and self._is_passing(remark)):
+            return False
+        return not (self._follows_reviews and _PRAISE.fullmatch(remark.text))
+
+    def _is_passing(self, remark: Remark) -> bool:
+        """Whether anybody's approval settles it."""
+        weighed = self._policy.github_approvals or self._marks.was_answered(remark)
+        return weighed and not self._is_veto(remark)
+
+    def _objection(self, remark: Remark) -> Objection:
+        reason = COMMENTS
+        if remark.edited and self._marks.is_handoff(remark):
+            reason = "edited hand-off"
+        elif remark.edited and _ADDRESSED.match(remark.text) and self._is_writer(remark):
+            reason = "edited instruction"
+        return Objection(reason, cite(remark), self._is_passing(remark))
+
+    def _from_reviews(self) -> Iterator[Objection]:
+        for review in self._talk.opinions:
+            if review.state == "CHANGES_REQUESTED":
+                yield Objection(CHANGES, cite(review), passing=True)
+        for thread in self._talk.threads:
+            if thread.remarks and not thread.resolved:
+                yield Objection(THREADS, cite(thread.remarks[0]), passing=True)
+
+    def _is_reviewer(self, remark: Remark) -> bool:
+        named = remark.author.lower().removesuffix("[bot]") in self._policy.review_bots
+        return named if remark.bot else self._is_writer(remark)
+
+    def _asks(self, remark: Remark) -> bool:
+        is_new = not self._marks.was_answered(remark)
+        return is_new and bool(remark.text) and not _PRAISE.fullmatch(remark.text)
+
+    def _requests(self) -> list[Request]:
+        if not self._policy.address_reviews:
+            return []
+        found = [
+            Request([remark])
+            for remark in self._said
+            if self._asks(remark) and self._is_reviewer(remark)
+            if not (self._is_order(remark) or self._is_withdrawn(remark))
+            if not self._marks.is_handoff(remark)
+        ]
+        for thread in (t for t in self._talk.threads if not (t.resolved or t.longer)):
+            theirs = [remark for remark in thread.remarks if not self._marks.is_ours(remark)]
+            # A bot answers every reply, so after the first only people are heard.
+            heard = [r for r in theirs if not (r.bot and theirs != thread.remarks)]
+            heard = list(filter(self._is_reviewer, heard))
+            if heard and self._asks(heard[-1]):
+                found.append(Request(heard, thread))
+        return found
+
+
+def _says_something(review: Remark) -> bool:
+    if review.state == "APPROVED":  # "Approved, but do not merge before Monday."
+        return bool(_VETO.search(review.text))
+    return review.state == "CHANGES_REQUESTED" or (
+        review.state == "COMMENTED" and bool(review.text)
+    )
+
+
+def cite(remark: Remark) -> str:
+    return f"{remark.author}, {remark.url}"

@@ -1,0 +1,45 @@
+"""One request that shows whether anything that bears on a merge has changed.
+
+Deciding takes a dozen requests, and a check can fail or a person object between any two. If the
+fingerprint is the same before and after them, only the moment before the merge itself is unseen.
+"""
+
+from ritualkit.pulls.github.api import GitHub, GitHubError
+from ritualkit.pulls.github.pull import Pull
+
+_QUERY = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      updatedAt state isDraft title body headRefOid baseRefName
+      baseRef { target { oid } }
+      labels(first: 100) { nodes { name } }
+      comments(last: 100) { nodes { url lastEditedAt } }
+      reviews(last: 100) { nodes { url state lastEditedAt } }
+      reviewThreads(last: 100) { nodes { isResolved } }
+      commits(last: 1) { nodes { commit {
+        checkSuites(last: 100) { nodes { status conclusion } }
+        statusCheckRollup {
+          state
+          contexts(last: 100) {
+            nodes {
+              ... on CheckRun { id status conclusion }
+              ... on StatusContext { id state }
+            }
+          }
+        }
+      } } }
+    }
+  }
+}
+"""
+
+
+def take(github: GitHub, pull: Pull) -> object:
+    """None where the server answers that it cannot give one."""
+    try:
+        return github.graphql(_QUERY, pull.variables)
+    except GitHubError as error:
+        if error.status == 200:
+            return None
+        raise
