@@ -1,12 +1,15 @@
 import pytest
 
 from ritualkit.memory import policy
+from tests.memory.commands import add_logs, call, findings, inline_memory
+
+FILE = "memory/decay-policy.md"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_any_encoding_and_bullet(project, encoding):
     source = "# Règles\r\n* **review_every:** 4 # c\r\n- `Active_Window`: 5\r\n- enabled: true"
-    project.write(policy.FILE, source.encode(encoding))
+    project.write(FILE, source.encode(encoding))
     found = policy.load(str(project.root))
     assert (found.review_every, found.active_window, found.archive_window) == (4, 5, 20)
     assert found.enabled
@@ -25,7 +28,53 @@ def test_variables_override_and_a_bad_one_is_noted():
 
 
 def test_an_unreadable_file_gives_the_defaults_and_says_so(project):
-    (project / policy.FILE).mkdir(parents=True)
+    (project / FILE).mkdir(parents=True)
     found = policy.load(str(project.root))
     assert found.review_every == 10
-    assert policy.FILE in str(found.unreadable)
+    assert FILE in str(found.unreadable)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("- archive_window: 1,000", 1000),
+        ("archive_window: 1_000 # many", 1000),
+        ("archive_window: 1\u202f000", 1000),
+        ('- archive_window: "200"', 200),
+        ("archive_window = 200", 200),
+        ("Archive window: 200 sessions.", 200),
+        ("| archive-window | 200 |", 200),
+        ("- archive\\_window: **200**", 200),
+        ("review_every: 5 archive_window:\n200 active_window: 9", 200),
+        ("# was archive_window: 5\n- archive_window: 200", 200),
+        ("archive_window: never", 10**9),
+    ],
+)
+def test_what_is_clear_is_read(line, expected):
+    found = policy.parse(line, {})
+    assert (found.archive_window, found.unclear) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    "value", ["-1", "1,5", "1.000", "2k", "1e3", "20-30", "30 days", "lots", "", "2 * 50", "9" * 12]
+)
+def test_the_rest_is_named(value):
+    found = policy.parse(f"# Policy\n\n- archive_window: {value}\n- review_every: 4", {})
+    assert (found.archive_window, found.review_every) == (20, 4)
+    assert [(one.line, one.is_guess) for one in found.unclear] == [(3, True)]
+
+
+def test_a_slip_in_a_key_and_a_second_value_are_named_but_prose_is_not():
+    source = "archive_windw: 9\nreview_every: 4\nreview_every: 5\nOn active_window: it is short."
+    assert [one.line for one in policy.parse(source, {}).unclear] == [1, 3]
+
+
+def test_lint_names_an_unclear_value_and_no_review_acts_on_it(project, capsys):
+    inline_memory(project)
+    add_logs(project, 30)
+    project.write(FILE, "- archive_window: 1.000\n")
+    assert "policy" in findings(project)
+    before = project.snapshot()
+    assert call(project, "review")[0] == 1
+    assert f"{FILE}:1" in capsys.readouterr().err
+    assert project.snapshot() == before

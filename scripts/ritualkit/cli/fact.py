@@ -1,16 +1,19 @@
-"""Add, show, reword, supersede or reactivate a fact. The next `ritual log` declares the change.
+"""Add, list, show, reword, supersede or reactivate facts. The next `ritual log` declares a change.
 
 ritual fact add "Imports commit every 500 rows, since larger batches lock the table."
 ritual fact add --id one-db-writer --invariant "Only the importer writes to the database."
+ritual fact add --path 'src/billing/**' "Amounts are integer cents."
 ritual fact supersede batch-size-50 "Imports commit every 500 rows." --id batch-size-500
 """
 
 import argparse
 
-from ritualkit.cli import output, writing
+from ritualkit.cli import fact_output, fact_paths, output, writing
+from ritualkit.core import location
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory.format1 import draft, editing, moving
+from ritualkit.memory.facts import NewFact
+from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import store
 
 
@@ -18,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action = writing.actions(parser)
     add = action("add", "record something that a later session needs to know")
     writing.add_text(add)
-    add.add_argument("--section", help="a heading of continuity.md; default: Key Decisions")
+    add.add_argument("--section", help="such as Conventions or Stack; default: Key Decisions")
     add.add_argument(
         "--invariant",
         "--core",
@@ -27,11 +30,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add.add_argument("--tier", choices=["working", "core"], help=argparse.SUPPRESS)
     add.add_argument("--supersedes", metavar="OLD", help="the fact that this one replaces")
+    fact_paths.add_flag(add)
 
+    listing = action("list", "list the facts, with age and owner")
+    listing.add_argument("--all", action="store_true", help="superseded ones too")
     action("show", "print facts in full, live or archived").add_argument(
         "ids", nargs="+", metavar="ID"
     )
-    writing.add_text(action("edit", "reword a fact or thread, keeping its meaning"), is_new=False)
+    edit = action("edit", "reword a fact or thread, keeping its meaning, or change its paths")
+    writing.add_text(edit, is_new=False)
+    fact_paths.add_flag(edit, "; replaces its paths, and '' removes them")
 
     supersede = action("supersede", "replace a fact that no longer holds, or mark it void")
     supersede.add_argument("old", metavar="OLD", help="the id of the fact that no longer holds")
@@ -40,39 +48,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--by", "--with", dest="id", help="the id of a successor that exists already"
     )
     supersede.add_argument("--void", action="store_true", help="nothing replaces it")
+    fact_paths.add_flag(supersede, "; default: those of OLD")
 
-    action("reactivate", "bring an archived fact back").add_argument("id", metavar="ID")
+    action("reactivate", "bring a faded or archived fact back").add_argument("id", metavar="ID")
 
 
 def run(args: argparse.Namespace) -> int:
-    actions = {"add": _add, "show": _show, "edit": _edit, "supersede": _supersede}
+    actions = {"add": _add, "list": _list, "show": _show, "edit": _edit, "supersede": _supersede}
     if args.action in actions:
         return actions[args.action](args)
     return writing.change(args, "Reactivated", lambda editor: editor.reactivate(args.id))
 
 
 def _add(args: argparse.Namespace) -> int:
+    root = store.require_root()
+    paths = fact_paths.given(root, args) or []
     fact_id, content = writing.id_and_text(args)
-    if args.supersedes:
-        return _replace(args, args.supersedes, fact_id, content)
-    core = args.invariant or args.tier == "core"
     section = " ".join((args.section or "").split()).lstrip("# ")
-    section = section or (editing.INVARIANTS if core else moving.DECISIONS)
-    return writing.change(
-        args,
-        "Added",
-        lambda editor: editor.add(content, fact_id, section, core=core),
-        content,
-        fact_id,
-        section,
-    )
+    new = NewFact(content, fact_id, section, args.invariant or args.tier == "core", paths)
+    if args.supersedes:
+        return _replace(args, args.supersedes, new)
+    writing.change(args, "Added", lambda editor: editor.add(new), content, fact_id, section, *paths)
+    fact_paths.note_unmatched(root, paths)
+    return 0
 
 
 def _edit(args: argparse.Namespace) -> int:
-    fact_id, content = writing.id_and_text(args)
+    root = store.require_root()
+    paths = fact_paths.given(root, args)
+    said = [word for word in (args.id, *args.words, args.text) if word is not None]
+    is_paths_only = paths is not None and len(said) == 1 and args.text is None
+    fact_id, content = (said[0], None) if is_paths_only else writing.id_and_text(args)
     if fact_id is None:
         raise RitualError(f'name the fact first: `{COMMAND} fact edit ID "TEXT"`.')
-    return writing.change(args, "Reworded", lambda editor: editor.edit(fact_id, content), content)
+    writing.change(
+        args,
+        "Changed the paths of" if is_paths_only else "Reworded",
+        lambda editor: editor.edit(fact_id, content, paths),
+        content,
+        *(paths or []),
+    )
+    fact_paths.note_unmatched(root, paths)
+    return 0
 
 
 def _supersede(args: argparse.Namespace) -> int:
@@ -82,33 +99,43 @@ def _supersede(args: argparse.Namespace) -> int:
             f"say what replaces `{args.old}`: the new TEXT, `--by ID` for a fact that exists, "
             "or `--void` for nothing."
         )
+    paths = fact_paths.given(store.require_root(), args)
     if args.void or (len(given) == 1 and args.text is None and _is_one_word(given[0])):
-        return _replace(args, args.old, given[0] if given else None, None)
-    return _replace(args, args.old, *writing.id_and_text(args))
+        if paths is not None:
+            raise RitualError(f"--path is for a new TEXT. Use `{COMMAND} fact edit ID --path`.")
+        return _replace(args, args.old, given[0] if given else None)
+    fact_id, content = writing.id_and_text(args)
+    return _replace(args, args.old, NewFact(content, fact_id, paths=paths or []))
 
 
-def _replace(args: argparse.Namespace, old: str, new: str | None, content: str | None) -> int:
-    return writing.change(
-        args, "Superseded", lambda editor: editor.supersede(old, new, content), content, new
-    )
+def _replace(args: argparse.Namespace, old: str, new: NewFact | str | None) -> int:
+    texts = [new.text, new.id, *new.paths] if isinstance(new, NewFact) else [new]
+    return writing.change(args, "Superseded", lambda editor: editor.supersede(old, new), *texts)
 
 
 def _is_one_word(argument: str) -> bool:
     return len(argument.split()) == 1 and argument != "-" and argument.isascii()
 
 
+def _list(args: argparse.Namespace) -> int:
+    memory = Memory(store.require_root())
+    vision = location.in_memory(memory.root, "vision.md")
+    found = [fact for fact in memory.facts if not fact.thread and fact.path != vision]
+    fact_output.listing(memory, [f for f in found if args.all or not f.superseded], args)
+    return 0
+
+
 def _show(args: argparse.Namespace) -> int:
-    memory = store.Files(store.require_root(), tolerant=True)
+    memory = Memory(store.require_root())
     try:
-        found = [draft.find(memory, fact_id) for fact_id in args.ids]
+        found = [memory.find(fact_id) for fact_id in args.ids]
     finally:
         for problem in memory.unreadable.values():
             output.say(str(problem))
     if args.format == "json":
-        described = [writing.described(fact) for fact in found]
+        described = [fact_output.described(memory, fact) for fact in found]
         output.print_json(described if len(found) > 1 else described[0])
         return 0
     for fact in found:
-        place = "archived" if store.is_archive_path(fact.path) else fact.section or "live"
-        print(f"{fact.path}:{fact.start + 1} ({place})", *fact.lines, sep="\n")
+        fact_output.show(memory, fact)
     return 0

@@ -1,7 +1,8 @@
 """Check the memory, the skills and ritual.toml. Nothing is changed.
 
 Each finding gives a place and a remedy. Exit 0: no errors. Exit 1: errors, or with
---strict any finding. Exit 2: no memory was found, or the command was used wrongly.
+--strict any finding that is more than advice.
+Exit 2: no memory was found, or the command was used wrongly.
 
 examples:
   ritual lint
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         raise RitualError(f"--warn-exit is {args.warn_exit}. Give a number from 0 to 255.")
     report = _lint(args) if args.scan_files is None else _scan_files(args.scan_files)
     report.show(args.format)
-    return 1 if report.fails else args.warn_exit if report.findings else 0
+    return 1 if report.fails else args.warn_exit if report.counted else 0
 
 
 def _lint(args: argparse.Namespace) -> lint_report.Report:
@@ -91,7 +92,8 @@ def _lint(args: argparse.Namespace) -> lint_report.Report:
     strict = args.strict or (args.ci and chosen.flag("ci.strict"))
     if args.ci and not strict:
         findings = [finding._replace(level="warning") for finding in findings]
-    return lint_report.Report(findings, subject.counts() if subject else None, strict, prefix)
+    counts, advisory = (subject.counts(), checks.advisory(subject)) if subject else (None, ())
+    return lint_report.Report(findings, counts, strict, prefix, advisory)
 
 
 def _skill_findings(root: str) -> list[Finding]:

@@ -12,17 +12,26 @@ _LABELS = {"warning": ("WARN ", "yellow"), "error": ("ERROR", "red")}
 
 
 class Report:
-    """`counts` is None if no memory was read. `prefix` makes a path relative to the repository."""
+    """`counts` is None if no memory was read. `prefix` makes a path relative to the repository.
+
+    Findings with an `advisory` code are shown, and change no exit code.
+    """
 
     def __init__(
-        self, findings: list[Finding], counts: dict[str, int] | None, strict: bool, prefix: str = ""
+        self,
+        findings: list[Finding],
+        counts: dict[str, int] | None,
+        strict: bool,
+        prefix: str = "",
+        advisory: tuple[str, ...] = (),
     ) -> None:
         # Errors come last, where a terminal leaves them in view.
         self.findings = sorted(set(findings), key=lambda found: (found.level == "error", found))
         self._counts = counts
         self._prefix = prefix
         self._errors = sum(found.level == "error" for found in self.findings)
-        self.fails = bool(self.findings if strict else self._errors)
+        self.counted = [found for found in self.findings if found.code not in advisory]
+        self.fails = bool(self.counted if strict else self._errors)
 
     def show(self, form: str) -> None:
         if form == "json":

@@ -21,10 +21,11 @@ _GROUPS = {
     },
     "Keep the memory": {
         "log": "write this session's log",
-        "fact": "add, show, supersede or reactivate a fact",
-        "thread": "open or close a thread",
-        "review": "refresh, archive and stamp the memory",
+        "fact": "add, list, show, edit or supersede facts",
+        "thread": "open, list or close threads",
+        "review": "list what needs judgment, and record the review",
         "lint": "check memory and skills",
+        "migrate": "turn the memory into format 2, which a team can share",
     },
     "Keep work safe": {
         "at-risk": "list uncommitted work that reminders did not save",

@@ -1,29 +1,42 @@
-"""Do the mechanical part of a memory review, then list what needs judgment.
+"""List what a memory review must judge, and record that the review was made.
 
-Refreshes footers, brings back archived facts that a log used again, archives and indexes
-what has faded or was superseded, and stamps the review. No text is deleted, and a second
-run changes nothing.
+In format 1 it first does the mechanical part: it refreshes footers, brings back archived facts
+that a log used again, and archives what has faded or was superseded. No text is deleted, and a
+second run changes nothing.
 """
 
 import argparse
+from collections.abc import Callable
+from typing import NamedTuple
 
 from ritualkit.cli import arguments, output
-from ritualkit.core import clock
+from ritualkit.core import files, location
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import policy
-from ritualkit.memory.format1 import cadence, judgment, placing
+from ritualkit.memory import judgment, policy, review_due, reviews
+from ritualkit.memory.format1 import cadence, placing
+from ritualkit.memory.format1 import judgment as format1_judgment
 from ritualkit.memory.format1.draft import Draft, refuse_conflict
 from ritualkit.memory.format1.review import Review, stamp_for
+from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import logs, store
 from ritualkit.memory.reading.usage import Usage
 from ritualkit.memory.writing import sessions
 
-_STAMPS = {"invariants": cadence.INVARIANTS, "harvest": cadence.HARVEST}
+_STAMPS = {reviews.INVARIANTS: cadence.INVARIANTS, reviews.HARVEST: cadence.HARVEST}
+_STEPS = ("archived", "reactivated", "deduplicated", "refreshed")
 _MOST_NAMED = 25
 _ADVICE = {
     "stubs": ("Stubs", f'Summarise each from its commits: `{COMMAND} log --stub NAME "SUMMARY"`.'),
+    "twins": (
+        "Twins",
+        f"Read both. If one is enough: `{COMMAND} fact supersede OLD --by NEW`.",
+    ),
+    "contradictions": (
+        "Contradictions",
+        "If the code settles it, supersede the wrong fact. If not, ask a human.",
+    ),
     "long_closed_threads": (
         "Long closed threads",
         f'Cut each to its outcome, in 3 to 6 lines: `{COMMAND} fact edit ID "TEXT"`.',
@@ -36,12 +49,24 @@ _ADVICE = {
         "Invariants due for a human's check",
         f"Once a human has confirmed them: `{COMMAND} review --stamp invariants`.",
     ),
-    "core_candidates": ("Used enough to be core", "A human may set `tier: core` in the footer."),
+    "core_candidates": (
+        "Used enough to be core",
+        "A human may set `kind: invariant` in its file (in format 1, `tier: core` in its footer).",
+    ),
     "differing_copies": (
         "Ids with two different versions",
-        "Merge the two by hand, or give one a new id. Until then neither moves.",
+        "Merge the two by hand, or give one a new id.",
     ),
 }
+
+
+class _Outcome(NamedTuple):
+    """Nothing is written before `save`. `lists` holds ids, by their step or their question."""
+
+    stamp: str
+    changed: list[str]
+    save: Callable[[], None]
+    lists: dict[str, list[str]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -58,62 +83,86 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     root = store.require_root()
     with sessions.lock(root):
-        draft = Draft(root)
-        usage = Usage(logs.each(root))
-        report, lines = (_stamp if args.stamp else _review)(draft, usage, args)
+        memory = Memory(root)
+        outcome = (_in_format_1 if memory.format == 1 else _in_format_2)(memory, args.stamp)
         if not args.dry_run:
             sessions.sweep(root)
-            draft.save()
+            outcome.save()
+    if args.stamp:
+        report: dict[str, object] = {_STAMPS[args.stamp]: outcome.stamp}
+        lines = [f"{_STAMPS[args.stamp]}: {outcome.stamp}"]
+    else:
+        report = {key: outcome.lists.get(key, []) for key in (*_STEPS, *_ADVICE)}
+        report["stamp"], lines = outcome.stamp, _lines(outcome)
     if args.format == "json":
-        output.print_json({**report, "changed": draft.changed_paths, "dry_run": args.dry_run})
+        output.print_json({**report, "changed": outcome.changed, "dry_run": args.dry_run})
     else:
         print("\n".join(["Dry run: nothing was written."] * args.dry_run + lines))
     return 0
 
 
-def _stamp(
-    draft: Draft, usage: Usage, args: argparse.Namespace
-) -> tuple[dict[str, object], list[str]]:
-    key, stamp = _STAMPS[args.stamp], str(stamp_for(usage.sessions, clock.now()))
-    draft.put(placing.set_entry(draft.continuity, key, stamp))
-    return {key: stamp}, [f"{key}: {stamp}"]
+def _in_format_2(memory: Memory, stamp_only: str | None) -> _Outcome:
+    if memory.policy.problems:
+        raise RitualError("\n".join(memory.policy.problems))
+    kind = stamp_only or reviews.REVIEW
+    needed = {} if stamp_only else judgment.needed(memory)
+    for problem in memory.unreadable.values():
+        output.say(f"not reviewed: {problem}")
+    stamp = stamp_for(memory.usage.sessions, memory.now)
+    last = review_due.mark(memory, kind)
+    is_repeat = last and not last < stamp.through and (not stamp_only or last > stamp.date)
+    if is_repeat:
+        return _Outcome(str(stamp), [], lambda: None, needed)
+    path, data = reviews.draft(memory.root, kind, memory.now, {"through": stamp.through})
+    target = location.writable(memory.root, path)
+    return _Outcome(str(stamp), [path], lambda: files.write(target, data), needed)
 
 
-def _review(
-    draft: Draft, usage: Usage, _: argparse.Namespace
-) -> tuple[dict[str, object], list[str]]:
-    rules = _checked_inputs(draft, usage)
-    review = Review(draft, usage, rules, clock.now())
-    done = {
-        "archived": review.archived,
-        "reactivated": review.reactivated,
-        "deduplicated": review.merged,
-    }
-    needed = judgment.needed(draft, usage, rules)
-    lines = [
-        f"{step.capitalize()} ({len(ids)}): {_names(ids)}" for step, ids in done.items() if ids
-    ]
-    if review.refreshed:
-        lines.append(f"Refreshed {count(len(review.refreshed), 'footer')}.")
-    lines.append(f"Stamped {review.stamp}." if draft.changed_paths else "The memory is up to date.")
-    if any(needed.values()):
-        lines += ["", "Needs judgment:"]
-    for kind, names in needed.items():
-        title, advice = _ADVICE[kind]
-        lines += [f"- {title} ({len(names)}): {_names(names)}", f"  {advice}"] if names else []
-    return {**done, "refreshed": review.refreshed, "stamp": str(review.stamp), **needed}, lines
+def _in_format_1(memory: Memory, stamp_only: str | None) -> _Outcome:
+    draft, usage = Draft(memory.root), Usage(logs.each(memory.root))
+    if stamp_only:
+        stamp = str(stamp_for(usage.sessions, memory.now))
+        draft.put(placing.set_entry(draft.continuity, _STAMPS[stamp_only], stamp))
+        return _Outcome(stamp, draft.changed_paths, draft.save, {})
+    _check_inputs(draft, usage, memory.policy)
+    review = Review(draft, usage, memory.policy, memory.now)
+    done = (review.archived, review.reactivated, review.merged, review.refreshed)
+    needed = format1_judgment.needed(draft, usage, memory.policy)
+    lists = dict(zip(_STEPS, done, strict=True)) | needed
+    return _Outcome(str(review.stamp), draft.changed_paths, draft.save, lists)
 
 
-def _checked_inputs(draft: Draft, usage: Usage) -> policy.Policy:
+def _check_inputs(draft: Draft, usage: Usage, rules: policy.Policy) -> None:
     """With a log or the policy missing from the count, live facts would look faded."""
-    rules = policy.load(draft.root)
     if problem := rules.unreadable or next(iter(usage.unreadable.values()), None):
         raise RefusalError(f"{problem} A review without it could archive live facts.")
     if rules.problems:
         raise RitualError("\n".join(rules.problems))
+    for unclear in rules.unclear:
+        message = f"{policy.path(draft.root)}:{unclear.line}: {unclear.message}"
+        if unclear.is_guess:
+            raise RefusalError(f"{message} A review by a guess could archive live facts.")
+        output.say(message)
     for document in (draft.continuity, *draft.thread_files, *draft.archives):
         refuse_conflict(document)
-    return rules
+
+
+def _lines(outcome: _Outcome) -> list[str]:
+    lists = {key: ids for key, ids in outcome.lists.items() if ids}
+    lines = [
+        f"{step.capitalize()} ({len(lists[step])}): {_names(lists[step])}"
+        for step in _STEPS[:-1]
+        if step in lists
+    ]
+    if "refreshed" in lists:
+        lines.append(f"Refreshed {count(len(lists['refreshed']), 'footer')}.")
+    lines.append(f"Stamped {outcome.stamp}." if outcome.changed else "The memory is up to date.")
+    if lists.keys() & _ADVICE.keys():
+        lines += ["", "Needs judgment:"]
+    for kind, (title, advice) in _ADVICE.items():
+        if names := lists.get(kind):
+            lines += [f"- {title} ({len(names)}): {_names(names)}", f"  {advice}"]
+    return lines
 
 
 def _names(names: list[str]) -> str:

@@ -5,15 +5,17 @@ import sys
 from collections.abc import Callable
 
 from ritualkit import secrets
-from ritualkit.cli import arguments, output
-from ritualkit.core import clock, config, git, text
+from ritualkit.cli import arguments, fact_output, output
+from ritualkit.core import config, git, text
 from ritualkit.core.errors import RefusalError, RitualError
+from ritualkit.core.kit import COMMAND
 from ritualkit.hooks.git import secret_guard
-from ritualkit.memory.format1.draft import Draft
-from ritualkit.memory.format1.editing import Editor
-from ritualkit.memory.reading import store
-from ritualkit.memory.reading.bullets import Bullet
-from ritualkit.memory.writing import sessions
+from ritualkit.memory import twins
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
+from ritualkit.memory.reading import gists, store
+from ritualkit.memory.writing import phrasing
+from ritualkit.memory.writing.editor import Editor, editing
 
 MAX_INPUT = 1 << 20
 
@@ -80,33 +82,24 @@ def id_and_text(args: argparse.Namespace) -> tuple[str | None, str]:
 
 
 def change(
-    args: argparse.Namespace, done: str, action: Callable[[Editor], Bullet], *texts: str | None
+    args: argparse.Namespace, done: str, action: Callable[[Editor], Fact], *texts: str | None
 ) -> int:
     """Check, change under the lock, and say what was `done`."""
     root = store.require_root()
+    for content in texts:
+        phrasing.check_size(content or "")
     refuse_secrets(root, *texts)
-    with sessions.lock(root):
-        draft = Draft(root)
-        fact = action(Editor(draft, clock.date(clock.now())))
-        sessions.sweep(root)
-        draft.save()
+    memory = Memory(root)
+    with editing(memory) as editor:
+        fact = action(editor)
     if args.format == "json":
-        output.print_json(described(fact))
+        output.print_json(fact_output.described(Memory(root), fact))
     else:
-        successor = "".join(f" by {new}" for new in fact.links("superseded-by")[:1])
+        successor = "".join(f" by {new}" for new in fact.superseded_by[:1])
         print(f"{done} {fact.id}{successor} in {fact.path}")
+    for twin in twins.of(fact, memory.facts)[:3] if args.action in ("add", "open") else []:
+        output.say(
+            f"`{twin.id}` says nearly the same: {gists.clip(twin.text, 200)}\n"
+            f"If one is enough: `{COMMAND} fact supersede {twin.id} --by {fact.id}`."
+        )
     return 0
-
-
-def described(fact: Bullet) -> dict[str, object]:
-    return {
-        "id": fact.id,
-        "text": fact.text,
-        "path": fact.path,
-        "line": fact.start + 1,
-        "section": fact.section,
-        "archived": store.is_archive_path(fact.path),
-        "thread": fact.thread,
-        "tier": fact.tier,
-        "fields": fact.fields,
-    }

@@ -72,6 +72,14 @@ def outside(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     yield from enumerate(lines[start:], start)
 
 
+def conflict_outside_fences(content: str) -> int | None:
+    """As `conflict_line`, for a text that may quote the markers in a code block."""
+    if "<<<<<<<" not in content and ">>>>>>>" not in content:
+        return None
+    marked = (index + 1 for index, line in outside(content.split("\n")) if _CONFLICT.match(line))
+    return next(marked, None)
+
+
 def fenced(content: str, language: str = "") -> str:
     """`content` in a fence that nothing in it can close."""
     longest = max(map(len, re.findall("`+", content)), default=0)

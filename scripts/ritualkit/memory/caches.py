@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import time
 from binascii import crc32
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from ritualkit import __version__
-from ritualkit.core import clock, files, git, state, text
+from ritualkit.core import files, git, state, text
 
 _SETTLED_SECONDS = 2
 _MOST_GONE = 20_000
@@ -107,7 +108,7 @@ class FileCache:
             found = os.stat(f"{self._root}/{path}")
         except OSError:
             return 0
-        if abs(clock.now() - found.st_ctime) < _SETTLED_SECONDS:
+        if abs(time.time() - found.st_ctime) < _SETTLED_SECONDS:
             return 0
         return hash((found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino))
 

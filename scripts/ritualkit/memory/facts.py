@@ -16,12 +16,13 @@ SECTIONS = {
     "team": "Team / Members",
     THREAD: "Open Threads",
 }
-# The longest real fact that we know of has about 10 KB.
+# The longest real fact that we know of has 13 KB.
 MAX_BYTES = 64 << 10
 MAX_FILE_BYTES = 4 * MAX_BYTES
 
 # A generated id ends in six hex digits. They mix letters and digits, as no word or date does.
 HASH = r"(?![a-f]{6}|[0-9]{6})[0-9a-f]{6}"
+_MARKUP = re.compile(r"(?m)^[ \t]*[-+] |[\s*_\\]")
 _ENDS_IN_HASH = re.compile(rf"-{HASH}")
 
 
@@ -64,9 +65,42 @@ class Fact(NamedTuple):
     def one_line(self) -> str:
         return " ".join(self.text.split())
 
+    @property
+    def ending(self) -> str:
+        """For a superseded fact: by what, if anything."""
+        return " by ".join(["superseded", *self.superseded_by[:1]])
+
+    def is_edit_of(self, old: "Fact") -> bool:
+        """A formatter's pass is none. Nor is shortening a closed thread, which may then fade."""
+        said, said_before = (_MARKUP.sub("", fact.text) for fact in (self, old))
+        if self.thread == old.thread == CLOSED and len(said) < len(said_before):
+            return False
+        return (said, self.thread, [*self.paths]) != (said_before, old.thread, [*old.paths])
+
     def date(self, key: str) -> str:
         value = self.fields.get(key, "")[:10]
         return value if value and re.fullmatch(r"\d{4}-\d\d-\d\d", value) else ""
+
+
+class NewFact(NamedTuple):
+    """A fact or thread to add. Without an `id` it gets one from its text."""
+
+    text: str
+    id: str | None = None
+    section: str = ""
+    invariant: bool = False
+    paths: Sequence[str] = ()
+    source: str = ""
+
+
+def day_number(date: str) -> int | None:
+    """Days since 1970; None if it is no date."""
+    import datetime
+
+    try:
+        return (datetime.date.fromisoformat(date) - datetime.date(1970, 1, 1)).days
+    except ValueError:
+        return None
 
 
 def short_names(ids: Iterable[str]) -> dict[str, list[str]]:

@@ -10,12 +10,14 @@ other, and is named in `unreadable`.
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterable
 from functools import cached_property
 
 from ritualkit.core import clock, location
 from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
-from ritualkit.core.text import MAX_BYTES, UnreadableError
+from ritualkit.core.text import MAX_BYTES, UnreadableError, decode
 from ritualkit.memory import caches, facts, layout, policy, reviews, tied
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.fading import Fading
@@ -92,6 +94,10 @@ class Memory:
     def fading(self) -> Fading:
         return Fading(self.root, self.format, self.usage, self.reviews, self.policy, self.now)
 
+    def load(self) -> None:
+        """Everything, so that `unreadable` and `digests` are complete."""
+        _ = self.facts, self.sessions, self.reviews
+
     def get(self, name: str) -> Fact | None:
         """By its id or, where that is unique, by its id without the hash."""
         ids = self.ids_named(name)
@@ -112,6 +118,10 @@ class Memory:
     def facts_used(self, session: Session) -> list[Fact]:
         ids = (fact_id for name in session.references for fact_id in self.ids_named(name))
         return [self.by_id[fact_id] for fact_id in dict.fromkeys(ids)]
+
+    def is_bullet(self, fact: Fact) -> bool:
+        """Whether it is stored as format 1 does."""
+        return not layout.is_fact_path(self.root, fact.path)
 
     def is_readers(self, session: Session) -> bool:
         """A log that names nobody counts as the reader's."""
@@ -143,6 +153,21 @@ def facts_in(root: str, path: str, content: str) -> list[Fact]:
         return [fact_files.parse(path, content, is_thread=is_thread)]
     in_archive = store.is_archive_path(path)
     return [bullet.as_fact(in_archive) for bullet in documents.parse(path, content).facts]
+
+
+def holds_facts(root: str, path: str) -> bool:
+    named = (location.in_memory(root, name) for name in ("continuity.md", "vision.md"))
+    has_bullets = path in named or store.is_thread_path(path) or store.is_archive_path(path)
+    return has_bullets or layout.is_fact_path(root, path)
+
+
+def facts_in_versions(root: str, versions: Iterable[tuple[str, bytes]]) -> list[Fact]:
+    """From paths with their content at some commit. A version that is broken holds none."""
+    found = []
+    for path, data in versions:
+        with contextlib.suppress(UnreadableError):
+            found += facts_in(root, path, decode(data).plain)
+    return found
 
 
 def unknown_id(name: str, ids: list[str]) -> RitualError:

@@ -20,6 +20,7 @@ def check(repo: Repo) -> Results:
     chosen, decay = config.load(repo.root), policy.load(repo.root)
     problems = [*_opt_out_problems(repo), *file_problems(repo), *chosen.problems, *decay.problems]
     problems += [str(decay.unreadable)] if decay.unreadable else []
+    problems += [f"{policy.path(repo.root)}:{one.line}: {one.message}" for one in decay.unclear]
     problems += [
         f"{config.FILE}: there is no setting `{key}`. {_hint(key, SETTINGS)}"
         for key in chosen.unknown

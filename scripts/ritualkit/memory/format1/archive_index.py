@@ -32,7 +32,9 @@ def rows(index: Document) -> list[Row]:
             cells = re.split(" [-—] ", " ".join(markdown.after_marker(line).split()))
             found.append(Row(number, cells, in_table=False))
         elif line.startswith("|") and line.strip("|-: "):
-            found.append(Row(number, line.strip().strip("|").split("|"), in_table=True))
+            found.append(
+                Row(number, re.split(r"(?<!\\)\|", line.strip().strip("|")), in_table=True)
+            )
         elif line.startswith("|") and found and found[-1].start == number - 1:
             found.pop()  # The row above a table's rule is its header.
     return found

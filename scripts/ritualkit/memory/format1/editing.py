@@ -1,9 +1,12 @@
-"""What the `fact` and `thread` commands do to a draft."""
+"""The `Editor` of format 1, which changes a draft."""
 
 import re
+from collections.abc import Sequence
 
+from ritualkit.core import clock
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
+from ritualkit.memory.facts import Fact, NewFact
 from ritualkit.memory.format1 import moving, placing
 from ritualkit.memory.format1.draft import Draft, every_fact, find
 from ritualkit.memory.reading import bullets, documents, footers, store
@@ -13,27 +16,25 @@ from ritualkit.memory.writing import phrasing
 INVARIANTS = "Architectural Invariants"
 
 
-class Editor:
-    """Each method gives the fact as it then stands."""
-
-    def __init__(self, draft: Draft, today: str) -> None:
+class BulletEditor:
+    def __init__(self, draft: Draft, now: float) -> None:
         self._draft = draft
-        self._today = today
+        self._today = clock.date(now)
 
-    def add(self, content: str, fact_id: str | None, section: str, *, core: bool = False) -> Bullet:
+    def add(self, new: NewFact) -> Fact:
+        section = new.section or (INVARIANTS if new.invariant else moving.DECISIONS)
         heading = placing.heading_for(self._draft.continuity, section)
         name = heading.name if heading else ""
         if name in (documents.STATE, documents.THREADS):
-            raise RitualError(
-                f"`{section}` holds no facts. Choose another, or use `{COMMAND} thread open`."
-            )
-        tier = "core" if core or name.startswith(documents.INVARIANTS) else "working"
-        return self._create(phrasing.bullet(content), fact_id, section, tier)
+            raise phrasing.holds_no_facts(section)
+        tier = "core" if new.invariant or name.startswith(documents.INVARIANTS) else "working"
+        return self._result(self._create(new, phrasing.bullet(new.text), section, tier))
 
-    def open_thread(self, content: str, fact_id: str | None) -> Bullet:
-        return self._create(phrasing.bullet(content, "[ ] "), fact_id, moving.THREADS, "working")
+    def open_thread(self, new: NewFact) -> Fact:
+        body = phrasing.bullet(new.text, "[ ] ")
+        return self._result(self._create(new, body, moving.THREADS, "working"))
 
-    def close_thread(self, fact_id: str, outcome: str = "") -> Bullet:
+    def close_thread(self, fact_id: str, outcome: str = "") -> Fact:
         thread = self._live(fact_id)
         if thread.thread == bullets.CLOSED:
             raise RefusalError(f"`{fact_id}` is closed already.")
@@ -44,31 +45,34 @@ class Editor:
         note = phrasing.paragraph(f"Closed {self._today}: {outcome}") if outcome.strip() else []
         return self._replace(thread, [*body, *_under(thread, note), footer, *rest])
 
-    def edit(self, fact_id: str, content: str) -> Bullet:
+    def edit(self, fact_id: str, content: str | None, paths: Sequence[str] | None = None) -> Fact:
         fact = self._live(fact_id)
-        box = {bullets.OPEN: "[ ] ", bullets.CLOSED: "[x] ", None: ""}[fact.thread]
-        _, footer, rest = _parts(fact, {})
-        comments = [line for line in rest if line.lstrip().startswith("<!--")]
-        return self._replace(
-            fact, [*_under(fact, phrasing.bullet(content, box)), footer, *comments]
-        )
+        listed = {"paths": phrasing.footer_value(", ".join(paths))} if paths else {}
+        body, footer, rest = _parts(fact, listed)
+        if paths is not None and not paths:
+            footer = footers.without(footer, "paths")
+        if content is not None:
+            box = {bullets.OPEN: "[ ] ", bullets.CLOSED: "[x] ", None: ""}[fact.thread]
+            body = _under(fact, phrasing.bullet(content, box))
+            rest = [line for line in rest if line.lstrip().startswith("<!--")]
+        return self._replace(fact, [*body, footer, *rest])
 
-    def supersede(self, old_id: str, new_id: str | None, content: str | None) -> Bullet:
-        """By a new fact if there is `content`, else by the fact `new_id`, else by nothing."""
+    def supersede(self, old_id: str, successor: NewFact | str | None) -> Fact:
         old = self._editable(old_id)
+        new_id = successor.id if isinstance(successor, NewFact) else successor
         if old.superseded:
             raise RefusalError(f"`{old_id}` is {moving.reason(old)} already.")
         if new_id == old_id:
             raise RitualError("a fact cannot supersede itself. Give the new one another id.")
-        if content is not None:
-            new_id = self._successor(old, new_id, content).id
+        if isinstance(successor, NewFact):
+            new_id = self._successor(old, successor)
         elif new_id:
             self._link(self._live(new_id), old_id)
         fields = {"tier": "superseded", "last_used": self._today}
         self._set(find(self._draft, old_id), fields | ({"superseded-by": new_id} if new_id else {}))
-        return find(self._draft, old_id)
+        return self._result(old_id)
 
-    def reactivate(self, fact_id: str) -> Bullet:
+    def reactivate(self, fact_id: str) -> Fact:
         fact = find(self._draft, fact_id)
         copies = [copy for copy in self._draft.archived if copy.id == fact_id]
         if not copies:
@@ -82,11 +86,19 @@ class Editor:
         moving.unindex(self._draft, {fact_id})
         spare = [f for f in self._draft.archived if f.id == fact_id and f.text in fact.text]
         moving.remove(self._draft, spare)
-        return find(self._draft, fact_id)
+        return self._result(fact_id)
+
+    def save(self) -> None:
+        self._draft.save()
+
+    def _result(self, fact_id: str) -> Fact:
+        bullet = find(self._draft, fact_id)
+        return bullet.as_fact(store.is_archive_path(bullet.path))
 
     def _create(
-        self, body: list[str], fact_id: str | None, section: str, tier: str, supersedes: str = ""
-    ) -> Bullet:
+        self, new: NewFact, body: list[str], section: str, tier: str, supersedes: str = ""
+    ) -> str:
+        fact_id = new.id
         known = {fact.id: fact for fact in every_fact(self._draft)}
         if fact_id in known:
             raise RefusalError(
@@ -98,19 +110,21 @@ class Editor:
             if same := next((f for f in self._draft.live if _says_the_same(f, body, said)), None):
                 raise RefusalError(f"`{same.id}` says this already.")
             fact_id = phrasing.id_for(said, known)
-        footer = phrasing.footer(phrasing.checked_id(fact_id), self._today, tier, supersedes)
+        more = {"supersedes": supersedes, "paths": ", ".join(new.paths), "source": new.source}
+        footer = phrasing.footer(phrasing.checked_id(fact_id), self._today, tier, more)
         moving.place(self._draft, fact_id, [*body, footer], section)
-        return find(self._draft, fact_id)
+        return fact_id
 
-    def _successor(self, old: Bullet, new_id: str | None, content: str) -> Bullet:
-        body = phrasing.bullet(content, "[ ] " if old.thread == bullets.OPEN else "")
+    def _successor(self, old: Bullet, new: NewFact) -> str:
+        body = phrasing.bullet(new.text, "[ ] " if old.thread == bullets.OPEN else "")
         for fact in self._draft.live:
             if old.id in fact.links("supersedes") and _says_the_same(fact, body, _text_of(body)):
-                return fact  # An earlier run was killed between its two files.
+                return fact.id  # An earlier run was killed between its two files.
         is_placed = old.path == store.CONTINUITY and old.section and not old.thread
         section = old.section if is_placed else moving.DECISIONS
         section = moving.THREADS if old.thread == bullets.OPEN else section
-        return self._create(body, new_id, section, "core" if old.invariant else "working", old.id)
+        new = new._replace(paths=new.paths or old.as_fact(in_archive=False).paths)
+        return self._create(new, body, section, "core" if old.invariant else "working", old.id)
 
     def _link(self, new: Bullet, old_id: str) -> None:
         if new.superseded:
@@ -135,9 +149,9 @@ class Editor:
     def _set(self, fact: Bullet, fields: dict[str, str]) -> None:
         self._draft.put(placing.set_fields(self._draft.home(fact), [(fact, fields)]))
 
-    def _replace(self, fact: Bullet, lines: list[str]) -> Bullet:
+    def _replace(self, fact: Bullet, lines: list[str]) -> Fact:
         self._draft.put(placing.replace(self._draft.home(fact), fact, lines))
-        return find(self._draft, fact.id)
+        return self._result(fact.id)
 
 
 def _parts(fact: Bullet, fields: dict[str, str]) -> tuple[list[str], str, list[str]]:

@@ -36,7 +36,7 @@ def merge_fact(base: Bullet | None, ours: Bullet, theirs: Bullet) -> list[str] |
     changed = {k: v for k, v in fields.items() if v and v != source.fields.get(k)}
     lines[at] = footers.updated(lines[at], changed)
     for key in (key for key, value in fields.items() if not value and source.fields.get(key)):
-        lines[at] = re.sub(rf"(?i)\|\s*{re.escape(key)}\s*:[^|]*?(?=\||-->)", "", lines[at])
+        lines[at] = footers.without(lines[at], key)
     return lines
 
 

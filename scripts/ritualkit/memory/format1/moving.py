@@ -1,6 +1,7 @@
 """Moves facts between the live memory and the archive, and keeps the archive's index."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from ritualkit.memory.format1 import archive_index, placing
@@ -72,7 +73,7 @@ def index(draft: Draft, archived: list[tuple[Bullet, str]]) -> None:
     if not cells:
         return
     if rows and rows[-1].in_table:
-        lines = ["| " + " | ".join(c.replace("|", "/") for c in row) + " |" for row in cells]
+        lines = ["| " + " | ".join(c.replace("|", "\\|") for c in row) + " |" for row in cells]
     else:
         lines = ["- " + " — ".join(row) for row in cells]
     if not rows:
@@ -111,7 +112,7 @@ def reason(fact: Bullet) -> str:
 
 
 def _cells(fact: Bullet, path: str) -> list[str]:
-    summary = gists.clip(fact.text.replace("**", "").replace("<!--", ""), _SUMMARY_BYTES)
+    summary = gists.clip(fact.text.replace("<!--", "&lt;!--"), _SUMMARY_BYTES)
     return [fact.id, summary, reason(fact), os.path.basename(path)]
 
 
@@ -131,9 +132,16 @@ def _whole(draft: Draft, fact: Bullet) -> list[str]:
     return placing.standalone(fact)
 
 
+def came_from(draft: Draft, fact: Bullet) -> str:
+    """The section in which an archived fact stood, if the archive says."""
+    headings = draft.home(fact).headings
+    above = bisect_left(headings, fact.start, key=lambda heading: heading.start)
+    title = headings[above - 1].title if above else ""
+    return title.removeprefix(_FROM) if title.startswith(_FROM) else ""
+
+
 def _origin(draft: Draft, fact: Bullet) -> str:
-    above = [heading.title for heading in draft.home(fact).headings if heading.start < fact.start]
-    title = above[-1].removeprefix(_FROM) if above and above[-1].startswith(_FROM) else ""
+    title = came_from(draft, fact)
     return title if title and placing.heading_for(draft.continuity, title) else DECISIONS
 
 

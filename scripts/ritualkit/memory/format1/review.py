@@ -6,6 +6,7 @@ from ritualkit.core import clock, files
 from ritualkit.memory import stems
 from ritualkit.memory.format1 import cadence, decay, moving, placing
 from ritualkit.memory.format1.draft import Draft
+from ritualkit.memory.model import Memory
 from ritualkit.memory.policy import Policy
 from ritualkit.memory.reading import store
 from ritualkit.memory.reading.bullets import Bullet
@@ -116,12 +117,12 @@ def _covers(kept: Bullet, other: Bullet) -> bool:
 def _just_touched(draft: Draft, usage: Usage, policy: Policy) -> set[str]:
     """Brought back or closed in the session under way. They look idle until its log says so."""
     baseline = undeclared.Baseline(draft.root)
-    since = sum(not baseline.has_log(stem) for stem in usage.sessions)
+    since = sum(not baseline.has(stems.path(stem)) for stem in usage.sessions)
     if baseline.commit is None or since > policy.active_window:
         return set()
     return {
         fact.id
-        for label, fact in undeclared.find(draft, baseline)
+        for label, fact in undeclared.find(Memory(draft.root), baseline)
         if label == undeclared.REACTIVATED
         or (label == undeclared.CLOSED and baseline.was_live(fact.id))
     }

@@ -132,7 +132,8 @@ def _bloat(subject: Subject, size: str, key: str) -> Problem:
     if any(decay.is_due_for_archive(fact, *case) for fact in subject.live):
         remedy = f"{_REVIEW} to archive what has faded."
     else:
-        remedy = f"Nothing has faded, so condense the facts, or raise the limit in {policy.FILE}."
+        limits = policy.path(subject.root)
+        remedy = f"Nothing has faded, so condense the facts, or raise the limit in {limits}."
     return Problem(
         store.CONTINUITY, 1, f"{size} ({key} is {getattr(subject.policy, key)}). {remedy}"
     )

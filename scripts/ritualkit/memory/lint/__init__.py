@@ -1,1 +1,1 @@
-"""The checks of `ritual lint`. `checks.CHECKS` and `history.CHECKS` list them."""
+"""The checks of `ritual lint`. The tables in `checks` and `history` list them."""

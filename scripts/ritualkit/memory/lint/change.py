@@ -9,9 +9,9 @@ from ritualkit.core.changes import ChangedFile
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.memory import owed, stems
-from ritualkit.memory.reading import documents, logs, store
-from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory import model, owed, stems
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.reading import logs
 
 
 class UnreachableBaseError(RitualError):
@@ -31,7 +31,7 @@ class Change:
         self._prefix = prefix(repo, root)
         self.files = self._own(changes.between(repo, *span) if span else changes.staged(repo))
 
-    def facts(self, side: Literal["old", "new"]) -> list[Bullet]:
+    def facts(self, side: Literal["old", "new"]) -> list[Fact]:
         """Those of the changed files, before or after."""
         return self._facts(self.files, side)
 
@@ -92,9 +92,9 @@ class Change:
             if file.path.startswith(self._prefix)
         ]
 
-    def _facts(self, files: list[ChangedFile], side: str) -> list[Bullet]:
-        contents = self._contents(files, side, _holds_facts)
-        return [fact for path, data in contents for fact in documents.parse(path, data).facts]
+    def _facts(self, files: list[ChangedFile], side: str) -> list[Fact]:
+        contents = self._contents(files, side, lambda path: model.holds_facts(self.root, path))
+        return model.facts_in_versions(self.root, contents)
 
     def _contents(
         self, files: list[ChangedFile], side: str, wanted: Callable[[str], bool]
@@ -129,8 +129,3 @@ def resolve(repo: Repo, base: str, head: str) -> tuple[str, str]:
 def _commit(repo: Repo, name: str) -> str | None:
     found = repo.run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
     return None if found.code else found.text
-
-
-def _holds_facts(path: str) -> bool:
-    is_core_file = path in (store.CONTINUITY, store.VISION)
-    return is_core_file or store.is_thread_path(path) or store.is_archive_path(path)

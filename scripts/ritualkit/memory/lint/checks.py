@@ -6,22 +6,18 @@ from typing import Literal
 from ritualkit import secrets
 from ritualkit.core.findings import Finding
 from ritualkit.memory.format1 import upkeep
-from ritualkit.memory.lint import damage, session_logs
+from ritualkit.memory.lint import damage, fact_files, session_logs
 from ritualkit.memory.lint.subject import Problem, Subject
 
 Level = Literal["error", "warning"]
 
-CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = (
+Row = tuple[str, Level, Callable[[Subject], Iterable[Problem]]]
+
+FORMAT_1: tuple[Row, ...] = (
     ("both", "error", damage.live_and_archived),
     ("duplicate-id", "error", damage.duplicate_ids),
-    ("duplicate-state-key", "error", damage.duplicate_state_keys),
     ("thread-file", "error", damage.thread_files),
-    ("conflict-marker", "error", damage.conflict_markers),
-    ("version-manifest", "error", damage.version_manifest),
     ("dangling", "warning", damage.dangling_links),
-    ("bad-footer", "warning", damage.bad_footers),
-    ("unclosed-fence", "warning", damage.unclosed_fences),
-    ("empty-file", "warning", damage.empty_files),
     ("over-archived", "error", upkeep.archived_too_early),
     ("over-archived", "warning", upkeep.due_back),
     ("overdue", "warning", upkeep.overdue),
@@ -31,6 +27,26 @@ CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = 
     ("continuity-bloat", "warning", upkeep.too_many_facts),
     ("continuity-bloat", "warning", upkeep.too_many_lines),
     ("closed-thread-bloat", "warning", upkeep.long_closed_threads),
+)
+FORMAT_2: tuple[Row, ...] = (
+    ("duplicate-id", "error", fact_files.duplicate_ids),
+    ("empty-file", "warning", fact_files.empty_facts),
+    ("front-matter", "warning", fact_files.unclear_keys),
+    ("unmarked-superseded", "warning", fact_files.unmarked_as_superseded),
+    ("dangling", "warning", fact_files.lost_successors),
+    ("twin", "warning", fact_files.twins),
+    ("thread-stale", "warning", fact_files.stale_threads),
+    ("review-overdue", "warning", fact_files.review_overdue),
+    ("unmigrated", "warning", fact_files.unmigrated),
+)
+BOTH_FORMATS: tuple[Row, ...] = (
+    ("duplicate-state-key", "error", damage.duplicate_state_keys),
+    ("conflict-marker", "error", damage.conflict_markers),
+    ("version-manifest", "error", damage.version_manifest),
+    ("bad-footer", "warning", damage.bad_footers),
+    ("unclosed-fence", "warning", damage.unclosed_fences),
+    ("empty-file", "warning", damage.empty_files),
+    ("policy", "warning", damage.unclear_policy),
     ("auto-stub", "warning", session_logs.waiting_stubs),
     ("date-only-session", "warning", session_logs.date_only),
     ("misnamed-session", "warning", session_logs.misnamed),
@@ -39,6 +55,11 @@ CHECKS: tuple[tuple[str, Level, Callable[[Subject], Iterable[Problem]]], ...] = 
     # Last, since the checks above may be the first to open a file.
     ("unreadable", "error", damage.unreadable_files),
 )
+# Time, or someone else's merge, brings these about. They fail nothing, however strict the run.
+_ADVISORY: dict[int, tuple[str, ...]] = {
+    1: (),
+    2: ("twin", "thread-stale", "review-overdue", "unmigrated", "dangling"),
+}
 
 
 # Ordinary sessions bring these about, and the next review clears them.
@@ -48,9 +69,16 @@ _DRIFT = ("overdue", "stale-metadata")
 def findings(subject: Subject) -> list[Finding]:
     return [
         Finding(code, level, *problem)
-        for code, level, check in CHECKS
+        for code, level, check in (
+            *(FORMAT_1 if subject.model.format == 1 else FORMAT_2),
+            *BOTH_FORMATS,
+        )
         for problem in check(subject)
     ]
+
+
+def advisory(subject: Subject) -> tuple[str, ...]:
+    return _ADVISORY[subject.model.format]
 
 
 def without_drift(subject: Subject, found: list[Finding]) -> list[Finding]:

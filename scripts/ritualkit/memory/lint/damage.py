@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 
 from ritualkit import secrets
+from ritualkit.core.text import UnreadableError
 from ritualkit.memory import policy, stems
 from ritualkit.memory.lint.subject import Problem, Subject
 from ritualkit.memory.reading import bullets, store
 from ritualkit.memory.reading.documents import Document
+from ritualkit.memory.reading.fact_files import ConflictError
 
 _MANIFEST = ".agent/version.md"
 _VERSION = r"(?i)\s*([-*+]\s+)?\**version\**:\**\s*`?v?\d+\.\d+\.\d+"
@@ -67,6 +69,17 @@ def conflict_markers(subject: Subject) -> Iterator[Problem]:
     for file in subject.top_level + subject.memory.thread_files:
         if line := file.conflict_line:
             yield Problem(file.path, line, message)
+    message = "A merge was left unresolved. Give each side's log a file of its own."
+    yield from (Problem(path, line, message) for path, line in subject.conflicts_in_logs.items())
+    for path, error in _broken_files(subject).items():
+        if isinstance(error, ConflictError):
+            message = "A merge was left unresolved. Keep what holds now, without the markers."
+            yield Problem(path, error.line, message)
+
+
+def unclear_policy(subject: Subject) -> Iterator[Problem]:
+    for unclear in subject.policy.unclear:
+        yield Problem(policy.path(subject.root), unclear.line, secrets.mask(unclear.message))
 
 
 def version_manifest(subject: Subject) -> Iterator[Problem]:
@@ -76,7 +89,7 @@ def version_manifest(subject: Subject) -> Iterator[Problem]:
 
 
 def dangling_links(subject: Subject) -> Iterator[Problem]:
-    if subject.memory.unreadable.keys() - {policy.FILE, _MANIFEST}:
+    if subject.memory.unreadable.keys() - {policy.path(subject.root), _MANIFEST}:
         return
     files = subject.top_level + subject.memory.thread_files + subject.memory.archives
     every = [fact for file in files for fact in file.facts]
@@ -128,12 +141,22 @@ def secret_material(subject: Subject) -> Iterator[Problem]:
 
 def unreadable_files(subject: Subject) -> Iterator[Problem]:
     errors = subject.memory.unreadable | subject.usage.unreadable
+    errors |= {p: e for p, e in _broken_files(subject).items() if not isinstance(e, ConflictError)}
     if subject.policy.unreadable:
-        errors[policy.FILE] = subject.policy.unreadable
+        errors[policy.path(subject.root)] = subject.policy.unreadable
     for path, error in errors.items():
         yield Problem(path, 1, f"The file {error.cause}")
-    if not os.path.exists(os.path.join(subject.root, store.CONTINUITY)):
+    is_needed = subject.model.format == 1
+    if is_needed and not os.path.exists(os.path.join(subject.root, store.CONTINUITY)):
         yield Problem(store.CONTINUITY, 1, "The file is missing. Restore it from git.")
+
+
+def _broken_files(subject: Subject) -> dict[str, UnreadableError]:
+    """Those of format 2's facts and reviews."""
+    model = subject.model
+    if model.format > 1:
+        model.load()
+    return model.unreadable
 
 
 def _fact_files(subject: Subject) -> list[Document]:

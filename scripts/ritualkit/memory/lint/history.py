@@ -7,12 +7,12 @@ from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import owed
+from ritualkit.memory import facts, layout, owed
+from ritualkit.memory.facts import Fact
 from ritualkit.memory.lint.change import Change, UnreachableBaseError, prefix, resolve
 from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
-from ritualkit.memory.reading import bullets, store
-from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.reading import store
 from ritualkit.secrets import whole_files
 
 
@@ -26,12 +26,10 @@ class Evidence:
         self.before = {fact.id: fact for fact in change.facts("old")}
         self.after = change.facts("new")
 
-    def altered(self) -> Iterator[tuple[Bullet, str]]:
+    def altered(self) -> Iterator[tuple[Fact, str]]:
         """The live facts that were added, edited, closed or reopened, and which of those."""
         for fact in self.after:
-            if not store.is_archive_path(fact.path) and (
-                verb := _alteration(self.before.get(fact.id), fact)
-            ):
+            if not fact.in_archive and (verb := _alteration(self.before.get(fact.id), fact)):
                 yield fact, verb
 
 
@@ -55,12 +53,15 @@ def missing_log(evidence: Evidence) -> Iterator[Problem]:
 
 
 def vanished_facts(evidence: Evidence) -> Iterator[Problem]:
-    missing = evidence.before.keys() - {fact.id for fact in evidence.after}
+    """To delete a fact's own file is a choice. A bullet can vanish in a bad merge, unnoticed."""
+    root = evidence.change.root
+    bullets = {f.id for f in evidence.before.values() if not layout.is_fact_path(root, f.path)}
+    missing = bullets - {fact.id for fact in evidence.after}
     for fact_id in missing and sorted(missing - evidence.change.all_ids_after()):
         fact = evidence.before[fact_id]
-        if fact.path == store.VISION and "DRAFT" in fact.text:
+        if fact.path == store.VISION and ("DRAFT" in fact.text or layout.format_of(root) > 1):
             continue
-        fate = "from the archive" if store.is_archive_path(fact.path) else "without being archived"
+        fate = "from the archive" if fact.in_archive else "without being archived"
         yield Problem(
             fact.path,
             1,
@@ -76,8 +77,9 @@ def undeclared_references(evidence: Evidence) -> Iterator[Problem]:
         return
     declared = set().union(*(log.references for log in sessions))
     for fact, verb in evidence.altered():
-        # No log can reference an id without a hyphen.
-        if fact.id not in declared and "-" in fact.id:
+        # Other readers of format 1 find no id without a hyphen. To import a fact is not to use it.
+        names = {fact.id, *facts.short_names([fact.id])}
+        if declared.isdisjoint(names) and "-" in fact.id and not (fact.source and verb == "added"):
             yield Problem.of(
                 fact,
                 f"was {verb}, but no log of this change names it. "
@@ -109,9 +111,9 @@ def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config
     return found + whole_files.in_changes(change.repo, change.files, change.root)
 
 
-def _alteration(old: Bullet | None, new: Bullet) -> str:
+def _alteration(old: Fact | None, new: Fact) -> str:
     if old is None:
         return "added"
     if old.thread != new.thread:
-        return {bullets.CLOSED: "closed", bullets.OPEN: "reopened"}.get(new.thread or "", "edited")
+        return {facts.CLOSED: "closed", facts.OPEN: "reopened"}.get(new.thread, "edited")
     return "edited" if new.is_edit_of(old) else ""

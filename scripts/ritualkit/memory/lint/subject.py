@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ritualkit import secrets
+from ritualkit.core import location, markdown
 from ritualkit.core.findings import Finding
-from ritualkit.memory import policy
+from ritualkit.memory import review_due, reviews
+from ritualkit.memory.facts import Fact
 from ritualkit.memory.format1 import cadence
+from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import logs, store
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.usage import Usage
@@ -22,31 +26,47 @@ class Problem(NamedTuple):
     message: str
 
     @classmethod
-    def of(cls, fact: Bullet, predicate: str) -> Problem:
+    def of(cls, fact: Bullet | Fact, predicate: str) -> Problem:
         return cls(fact.path, fact.line, f"{fact.id} {predicate}")
 
 
 class Subject:
+    """`model` serves both formats. `memory`, `live` and `archived` hold the bullets."""
+
     def __init__(self, root: str, now: float) -> None:
         self.root = root
         self.now = now
-        self.policy = policy.load(root)
+        self.model = Memory(root, now)
+        self.policy = self.model.policy
         self.memory = store.Files(root, tolerant=True)
         self.live = self.memory.live
         self.archived = self.memory.archived
         self.top_level = self.memory.top_level
         self.secrets_in_logs: list[Finding] = []
         self.empty_logs: list[str] = []
+        self.conflicts_in_logs: dict[str, int] = {}
         self.usage = Usage(self._scanned(logs.each(root)))
         self.logs = sorted(self.usage.sessions + self.usage.stubs)
-        self.since_review = cadence.sessions_since_review(root, self.logs, set(self.usage.stubs))
+
+    @cached_property
+    def since_review(self) -> int:
+        if self.model.format == 1:
+            return cadence.sessions_since_review(self.root, self.logs, set(self.usage.stubs))
+        last = review_due.mark(self.model, reviews.REVIEW)
+        return len(review_due.since(self.model.sessions, last))
 
     def counts(self) -> dict[str, int]:
+        live, archived = ({fact.id for fact in found} for found in (self.live, self.archived))
+        if self.model.format > 1:
+            vision = location.in_memory(self.root, "vision.md")
+            every = [fact for fact in self.model.facts if fact.path != vision]
+            archived = {fact.id for fact in every if self.model.fading.is_archived(fact)}
+            live = {fact.id for fact in every} - archived
         return {
             "sessions": len(self.logs),
             "stubs": len(self.usage.stubs),
-            "facts": len({fact.id for fact in self.live}),
-            "archived": len({fact.id for fact in self.archived}),
+            "facts": len(live),
+            "archived": len(archived),
             "sessions_since_review": self.since_review,
         }
 
@@ -66,4 +86,6 @@ class Subject:
             self.secrets_in_logs += secrets.findings(log.path, log.text)
             if not (log.problem or log.text.strip()):
                 self.empty_logs.append(log.path)
+            if line := markdown.conflict_outside_fences(log.text):
+                self.conflicts_in_logs[log.path] = line
             yield log

@@ -114,11 +114,6 @@ class Bullet(NamedTuple):
             in_archive=in_archive,
         )
 
-    def is_edit_of(self, old: Bullet) -> bool:
-        """Shortening a closed thread is none: it is no use, and must not keep it from fading."""
-        is_shortened = self.thread == old.thread == CLOSED and len(self.text) < len(old.text)
-        return not is_shortened and (self.text, self.thread) != (old.text, old.thread)
-
 
 def unbulleted(lines: list[str]) -> str:
     """A bullet's text, moved to the margin, without its marker and checkbox."""

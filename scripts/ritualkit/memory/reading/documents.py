@@ -91,24 +91,8 @@ class Document:
         return next((entry for entry in self.entries if entry.key == key), None)
 
     def replaced(self, edits: Iterable[tuple[int, int, Sequence[str]]]) -> Document:
-        """The document with each `(start, end, lines)` put in place. Edits must not overlap.
-
-        New lines get the file's own line ending, and all other lines keep their bytes.
-        """
-        old = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self.source.raw)
-        newline = self.source.newline
-        is_open_ended = bool(old) and old[-1][-1] not in "\r\n"
-        if is_open_ended:
-            old[-1] += newline
-        new: list[str] = []
-        kept_from = 0
-        for start, end, lines in sorted(edits, key=lambda edit: edit[:2]):
-            if start < kept_from:
-                raise ValueError(f"edits of {self.path} overlap at line {start + 1}")
-            new += old[kept_from:start] + [line + newline for line in lines]
-            kept_from = end
-        raw = "".join(new + old[kept_from:])
-        raw = raw.removesuffix(newline) if is_open_ended else raw
+        """The document with each `(start, end, lines)` put in place, as by `edited`."""
+        raw = edited(self.source, edits)
         return Document(self.path, text.Text(raw, self.source.encoding, self.source.bom))
 
     def _gather(self, parts: list[Heading | blocks.Block]) -> None:
@@ -134,6 +118,27 @@ class Document:
         key, value = entry
         words = " ".join([value, *self.lines[block.start + 1 : block.end]]).split()
         return Entry(key, " ".join(words), block.start, block.end)
+
+
+def edited(source: text.Text, edits: Iterable[tuple[int, int, Sequence[str]]]) -> str:
+    """The raw text with each `(start, end, lines)` put in place. Edits must not overlap.
+
+    New lines get the file's own line ending, and all other lines keep their bytes.
+    """
+    old = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", source.raw)
+    newline = source.newline
+    is_open_ended = bool(old) and old[-1][-1] not in "\r\n"
+    if is_open_ended:
+        old[-1] += newline
+    new: list[str] = []
+    kept_from = 0
+    for start, end, lines in sorted(edits, key=lambda edit: edit[:2]):
+        if start < kept_from:
+            raise ValueError(f"edits overlap at line {start + 1}")
+        new += old[kept_from:start] + [line + newline for line in lines]
+        kept_from = end
+    raw = "".join(new + old[kept_from:])
+    return raw.removesuffix(newline) if is_open_ended else raw
 
 
 def parse(path: str, content: str | bytes) -> Document:

@@ -15,7 +15,7 @@ ENDED = ("closed", "done", "resolved", "completed", "dropped")
 
 def parse(path: str, content: str, *, is_thread: bool) -> Fact:
     """Raises `UnreadableError` if the file is broken."""
-    if line := markdown.conflict_line(content.split("\n")):
+    if line := markdown.conflict_outside_fences(content):
         raise ConflictError(path, line)
     note = front_matter.parse(path, content)
     fields = note.fields
@@ -23,7 +23,7 @@ def parse(path: str, content: str, *, is_thread: bool) -> Fact:
     body, thread = note.body, ""
     if is_thread or kind == facts.THREAD:
         box = bullets.checkbox(body.partition("\n")[0])
-        has_ended = status in ENDED or (not status and _is_set(fields, "closed"))
+        has_ended = status in ENDED or (status != facts.OPEN and _is_set(fields, "closed"))
         thread = facts.CLOSED if has_ended or box == facts.CLOSED else facts.OPEN
         body = markdown.after_marker(body)[3:].lstrip() if box else body
     successors = links(note, "superseded-by") + links(note, "superseded_by")

@@ -10,7 +10,7 @@ def span(line: str) -> tuple[int, int] | None:
     """Where on a line a footer starts and ends. One that is quoted in backticks is none."""
     if "<!--" not in line:
         return None
-    spans = iter(_code_spans(line))
+    spans = iter(code_spans(line))
     code = (0, 0)
     for opening in re.finditer(_OPENING, line):
         start = opening.start()
@@ -51,11 +51,16 @@ def updated(line: str, changes: dict[str, str]) -> str:
     return f"{line[: start + 4]}{'|'.join(pairs)}{line[end - 3 :]}"
 
 
+def without(line: str, key: str) -> str:
+    """A footer's line without this field."""
+    return re.sub(rf"(?i)\|\s*{re.escape(key)}\s*:[^|]*?(?=\||-->)", "", line)
+
+
 def _key(label: str) -> str:
     return label.strip().lower()
 
 
-def _code_spans(line: str) -> list[tuple[int, int]]:
+def code_spans(line: str) -> list[tuple[int, int]]:
     """Each run of backticks pairs with the next run of the same length."""
     if "`" not in line:
         return []

@@ -58,8 +58,7 @@ class Log(NamedTuple):
         person, agent, branch = (labels.plain(head.get(key, "")) for key in _NAMED)
         is_stub = self.is_stub
         agent = "" if is_stub else agent
-        listed = self.reference_text
-        names = ids_in(listed).union(_ONE_WORD_ID.findall(listed))
+        names = names_in(self.reference_text)
         return Session(self.stem, is_stub, person, agent, branch, sorted(names))
 
     @property
@@ -130,6 +129,11 @@ def reference_spans(lines: list[str]) -> list[tuple[int, int]]:
             spans.append((heading.start, len(lines)))
             level = max(heading.level, 2)
     return spans
+
+
+def names_in(content: str) -> set[str]:
+    """As `ids_in`, and the items of a list that are a single word."""
+    return ids_in(content).union(_ONE_WORD_ID.findall(content))
 
 
 def ids_in(content: str) -> set[str]:

@@ -91,12 +91,17 @@ class Files:
 def find_root(start: str = ".") -> str | None:
     """The nearest folder from `start` upwards that has a memory, within the same repository."""
     folder = os.path.realpath(start)
-    while not os.path.lexists(os.path.join(folder, CONTINUITY)):
+    while not has_memory(folder):
         parent = os.path.dirname(folder)
         if parent == folder or os.path.lexists(os.path.join(folder, ".git")):
             return None
         folder = parent
     return folder
+
+
+def has_memory(root: str) -> bool:
+    marks = (location.in_memory(root, name) for name in ("continuity.md", "FORMAT"))
+    return any(os.path.lexists(os.path.join(root, path)) for path in marks)
 
 
 def require_root(start: str = ".") -> str:

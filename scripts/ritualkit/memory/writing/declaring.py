@@ -7,10 +7,9 @@ from collections.abc import Iterator, Mapping
 
 from ritualkit.core.errors import RefusalError
 from ritualkit.core.kit import COMMAND
-from ritualkit.memory.format1 import draft
-from ritualkit.memory.model import unknown_id
-from ritualkit.memory.reading import logs, store
-from ritualkit.memory.reading.bullets import Bullet
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
+from ritualkit.memory.reading import logs
 from ritualkit.memory.writing import undeclared
 from ritualkit.memory.writing.log_text import Entry
 
@@ -29,16 +28,15 @@ class Declarer:
 
     def __init__(self, root: str, entry: Entry) -> None:
         self._entry = entry
-        self._memory = store.Files(root, tolerant=True)
-        self._known = {fact.id: fact for fact in reversed(draft.every_fact(self._memory))}
+        self._memory = Memory(root)
 
     def add_named(self, given: Mapping[str, list[str]]) -> None:
         """What the user typed under each label. An unknown id is an error."""
         for fact_id in self._entry.listed_ids():
-            self._find(fact_id)
+            self._memory.find(fact_id)
         for label, typed in given.items():
             words = re.split(r"(?:->|[\s,;:=→`])+", " ".join(typed))
-            named = [self._find(word) for word in words if word]
+            named = [self._memory.find(word) for word in words if word]
             is_supersession = label == undeclared.SUPERSEDED
             items = _supersessions(named) if is_supersession else [fact.id for fact in named]
             self._entry.declare(label, items)
@@ -54,29 +52,26 @@ class Declarer:
             self._entry.declare(label, items)
 
     def used(self) -> list[str]:
-        return sorted(logs.ids_in("\n".join(self._entry.references)) & self._known.keys())
+        names = logs.names_in("\n".join(self._entry.references))
+        return sorted({fact_id for name in names for fact_id in self._memory.ids_named(name)})
 
     def hints(self) -> Iterator[str]:
-        for fact in map(self._find, self.used()):
-            if store.is_archive_path(fact.path) and not fact.superseded:
+        """In format 2 the reference alone brings a faded fact back."""
+        for fact in map(self._memory.find, self.used() if self._memory.format == 1 else []):
+            if fact.in_archive and not fact.superseded:
                 command = f"{COMMAND} fact reactivate {fact.id}"
                 yield f"`{fact.id}` is archived. Bring it back: `{command}`."
 
-    def _find(self, fact_id: str) -> Bullet:
-        if fact_id in self._known:
-            return self._known[fact_id]
-        raise next(iter(self._memory.unreadable.values()), unknown_id(fact_id, list(self._known)))
 
-
-def _supersession(old: Bullet) -> str:
-    successors = old.links("superseded-by")
+def _supersession(old: Fact) -> str:
+    successors = old.superseded_by
     return f"{old.id} → {successors[0]}" if successors else f"{old.id} (invalidated)"
 
 
-def _supersessions(named: list[Bullet]) -> list[str]:
+def _supersessions(named: list[Fact]) -> list[str]:
     """For ids given as `OLD` or as `OLD:NEW`. A log must not claim what memory does not say."""
     old = [fact for fact in named if fact.superseded]
-    successors = {new for fact in old for new in fact.links("superseded-by")}
+    successors = {new for fact in old for new in fact.superseded_by}
     for fact in named:
         if not fact.superseded and fact.id not in successors:
             raise RefusalError(
@@ -87,5 +82,5 @@ def _supersessions(named: list[Bullet]) -> list[str]:
 
 def _is_under(label: str, fact_id: str, references: list[str]) -> bool:
     return any(
-        label.lower() in line.lower() and fact_id in logs.ids_in(line) for line in references
+        label.lower() in line.lower() and fact_id in logs.names_in(line) for line in references
     )

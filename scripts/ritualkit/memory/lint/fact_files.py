@@ -1,0 +1,113 @@
+"""The checks that only format 2 needs."""
+
+from collections.abc import Iterator
+
+from ritualkit.core import globs, location
+from ritualkit.core.kit import COMMAND
+from ritualkit.core.words import count
+from ritualkit.memory import judgment, review_due
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.lint.subject import Problem, Subject
+from ritualkit.memory.reading.fact_files import ACTIVE
+
+
+def duplicate_ids(subject: Subject) -> Iterator[Problem]:
+    """Ids that differ only in case would be one file on macOS and Windows."""
+    seen: dict[str, Fact] = {}
+    for fact in _in_files(subject):
+        if (first := seen.setdefault(fact.id.lower(), fact)) is not fact:
+            yield Problem.of(fact, f"is also the id of {first.path}. Merge the two, or rename one.")
+
+
+def empty_facts(subject: Subject) -> Iterator[Problem]:
+    for fact in _in_files(subject):
+        if not fact.text:
+            yield Problem(fact.path, 1, f"{fact.id} says nothing. Write its text, or delete it.")
+
+
+def unclear_keys(subject: Subject) -> Iterator[Problem]:
+    for fact in _in_files(subject):
+        yield from (Problem(fact.path, 1, f"{fact.id} {fault}") for fault in _faults(fact))
+
+
+def unmarked_as_superseded(subject: Subject) -> Iterator[Problem]:
+    for stored in _in_files(subject):
+        fact = subject.model.by_id[stored.id]
+        if fact.superseded_by and not stored.superseded:
+            command = f"{COMMAND} fact supersede {fact.id} --by {fact.superseded_by[0]}"
+            yield Problem.of(
+                fact,
+                f"is {fact.ending}, but its own file does not say so. Run `{command}`, or give it "
+                f"`status: {ACTIVE}` if it still holds.",
+            )
+
+
+def lost_successors(subject: Subject) -> Iterator[Problem]:
+    """A link the other way round does no harm, once the old fact's file is deleted."""
+    model = subject.model
+    for fact in model.facts if not model.unreadable else ():
+        if fact.superseded_by and not any(map(model.ids_named, fact.superseded_by)):
+            yield Problem.of(
+                fact, "names a successor that does not exist. Correct or remove `superseded-by`."
+            )
+
+
+def twins(subject: Subject) -> Iterator[Problem]:
+    for newer, older in judgment.live_twins(subject.model):
+        yield Problem.of(
+            newer,
+            f"says nearly the same as {older.id}. If one is enough, run "
+            f"`{COMMAND} fact supersede {older.id} --by {newer.id}`; if not, confirm both.",
+        )
+
+
+def stale_threads(subject: Subject) -> Iterator[Problem]:
+    fading = subject.model.fading
+    for fact in filter(fading.is_stale_thread, subject.model.facts):
+        yield Problem.of(
+            fact,
+            f"is open, and has not been referenced for {count(fading.idle(fact), 'session')}. "
+            "Ask a human whether to close it; if it stays, reference it in a log.",
+        )
+
+
+def review_overdue(subject: Subject) -> Iterator[Problem]:
+    due = review_due.check(subject.model)
+    if due.asked and not subject.policy.unreadable:
+        remedy = f"Run `{COMMAND} review`." if due.asks_reader else f"It is {due.asked[0]}'s turn."
+        yield Problem(
+            location.in_memory(subject.root, "continuity.md"),
+            1,
+            f"{count(due.sessions, 'session')} since the last review "
+            f"(review_every is {subject.policy.review_every} for one person). {remedy}",
+        )
+
+
+def unmigrated(subject: Subject) -> Iterator[Problem]:
+    model = subject.model
+    vision = location.in_memory(subject.root, "vision.md")
+    for fact in model.copies:
+        if fact.path != vision and model.is_bullet(fact):
+            own = model.by_id[fact.id]
+            if own.one_line == fact.one_line:
+                yield Problem.of(fact, f"is a bullet of format 1. Run `{COMMAND} migrate`.")
+            else:
+                yield Problem.of(
+                    fact, f"has other words than {own.path}, which counts. Merge it into that file."
+                )
+
+
+def _in_files(subject: Subject) -> list[Fact]:
+    return [fact for fact in subject.model.copies if not subject.model.is_bullet(fact)]
+
+
+def _faults(fact: Fact) -> Iterator[str]:
+    fields = fact.fields
+    if fields.get("id", fact.id) != fact.id:
+        yield "has another `id` than its file's name, which counts. Rename it, or remove `id`."
+    if "created" in fields and not fact.created:
+        yield "has a `created` that is no date, so it has no age. Write it as YYYY-MM-DD."
+    for key in fields.keys() & {"path", "globs", "applyto"} if not fact.paths else ():
+        yield f"has `{key}`, which ties it to nothing. Name that key `paths`."
+    if not all(map(globs.is_sound, fact.paths)):
+        yield "has `paths` that are no globs. Use `/`, `*`, `**`, `?`, `[a-z]` and `{a,b}`."
