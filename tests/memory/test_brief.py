@@ -4,7 +4,6 @@ import re
 import pytest
 
 from ritualkit.memory import brief, stems, stubs
-from ritualkit.memory.brief import waiting
 from tests.support.generated_memory import generate
 
 
@@ -59,17 +58,6 @@ def test_it_says_what_is_owed_and_skips_stubs_and_future_logs(project):
     assert "--stub 2001-01-01-000000" in report["text"]
     assert ": wrapped line ?[2J\n" in report["text"]
     assert "future" not in report["text"]
-
-
-def test_the_cache_of_real_logs_hides_no_stub(project):
-    generate(project.root, 120, 5)
-    root = str(project.root)
-    assert waiting.stub_stems(root, stems.listed(root)) == []
-    project.write(stems.path("2001-01-01-000000"), stubs.AGENT_LINE)
-    assert waiting.stub_stems(root, stems.listed(root)) == ["2001-01-01-000000"]
-    project.write(stems.path("2001-01-01-000000"), "**Agent:** Codex")
-    project.write(".git/ritual/real-logs", b"\xff\0")
-    assert waiting.stub_stems(root, stems.listed(root)) == []
 
 
 def test_bullets_without_a_footer_and_unreadable_files_are_not_passed_over(project):

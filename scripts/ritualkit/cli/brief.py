@@ -1,36 +1,44 @@
 """What an agent needs to know to start, in at most 8,000 bytes.
 
-Project state, vision, invariants, open threads, the most used facts, the last sessions, and what
-is owed. It says what it left out; `ritual recall` finds that.
+Project state, vision, invariants, open threads, the facts used most recently, the last sessions,
+and what is owed. It says what it cut or left out; `ritual recall` finds that.
 """
 
 import argparse
 
-from ritualkit.cli import arguments, output
+from ritualkit.cli import arguments, fact_paths, output
 from ritualkit.memory.brief import page
 from ritualkit.memory.brief.overview import Overview
+from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path", nargs="?", metavar="PATH", help="a file or package: what is tied to it comes first"
+    )
     arguments.add_format(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    view = Overview(store.require_root())
-    text = page.fit(view)
+    root = store.require_root()
+    path = fact_paths.from_root(root, args.path).removesuffix("**").rstrip("/") if args.path else ""
+    if path:
+        fact_paths.note_unmatched(root, [path])
+    view = Overview(Memory(root), path)
+    text = page.write(view).text
     if args.format == "text":
         print(text, end="")
         return 0
     output.print_json(
         {
             "text": text,
-            "invariants": [fact_id for fact_id, _ in view.invariants if fact_id],
-            "open_threads": [fact_id for fact_id, _ in view.threads if fact_id],
-            "sessions": view.session_count + len(view.stubs),
-            "stubs": len(view.stubs),
-            "sessions_since_review": view.sessions_since_review,
-            "review_due": view.review_due,
+            "invariants": [item.id for item in view.invariants if item.id],
+            "open_threads": [item.id for item in view.threads if item.id],
+            "sessions": view.session_count + view.stub_count,
+            "stubs": view.stub_count,
+            "sessions_since_review": view.review.sessions,
+            "review_due": view.review.asks_reader,
         }
     )
     return 0

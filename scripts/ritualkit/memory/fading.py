@@ -29,7 +29,7 @@ class Fading:
         self._format = format_number
         self._usage = usage
         self._policy = policy
-        self._tree = WorkTree(root)
+        self.tree = WorkTree(root)
         self._vouched = {fact_id: review.stem for review in reviews for fact_id in review.facts}
         self._long_ago = clock.date(max(0, now - policy.archive_after_days * 86400))
         self._last_uses: dict[str, str] = {}
@@ -61,7 +61,7 @@ class Fading:
         if fact.invariant or fact.pinned or fact.superseded:
             return False
         is_idle = self._is_idle(fact, self._policy.archive_window)
-        return is_idle and not any(map(self._tree.has_match, fact.paths))
+        return is_idle and not any(map(self.tree.has_match, fact.paths))
 
     def is_archived(self, fact: Fact) -> bool:
         """Whether format 1 has it in its archive, or would have after a review."""

@@ -15,11 +15,17 @@ class WorkTree:
 
     def has_match(self, glob: str) -> bool:
         if glob not in self._answers:
-            self._answers[glob] = self._search(glob)
+            self._answers[glob] = self._search(glob, tied.fixed_start(glob))
         return self._answers[glob]
 
-    def _search(self, glob: str) -> bool:
-        start = tied.fixed_start(glob)
+    def reaches(self, glob: str, path: str) -> bool:
+        """Whether a glob covers this file or folder, or anything in it."""
+        folder, start = f"{path}/", tied.fixed_start(glob)
+        if start.startswith(folder) or tied.matches(path, glob):
+            return True
+        return folder.startswith(start) and self._search(glob, folder)
+
+    def _search(self, glob: str, start: str) -> bool:
         for index in range(bisect_left(self._paths, start), len(self._paths)):
             path = self._paths[index]
             if not path.startswith(start):

@@ -1,5 +1,16 @@
-"""What an agent needs to start: `overview` gathers it, and `page` makes it fit."""
+"""What an agent needs to start: `overview` gathers it, `budget` makes it fit, `page` writes it."""
 
-from ritualkit.memory.brief.page import render
+from ritualkit.memory.brief import page
+from ritualkit.memory.brief.overview import Overview
+from ritualkit.memory.brief.page import Brief
+from ritualkit.memory.model import Memory
 
-__all__ = ["render"]
+__all__ = ["Brief", "build", "render"]
+
+
+def build(root: str) -> Brief:
+    return page.write(Overview(Memory(root)))
+
+
+def render(root: str) -> str:
+    return build(root).text

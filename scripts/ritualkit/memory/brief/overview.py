@@ -1,108 +1,154 @@
-"""Everything that a brief may show, in full. `page` decides how much of it fits."""
+"""Everything that a brief may show, in full and in order. `page` decides how much of it fits."""
 
 import os
+from typing import NamedTuple
 
-from ritualkit.core import clock
-from ritualkit.memory import policy, stems
-from ritualkit.memory.brief import waiting
-from ritualkit.memory.format1 import cadence
+from ritualkit.core import location
+from ritualkit.memory import facts, review_due
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import bullets, documents, gists, logs, store
-from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
-from ritualkit.memory.writing import sessions
+from ritualkit.memory.reading.logs import Session
+from ritualkit.memory.recency import Recency
 
-INSTRUCTIONS = "memory/instructions.md"
 _RECENT_SESSIONS = 3
+_SEARCHED_FOR_PATH = 500
 _FIRST_KEYS = ("project", "status")
 
 
+class Item(NamedTuple):
+    """A fact, a rule written by hand, a line of state or a session. `lead` precedes its text."""
+
+    text: str
+    lead: str = ""
+    id: str = ""
+
+
 class Overview:
-    """The lists hold pairs: a key, id or stem, and its text. A bullet with no footer has no id."""
+    """With a `path`, it is the view of that file or folder: what is tied elsewhere is left out."""
 
-    def __init__(self, root: str) -> None:
-        memory = store.Files(root, tolerant=True)
-        continuity = memory.continuity
-        live = [fact for fact in memory.live if not fact.superseded]
+    def __init__(self, memory: Memory, path: str = "") -> None:
+        self._memory = memory
+        self.path = path
+        self.folder = memory.folder
+        self._recency = Recency(memory)
+        prose = store.Files(memory.root, tolerant=True)
+        continuity = prose.continuity
         self.state = _state(continuity)
-        self.vision = _vision(memory.vision)
-        self.invariants = _pairs([f for f in live if f.invariant and f.thread != bullets.OPEN])
-        self.threads = _pairs([f for f in live if _is_open(f)])
-        self._add_untracked(continuity)
-        others = [f for f in live if not (f.invariant or f.pinned or f.thread)]
-        self.facts = _pairs(sorted(others, key=_weight, reverse=True))
-        self.closed_threads = sum(
-            f.thread == bullets.CLOSED and not (f.invariant or f.pinned) for f in live
-        )
-        self.has_archive = bool(store.markdown_in(root, store.ARCHIVE))
-        self.has_instructions = os.path.isfile(os.path.join(root, INSTRUCTIONS))
+        self.vision = _vision(prose.vision)
+        self.invariants: list[Item] = []
+        self.threads: list[Item] = []
+        self.facts: list[Fact] = []
+        self.faded: list[Fact] = []
+        self.notes: list[Item] = []
+        self._sort_facts()
+        self._add_handwritten(continuity)
+        self.has_archive = any(fact.in_archive for fact in memory.facts)
+        instructions = location.in_memory(memory.root, "instructions.md")
+        self.has_instructions = os.path.isfile(os.path.join(memory.root, instructions))
 
-        every = stems.listed(root)
-        self.stubs = waiting.stub_stems(root, every)
-        self.session_count = len(every) - len(self.stubs)
-        self.sessions = _recent(root, every, set(self.stubs))
-        self.sessions_since_review = cadence.sessions_since_review(root, every, set(self.stubs))
-        self.review_due = cadence.is_due(self.sessions_since_review, policy.load(root).review_every)
-        self.unreadable = sorted(memory.unreadable)
+        self.stub_count = len(memory.usage.stubs)
+        self.own_stubs = [s.stem for s in memory.sessions if s.is_stub and memory.is_readers(s)]
+        self.session_count = len(memory.usage.sessions)
+        self.sessions = [self._session_item(session) for session in self._last_sessions()]
+        self.review = review_due.check(memory)
+        self.unreadable = sorted(memory.unreadable | prose.unreadable)
         self.has_conflict = continuity.conflict_line is not None
 
-    def _add_untracked(self, continuity: Document) -> None:
+    def item(self, fact: Fact) -> Item:
+        marks = ["closed"] if fact.thread == facts.CLOSED else []
+        marks += ["faded"] if self._memory.fading.has_faded(fact) else []
+        marks += [f"for {', '.join(fact.paths)}"] if fact.paths else []
+        label = f"({gists.clip('; '.join(marks), 200)}) " if marks else ""
+        return Item(fact.text, f"[{gists.clip(fact.id, 200)}] {label}", fact.id)
+
+    def _sort_facts(self) -> None:
+        memory = self._memory
+        vision = location.in_memory(memory.root, "vision.md")
+        live = [fact for fact in memory.facts if not fact.superseded and fact.path != vision]
+        if self.path:
+            live = [fact for fact in live if not fact.paths or self._is_tied_here(fact)]
+        invariants: list[Fact] = []
+        threads: list[Fact] = []
+        for fact in live:
+            if memory.fading.has_faded(fact):
+                self.faded += [] if fact.in_archive else [fact]
+            elif fact.thread == facts.OPEN or (fact.pinned and not fact.invariant):
+                threads.append(fact)
+            else:
+                (invariants if fact.invariant else self.facts).append(fact)
+        self.facts.sort(key=self._rank)
+        self.faded.sort(key=memory.fading.last_use, reverse=True)
+        self.invariants = [self.item(fact) for fact in sorted(invariants, key=self._rank)]
+        self.threads = [self.item(fact) for fact in sorted(threads, key=self._rank)]
+
+    def _rank(self, fact: Fact) -> tuple[int, float, int, int]:
+        uses = self._memory.usage.uses(fact.id)
+        stored = fact.fields.get("uses", "")[:9]
+        if self.path and (fact.paths or self.path in fact.text):
+            group = 0 if fact.paths else 1
+        elif fact.paths:
+            group = 4  # It reaches the agent anyway, along with its files.
+        else:
+            group = 3 if fact.source and not uses else 2
+        uses = max(uses, int(stored) if stored.isdecimal() else 0)
+        return group, self._recency.idle(fact), -uses, -fact.line
+
+    def _is_tied_here(self, fact: Fact) -> bool:
+        return any(self._memory.fading.tree.reaches(glob, self.path) for glob in fact.paths)
+
+    def _add_handwritten(self, continuity: Document) -> None:
+        """What has no footer. Block quotes and comments explain the file, and are no rules."""
         sections = [
             s for s in continuity.sections if s.heading.name.startswith(documents.INVARIANTS)
         ]
+        entries = {entry.start for entry in continuity.entries}
         for block in continuity.blocks:
-            if block.footers or not block.is_bullet:
+            lines = continuity.lines[block.start : block.end]
+            is_invariant = any(s.start < block.start < s.end for s in sections)
+            if block.footers or block.start in entries or lines[0].lstrip().startswith((">", "<!")):
                 continue
-            content = continuity.text_of(block)
-            if bullets.checkbox(continuity.lines[block.start]) == bullets.OPEN:
-                self.threads.append(("", content[3:]))
-            elif any(section.start < block.start < section.end for section in sections):
-                self.invariants.append(("", content))
+            box = bullets.checkbox(lines[0])
+            item = Item(bullets.unbulleted(lines), "(closed) " if box == facts.CLOSED else "")
+            if box == facts.OPEN:
+                self.threads.append(item)
+            else:
+                (self.invariants if is_invariant else self.notes).append(item)
+
+    def _last_sessions(self) -> list[Session]:
+        """The reader's own come first, so that "carry on" works on a team."""
+        own, every = self._recency.own, self._recency.sessions
+        if self.path:
+            recent = every[:_SEARCHED_FOR_PATH]
+            every = [s for s in recent if self.path in logs.read(self._memory.root, s.stem).text]
+            own = [session for session in own if session in every]
+        chosen = own[: _RECENT_SESSIONS - 1] + every[:_RECENT_SESSIONS]
+        return list({session.stem: session for session in chosen}.values())[:_RECENT_SESSIONS]
+
+    def _session_item(self, session: Session) -> Item:
+        log = logs.read(self._memory.root, session.stem)
+        who = "" if self._memory.is_readers(session) else session.person
+        where = ", ".join(filter(None, [who, session.branch and f"on {session.branch}"]))
+        lead = gists.clip(f"{session.stem} ({where})" if where else session.stem, 140)
+        return Item("(unreadable)" if log.problem else log.summary or "(empty)", f"{lead}: ")
 
 
-def _is_open(fact: Bullet) -> bool:
-    return fact.thread == bullets.OPEN or (fact.pinned and not fact.invariant)
-
-
-def _pairs(found: list[Bullet]) -> list[tuple[str, str]]:
-    return [(fact.id, fact.text) for fact in found]
-
-
-def _weight(fact: Bullet) -> tuple[int, str, int]:
-    uses = fact.fields.get("uses", "")[:9]
-    return int(uses) if uses.isdecimal() else 0, fact.fields.get("last_used", ""), fact.start
-
-
-def _state(continuity: Document) -> list[tuple[str, str]]:
+def _state(continuity: Document) -> list[Item]:
     """The stamps are left out: what follows from them stands under "Owed"."""
     entries = [entry for entry in continuity.entries if not entry.key.startswith("last_")]
     entries.sort(key=lambda entry: entry.key not in _FIRST_KEYS)
     return [
-        (entry.key, entry.value) for entry in entries if entry.key != "vision" or _is_prose(entry)
+        Item(entry.value, f"{gists.clip(entry.key, 40)}: ")
+        for entry in entries
+        if entry.key != "vision" or "vision.md" not in entry.value
     ]
 
 
-def _is_prose(entry: documents.Entry) -> bool:
-    return "vision.md" not in entry.value
-
-
-def _vision(vision: Document | None) -> tuple[str, str] | None:
+def _vision(vision: Document | None) -> list[Item]:
     content = gists.of_vision(vision.source.plain) if vision else ""
     if not vision or not content:
-        return None
+        return []
     is_draft = any("DRAFT" in line for line in vision.lines[:8]) and "DRAFT" not in content
-    return vision.facts[0].id if vision.facts else "", "(DRAFT) " * is_draft + content
-
-
-def _recent(root: str, every: list[str], stubs: set[str]) -> list[tuple[str, str]]:
-    """Newest first. A log with no date, or a future one, must not hold that place for ever."""
-    limit = stems.at(clock.now() + sessions.AHEAD_SECONDS)
-    found: list[tuple[str, str]] = []
-    for stem in reversed(every):
-        if len(found) == _RECENT_SESSIONS:
-            break
-        if stem not in stubs and stem <= limit:
-            log = logs.read(root, stem)
-            found.append(
-                (stem, "(unreadable)" if log.problem else gists.of_log(log.text) or "(empty)")
-            )
-    return found
+    name = f"[{gists.clip(vision.facts[0].id, 200)}] " if vision.facts else ""
+    return [Item(content, name + "(DRAFT) " * is_draft)]

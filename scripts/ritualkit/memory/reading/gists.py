@@ -10,20 +10,45 @@ from ritualkit.memory.reading import headings, labels
 _LABELS = tuple(f"**{name}:**" for name in labels.KNOWN)
 _LABELLED_PARAGRAPH = rf"(?im)^\*\*(?:{'|'.join(labels.KNOWN)}):\*\*.*(?:\n(?!#+ ).+)*"
 _SUMMARIES = ("summary", "what we did", "what was done", "what happened")
-_JOINERS = "\u200c\u200d"  # Not printable, but part of Persian words and of emoji.
+# What could steer a terminal, or hide or reorder text: control codes, stray bytes, bidi overrides.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_OWN_LINE = re.compile(r"\s*(?:[-*+] |\d+[.)] |#+ |[>|<]|[-=*_]{3})")
+
+
+def printable(content: str) -> str:
+    return _UNSAFE.sub("?", content)
 
 
 def clip(content: str, limit: int) -> str:
-    """One printable line of at most `limit` bytes, cut at a word where that loses little."""
-    line = " ".join(content[: 4 * limit + 400].split())
-    if not line.isprintable():
-        line = "".join(char if char.isprintable() or char in _JOINERS else "?" for char in line)
-    data = line.encode()
-    if len(data) <= limit:
-        return line
-    cut = data[: max(limit - 3, 0)].decode("utf-8", "ignore")
-    whole_words = cut.rpartition(" ")[0]
-    return (whole_words if len(whole_words) > 0.7 * len(cut) else cut).rstrip(" ,;:") + "…"
+    """One printable line of at most `limit` bytes."""
+    line = printable(re.sub(r"(?<!\s)\s*[\t\n]\s*", " ", content.strip()))
+    return line if len(line.encode()) <= limit else cut(line, limit)
+
+
+def cut(content: str, limit: int) -> str:
+    """Its start and a `…`, on one line of at most `limit` bytes; at a word if that loses little."""
+    line = re.sub(r"\n\s*", " ", content[: 4 * limit])
+    start = line.encode()[: max(limit - 3, 0)].decode("utf-8", "ignore")
+    whole_words = start.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > 0.7 * len(start) else start).rstrip(" ,;:") + "…"
+
+
+def unwrapped(content: str) -> str:
+    """The same markdown in fewer bytes: a line for each paragraph or item, and code as it is."""
+    lines = printable(content).strip().split("\n")
+    prose = dict(markdown.outside(lines))
+    joined: list[list[str]] = []
+    is_open = False
+    for index, line in enumerate(lines):
+        is_code = index not in prose or (not is_open and markdown.indent(line) >= 4)
+        if is_open and line.strip() and not is_code and not _OWN_LINE.match(line):
+            joined[-1].append(line.strip())
+        elif line.strip() or is_code:
+            joined.append([line.rstrip()])
+        # A command may go on after a backslash, and a heading or a table's row ends with its line.
+        has_ended = line.endswith("\\") or line.lstrip().startswith(("# ", "##", "|"))
+        is_open = bool(line.strip()) and not is_code and not has_ended
+    return "\n".join(map(" ".join, joined))
 
 
 def of_log(log: str) -> str:
@@ -43,7 +68,8 @@ def of_log(log: str) -> str:
 
 def of_vision(vision: str) -> str:
     """Its prose. The block quotes at the top explain the file, so they are the last resort."""
-    lines = [line for _, line in _prose(vision) if "<!--" not in line]
+    uncommented = re.sub(r"(?s)(?<!`)<!--(?:(?!<!--).)*?-->", "", vision)
+    lines = [line for _, line in _prose(uncommented) if line.strip("> ")]
     plain = [line for line in lines if not line.startswith(">")]
     return _joined(plain or [line.lstrip("> ") for line in lines])
 

@@ -49,15 +49,16 @@ class Files:
     @property
     def continuity(self) -> Document:
         """Empty if the file is missing."""
-        return self.document(CONTINUITY) or documents.parse(CONTINUITY, "")
+        path = location.in_memory(self.root, "continuity.md")
+        return self.document(path) or documents.parse(path, "")
 
     @property
     def vision(self) -> Document | None:
-        return self.document(VISION)
+        return self.document(location.in_memory(self.root, "vision.md"))
 
     @property
     def top_level(self) -> list[Document]:
-        return self._all(markdown_in(self.root, FOLDER))
+        return self._all(markdown_in(self.root, location.memory_folder(self.root)))
 
     @property
     def thread_files(self) -> list[Document]:

@@ -9,37 +9,44 @@ from ritualkit import __version__
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory import caches
+from ritualkit.memory.model import Memory
 from ritualkit.memory.search import items
 
 Result = TypeVar("Result")
 
 # Facts and logs are ranked apart, since a log's length would skew the scores of facts.
-TABLES = ("facts", "logs")
+_TABLES = ("facts", "logs")
 _TOKENIZER = "porter unicode61 remove_diacritics 2"
 _SCHEMA = (
-    "CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, signature TEXT) WITHOUT ROWID",
-    "CREATE TABLE IF NOT EXISTS items (n INTEGER PRIMARY KEY, kind, status, id, date, path, line)",
+    "CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, digest) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS items (n INTEGER PRIMARY KEY, kind, id, path, line, hidden)",
+    "CREATE TABLE IF NOT EXISTS changed (item, file, PRIMARY KEY (item, file)) WITHOUT ROWID",
     "CREATE INDEX IF NOT EXISTS by_path ON items (path)",
     "CREATE INDEX IF NOT EXISTS by_id ON items (id)",
+    "CREATE INDEX IF NOT EXISTS by_file ON changed (file)",
+    "CREATE INDEX IF NOT EXISTS hidden_items ON items (path) WHERE hidden",
     *(
         f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5(id, text, tokenize='{_TOKENIZER}')"
-        for table in TABLES
+        for table in _TABLES
     ),
 )
+# If more files than this have gone, another branch is checked out. They are hidden, not removed.
+_MOST_REMOVED = 200
 
 
 class Index:
-    """After `ask`, `unreadable` holds the files that could not be searched."""
-
-    def __init__(self, root: str) -> None:
-        self._root = root
-        self.unreadable: list[text.UnreadableError] = []
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._sources = items.Sources(memory)
 
     def ask(self, question: Callable[[sqlite3.Connection], Result]) -> Result:
-        folder = os.path.join(caches.folder(self._root), "recall")
-        path = os.path.join(folder, f"index-{__version__}.sqlite")
+        name = os.path.join("recall", f"index-{__version__}.sqlite")
+        path, *others = caches.places(self._memory.root, name)
         try:
-            with files.Lock(folder):
+            with files.Lock(os.path.dirname(path)):
+                if not os.path.exists(path) and others and os.path.exists(others[0]):
+                    with files.Lock(os.path.dirname(others[0])):
+                        files.write(path, files.read(others[0]) or b"", durable=False)
                 return self._on_disk(path, question)
         except (OSError, sqlite3.Error):
             return self._in_memory(path, question)  # Read-only, or full.
@@ -84,33 +91,48 @@ class Index:
             database.close()
 
     def _update(self, database: sqlite3.Connection) -> None:
-        self.unreadable = []
-        present = items.signatures(self._root)
-        indexed = dict(database.execute("SELECT path, signature FROM files"))
-        if indexed == present:
-            return
-        for path in (path for path in indexed if indexed[path] != present.get(path)):
-            for table in TABLES:
-                rows = "SELECT n FROM items WHERE path = ?"
-                database.execute(f"DELETE FROM {table} WHERE rowid IN ({rows})", (path,))
-            database.execute("DELETE FROM items WHERE path = ?", (path,))
-            database.execute("DELETE FROM files WHERE path = ?", (path,))
-        for path in sorted(path for path in present if indexed.get(path) != present[path]):
+        present = self._sources.digests
+        indexed = dict(database.execute("SELECT path, digest FROM files"))
+        gone = indexed.keys() - present.keys()
+        kept = gone if len(gone) > _MOST_REMOVED else set()
+        hidden = {path for (path,) in database.execute("SELECT path FROM items WHERE hidden")}
+        for path in hidden ^ kept:
+            database.execute("UPDATE items SET hidden = ? WHERE path = ?", (path in kept, path))
+        new = [path for path, digest in present.items() if indexed.get(path) != digest]
+        for path in (gone - kept) | (indexed.keys() & new):
+            _remove(database, path)
+        for path in sorted(new):
             try:
-                self._add(database, path, present[path])
+                self._add(database, path)
             except text.UnreadableError as error:
-                self.unreadable.append(error)
+                self._memory.unreadable[path] = error
 
-    def _add(self, database: sqlite3.Connection, path: str, signature: str) -> None:
-        for item in items.in_file(self._root, path):
-            fields = [storable(f) if isinstance(f, str) else f for f in item]
-            row = database.execute("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?)", fields[:-1])
-            table = "logs" if item.kind == items.LOG else "facts"
+    def _add(self, database: sqlite3.Connection, path: str) -> None:
+        if storable(path) != path:
+            raise text.UnreadableError(path, "has a name that is not UTF-8. Rename it.")
+        for item in self._sources.items(path):
+            fields = (item.kind, item.id, path, item.line)
+            n = database.execute("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, 0)", fields).lastrowid
             database.execute(
-                f"INSERT INTO {table} (rowid, id, text) VALUES (?, ?, ?)",
-                (row.lastrowid, storable(item.id), fields[-1]),
+                f"INSERT INTO {table_for(item.kind)} (rowid, id, text) VALUES (?, ?, ?)",
+                (n, item.id, storable(item.text)),
             )
-        database.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (storable(path), signature))
+            changed = [(n, storable(file)) for file in item.files]
+            database.executemany("INSERT OR IGNORE INTO changed VALUES (?, ?)", changed)
+        database.execute("INSERT INTO files VALUES (?, ?)", (path, self._sources.digests[path]))
+
+
+def table_for(kind: str) -> str:
+    return "logs" if kind == items.LOG else "facts"
+
+
+def _remove(database: sqlite3.Connection, path: str) -> None:
+    own = "SELECT n FROM items WHERE path = ?"
+    for table in _TABLES:
+        database.execute(f"DELETE FROM {table} WHERE rowid IN ({own})", (path,))
+    database.execute(f"DELETE FROM changed WHERE item IN ({own})", (path,))
+    database.execute("DELETE FROM items WHERE path = ?", (path,))
+    database.execute("DELETE FROM files WHERE path = ?", (path,))
 
 
 def storable(content: str) -> str:

@@ -1,74 +1,61 @@
 """What `recall` can find: the facts, logs and other notes in each file of a memory."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from ritualkit.core import text
-from ritualkit.memory import stems
-from ritualkit.memory.reading import bullets, documents, logs, store
+from ritualkit.memory import caches, stems
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
+from ritualkit.memory.reading import documents, logs, store
 
-LOG = "log"
+FACT, NOTE, LOG = "fact", "note", "log"
 # Manuals and settings that agent-memory keeps beside the memory.
-_NOT_NOTES = ("memory/PROTOCOL.md", "memory/decay-policy.md", "memory/smoke-test.md")
+_NOT_NOTES = ("/PROTOCOL.md", "/decay-policy.md", "/smoke-test.md")
 
 
 class Item(NamedTuple):
-    """`kind` is `fact`, `thread`, `note` or `log`. A log's id is its stem, and a note has none."""
+    """A log's id is its stem, and a note has none. `files` are those that a session changed."""
 
     kind: str
-    status: str
     id: str
-    date: str
-    path: str
     line: int
     text: str
+    files: Sequence[str] = ()
 
 
-def signatures(root: str) -> dict[str, str]:
-    """Each searchable file, with a value that changes when it does."""
-    found = {}
-    for folder, wanted in (
-        (stems.FOLDER, stems.is_log_path),
-        (store.ARCHIVE, store.is_archive_path),
-        (store.THREADS, store.is_thread_path),
-        (store.FOLDER, lambda path: path.endswith(".md") and path not in _NOT_NOTES),
-    ):
-        if os.path.isdir(os.path.join(root, folder)):
-            with os.scandir(os.path.join(root, folder)) as entries:
-                paths = ((f"{folder}/{entry.name}", entry) for entry in entries)
-                found.update({path: _signature(entry) for path, entry in paths if wanted(path)})
-    return found
+class Sources:
+    """`digests` has each searchable file, with a number that changes when it does."""
 
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        _ = memory.facts, memory.sessions
+        top = store.markdown_in(memory.root, memory.folder)
+        cache = caches.FileCache(memory.root, "notes", lambda _path, _text: None)
+        cache.read(path for path in top if not path.endswith(_NOT_NOTES))
+        memory.unreadable |= cache.unreadable
+        self.digests = memory.digests | cache.digests
 
-def in_file(root: str, path: str) -> Iterator[Item]:
-    """Raises `text.UnreadableError`."""
-    if stems.is_log_path(path):
-        log = logs.read(root, os.path.basename(path)[:-3])
-        if log.problem:
-            raise log.problem
-        date = log.stem[:10] if stems.is_dated(log.stem) else ""
-        yield Item(LOG, "stub" if log.is_stub else "", log.stem, date, path, 1, log.text)
-        return
-    document = documents.read(root, path) or documents.Document(path, text.Text())
-    for fact in document.facts:
-        kind = "thread" if fact.thread else "fact"
-        yield Item(kind, _status(fact), fact.id, fact.created, path, fact.start + 1, fact.text)
-    status = "archived" if store.is_archive_path(path) else ""
-    for block in document.blocks:
-        if not block.footers:
-            yield Item("note", status, "", "", path, block.start + 1, document.text_of(block))
+    def items(self, path: str) -> Iterator[Item]:
+        """Raises `text.UnreadableError`."""
+        root = self._memory.root
+        if stems.is_log_path(path):
+            log = logs.read(root, path.rpartition("/")[2][:-3])
+            if log.problem:
+                raise log.problem
+            yield Item(LOG, log.stem, 1, log.text, log.files)
+            return
+        own = self._by_path.get(path, [])
+        yield from (Item(FACT, fact.id, fact.line, fact.one_line) for fact in own)
+        is_prose = not own or self._memory.is_bullet(own[0])
+        if is_prose and (document := documents.read(root, path)):
+            for block in document.blocks:
+                if not block.footers:
+                    yield Item(NOTE, "", block.start + 1, document.text_of(block))
 
-
-def _status(fact: bullets.Bullet) -> str:
-    if fact.superseded:
-        return "superseded"
-    return "archived" if store.is_archive_path(fact.path) else fact.thread or "live"
-
-
-def _signature(entry: os.DirEntry[str]) -> str:
-    try:
-        status = entry.stat()
-    except OSError:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+    @cached_property
+    def _by_path(self) -> dict[str, list[Fact]]:
+        found: dict[str, list[Fact]] = {}
+        for fact in self._memory.copies:
+            found.setdefault(fact.path, []).append(fact)
+        return found

@@ -1,107 +1,138 @@
-"""Ranks what the index holds against a query. The query is only ever words, never syntax."""
+"""Ranks what the index holds against a query.
 
-import re
+A fact's score is the sum of three, each scaled to its maximum: how recently it was used, how well
+its words match (BM25), and how much the logs that match have used it.
+"""
+
 import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
 
-from ritualkit.memory.reading import gists
-from ritualkit.memory.search.index import TABLES, storable
-from ritualkit.memory.search.items import LOG, Item
-from ritualkit.memory.writing import phrasing
+from ritualkit.memory import tied
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
+from ritualkit.memory.recency import Recency
+from ritualkit.memory.search import matching
+from ritualkit.memory.search.items import FACT, LOG, NOTE
+from ritualkit.memory.search.matching import Match, Query
 
-_MAX_TERMS = 24
-_MAX_TERM = 300
-_SNIPPET_BYTES = 240
-# bm25 is negative, best first, so a factor below 1 moves a hit down.
-_WEIGHT = (
-    "CASE status WHEN 'superseded' THEN 0.6 WHEN 'archived' THEN 0.8 WHEN 'stub' THEN 0.5 "
-    "ELSE 1 END * CASE kind WHEN 'note' THEN 0.6 ELSE 1 END"
-)
-
-Hit = tuple[int, str]  # An item's number, and the FTS query that found it, if one did.
-
-
-def search(database: sqlite3.Connection, query: str, limit: int) -> list[Item]:
-    """Lookups by id or path, then what has every word, then what has some. `text` is a snippet."""
-    words = storable(query).split()
-    hits = dict(_named(database, words))
-    for expression in _expressions(words):
-        if len(hits) < limit:
-            ranked = [_ranked(database, table, expression, limit + len(hits)) for table in TABLES]
-            in_facts, in_logs = ([hit for hit in found if hit[0] not in hits] for found in ranked)
-            hits.update(_shared(in_facts, in_logs, limit - len(hits)))
-    if not hits and words:
-        hits.update(_containing(database, " ".join(words), limit))
-    return [_item(database, number, hits[number], words) for number in list(hits)[:limit]]
+_SIMILAR_LOGS = 10
+# After this many sessions, recent use counts half.
+_HALF_WORTH = 3
+# However old it is, the fact whose words match best is among the first few.
+_PLACE_OF_BEST_WORDS = 2
+_CLEAR_LEAD = 2
+_FADED, _SUPERSEDED, _NOTE, _STUB = 0.8, 0.6, 0.6, 0.5
 
 
-def _named(database: sqlite3.Connection, words: list[str]) -> list[Hit]:
-    sql = "SELECT n FROM items WHERE id = ?1 OR path = ?2 ORDER BY status = 'archived', n"
-    names = [word.strip("`[],") for word in words[:_MAX_TERMS]]
-    return [
-        (number, "")
-        for name in names
-        if name
-        for (number,) in database.execute(sql, (name.removesuffix(".md"), name))
-    ]
+class Search:
+    """`wanted` passes what the user's filters allow."""
 
+    def __init__(
+        self, memory: Memory, database: sqlite3.Connection, wanted: Callable[[Match], bool]
+    ) -> None:
+        self._memory = memory
+        self._database = database
+        self._wanted = wanted
+        self._sessions = {session.stem: session for session in memory.sessions}
 
-def _expressions(words: list[str]) -> list[str]:
-    """A word with punctuation in it, such as an id or a path, matches as a phrase."""
-    terms = [word[:_MAX_TERM] for word in words if re.search(r"[^\W_]", word)]
-    telling = [term for term in terms if term.lower().strip("?.,!") not in phrasing.FILLERS]
-    terms = list(dict.fromkeys(telling or terms))[:_MAX_TERMS]
-    # A file is often mentioned by its name alone.
-    looser = [term.rstrip("/").rpartition("/")[2] or term for term in terms]
-    expressions = [" AND ".join(map(_quoted, terms)), " OR ".join(map(_quoted, looser))]
-    return [expression for expression in dict.fromkeys(expressions) if expression]
+    def run(self, query: Query, limit: int) -> list[Match]:
+        """Lookups by id, path or commit first; then facts, with a third of the room for logs."""
+        if not query.words:
+            return self._first(matching.newest(self._database, self._memory), limit)
+        named = self._first(self._named(query), limit)
+        in_logs = self._logs(query)
+        is_lookup = bool(named) and len(query.words) == 1
+        in_facts = self._facts(query, [] if is_lookup else in_logs[:_SIMILAR_LOGS])
+        if not (named or in_facts or in_logs):
+            return self._first(matching.containing(self._database, query), limit)
+        room = limit - len(named)
+        facts, logs = (self._first(found, room, named) for found in (in_facts, in_logs))
+        facts = facts[: room - min(len(logs), room // 3)]
+        logs = logs[: room - len(facts)]
+        has_words = any(match.score for match in facts)
+        return named + (facts + logs if has_words else logs + facts)
 
+    def _first(self, found: Iterable[Match], limit: int, seen: Iterable[Match] = ()) -> list[Match]:
+        numbers = {match.number for match in seen}
 
-def _quoted(term: str) -> str:
-    return '"' + term.replace('"', '""') + '"'
+        def is_new(match: Match) -> bool:
+            before = len(numbers)
+            numbers.add(match.number)
+            return len(numbers) > before and self._counts(match) and self._wanted(match)
 
+        return list(islice(filter(is_new, found), limit))
 
-def _ranked(database: sqlite3.Connection, table: str, expression: str, limit: int) -> list[Hit]:
-    sql = (
-        f"SELECT n FROM {table} JOIN items ON n = {table}.rowid WHERE {table} MATCH ? "
-        f"ORDER BY bm25({table}, 3, 1) * {_WEIGHT}, items.date DESC, items.id DESC, path, line "
-        "LIMIT ?"
-    )
-    return [(number, expression) for (number,) in database.execute(sql, (expression, limit))]
+    def _counts(self, match: Match) -> bool:
+        """Of two copies of one fact, only the one that counts is found."""
+        return match.kind != FACT or self._memory.by_id[match.id].path == match.path
 
+    def _named(self, query: Query) -> Iterable[Match]:
+        memory, database = self._memory, self._database
+        for name in query.names:
+            ids = memory.ids_named(name.removesuffix(".md")) or [name.removesuffix(".md")]
+            yield from matching.with_ids(database, ids)
+            yield from matching.in_file(database, name)
+            # Among other words, `docs` or `build` is a word, even if a folder has that name.
+            if len(query.words) == 1 or "/" in name or "." in name:
+                yield from matching.with_ids(
+                    database, (f.id for f in tied.among(memory.facts, [name]))
+                )
+                yield from matching.changing(database, name)
 
-def _shared(in_facts: list[Hit], in_logs: list[Hit], room: int) -> list[Hit]:
-    """Facts come first, but leave the logs up to a third of the room."""
-    first = in_facts[: room - min(len(in_logs), room // 3)]
-    return first + in_logs[: room - len(first)]
-
-
-def _containing(database: sqlite3.Connection, piece: str, limit: int) -> list[Hit]:
-    """For part of a word, and for scripts that put no spaces between words."""
-    if not re.search(r"[^\W_]", piece):
-        return []
-    pattern = "%" + re.sub(r"([%_\\])", r"\\\1", piece[:_MAX_TERM]) + "%"
-    where = r"text LIKE ?1 ESCAPE '\' OR id LIKE ?1 ESCAPE '\' ORDER BY rowid DESC LIMIT ?2"
-    return [
-        (number, "")
-        for table in TABLES
-        for (number,) in database.execute(
-            f"SELECT rowid FROM {table} WHERE {where}", (pattern, limit)
+    def _logs(self, query: Query) -> list[Match]:
+        found = matching.ranked(self._database, LOG, query)
+        stubs = set(self._memory.usage.stubs)
+        found.sort(key=lambda match: match.id, reverse=True)
+        return sorted(
+            found, key=lambda m: (not m.has_all, -m.score * (_STUB if m.id in stubs else 1))
         )
-    ]
+
+    def _facts(self, query: Query, similar_logs: list[Match]) -> list[Match]:
+        found = matching.ranked(self._database, FACT, query)
+        used: Counter[str] = Counter()
+        for log in similar_logs:
+            used.update({f.id: log.score for f in self._memory.facts_used(self._sessions[log.id])})
+        found += matching.with_ids(self._database, used.keys() - {match.id for match in found})
+        if not found:
+            return []
+        scores = self._scores(found, used)
+        found.sort(key=lambda m: (not m.has_all, -scores[m.number], m.path, m.line))
+        return _with_best_words_early(found, self._weight)
+
+    def _scores(self, found: list[Match], used: Counter[str]) -> dict[int, float]:
+        recency = Recency(self._memory)
+        facts = [self._memory.by_id[m.id] if m.kind == FACT else None for m in found]
+        signals = (
+            [1 / (_HALF_WORTH + recency.idle(fact)) if fact else 0 for fact in facts],
+            [match.score for match in found],
+            [used[match.id] for match in found],
+        )
+        tops = [max(signal) or 1 for signal in signals]
+        return {
+            match.number: (recent / tops[0] + words / tops[1] + by_logs / tops[2])
+            * self._weight(match)
+            for match, recent, words, by_logs in zip(found, *signals, strict=True)
+        }
+
+    def _weight(self, match: Match) -> float:
+        if match.kind == NOTE:
+            return _NOTE
+        fact: Fact = self._memory.by_id[match.id]
+        return (
+            _SUPERSEDED if fact.superseded else _FADED if self._memory.fading.has_faded(fact) else 1
+        )
 
 
-def _item(database: sqlite3.Connection, number: int, expression: str, words: list[str]) -> Item:
-    sql = "SELECT kind, status, id, date, path, line FROM items WHERE n = ?"
-    kind, status, name, date, path, line = database.execute(sql, (number,)).fetchone()
-    table = "logs" if kind == LOG else "facts"
-    [content] = database.execute(f"SELECT text FROM {table} WHERE rowid = ?", (number,)).fetchone()
-    if expression and len(content) > _SNIPPET_BYTES:
-        sql = f"SELECT snippet({table}, 1, '', '', '…', 28) FROM {table} WHERE {table} MATCH ?"
-        [snippet] = database.execute(f"{sql} AND rowid = ?", (expression, number)).fetchone()
-        at = content.find(snippet.strip("…"))
-    elif (at := content.lower().find(" ".join(words).lower())) > 80:
-        snippet = "…" + content[at - 40 :]
-    else:
-        snippet = gists.of_log(content) if kind == LOG else content
-    line += content.count("\n", 0, max(at, 0))
-    return Item(kind, status, name, date, path, line, gists.clip(snippet, _SNIPPET_BYTES))
+def _with_best_words_early(found: list[Match], weight: Callable[[Match], float]) -> list[Match]:
+    """Someone who asks for a particular old fact by its own words must find it."""
+    rivals = [match for match in found if match.has_all == found[0].has_all]
+    best, *others = sorted(rivals, key=lambda match: -match.score)[:2]
+    lead = best.score * weight(best)
+    is_clear = all(lead >= _CLEAR_LEAD * other.score * weight(other) for other in others)
+    place = 0 if is_clear else _PLACE_OF_BEST_WORDS
+    if best.score and found.index(best) > place:
+        found.remove(best)
+        found.insert(place, best)
+    return found

@@ -1,0 +1,57 @@
+"""How recently each fact was used, as the reader sees it. The brief and `recall` rank by this.
+
+On a team, a day of other people's sessions would bury what the reader did yesterday. So the
+reader's own last sessions count as just as recent as the team's last, and win a tie.
+"""
+
+import os
+
+from ritualkit.core import clock, files, git
+from ritualkit.memory import facts, stems
+from ritualkit.memory.facts import Fact
+from ritualkit.memory.model import Memory
+from ritualkit.memory.reading.logs import Session
+from ritualkit.memory.writing.sessions import AHEAD_SECONDS
+
+# Own work that is this much older than the newest log is no longer being carried on.
+_OWN_DAYS = 7
+
+
+class Recency:
+    """`sessions` are the real logs, newest first. `own` are the reader's, this branch's first."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._fading = memory.fading
+        # A log with no date, or a future one, must not be the newest for ever.
+        limit = stems.at(memory.now + AHEAD_SECONDS)
+        self.sessions = [s for s in reversed(memory.sessions) if not s.is_stub and s.stem < limit]
+        self.own = _own(memory, self.sessions)
+        self._own_idle: dict[str, int] = {}
+        for idle, session in enumerate(self.own):
+            for fact in memory.facts_used(session):
+                self._own_idle.setdefault(fact.id, idle)
+
+    def idle(self, fact: Fact) -> float:
+        """Sessions since its last use. Of two that are equal, the reader's gets less."""
+        for_team = self._fading.idle(fact)
+        own = self._own_idle.get(fact.id)
+        return for_team + 0.5 if own is None else min(own, for_team + 0.25)
+
+
+def _own(memory: Memory, sessions: list[Session]) -> list[Session]:
+    day = facts.day_number(sessions[0].stem[:10]) if sessions else None
+    start = clock.date(max((day or 0) - _OWN_DAYS, 0) * 86400)
+    branch = _branch(memory.root)
+    recent = [session for session in sessions if session.stem >= start]
+    # Everybody has worked on a branch such as main, so it counts only where the reader has not.
+    on_branch = [session for session in recent if branch and session.branch == branch]
+    own = [session for session in recent if memory.is_readers(session)]
+    first = [session for session in on_branch if memory.is_readers(session)]
+    taken_over = [] if first or branch in ("main", "master") else on_branch
+    return list({session.stem: session for session in first + taken_over + own}.values())
+
+
+def _branch(root: str) -> str:
+    repo = git.find(root)
+    head = os.fsdecode(files.read(os.path.join(repo.git_dir, "HEAD")) or b"") if repo else ""
+    return head.strip().partition("ref: refs/heads/")[2]
