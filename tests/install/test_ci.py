@@ -1,10 +1,16 @@
+import functools
+import json
 import os
 import re
+import threading
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 import yaml
 
+from ritualkit.install import gitlab
 from tests.install.helpers import skill
+from tests.lint.leaks import AWS_KEY
 from tests.support import tools
 from tests.support.paths import PROJECT
 
@@ -132,6 +138,67 @@ def test_the_gitlab_job_names_no_stage_that_an_included_file_may_lack(enabled):
     enabled.write(".gitlab-ci.yml", "include: ci/all.yml\n")
     enabled.ritual("sync", check=True)
     assert yaml.safe_load(enabled.read(".gitlab-ci.yml"))["ritual"]["stage"] == ".post"
+
+
+MERGE_REQUEST = "rules: [{if: '$CI_PIPELINE_SOURCE == \"merge_request_event\"'%s}]"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "joins"),
+    [
+        ("", False),
+        ("test: {script: [make], except: [merge_requests]}", False),
+        ("# merge_request pipelines are off\ntest: {script: [make]}", False),
+        (f"test: {{script: [make], {MERGE_REQUEST % ', when: never'}}}", False),
+        ("test: {script: [make], rules: [{if: '$CI_MERGE_REQUEST_IID == null'}]}", False),
+        ("test: {script: [make]}\nreview: {script: [x], only: [merge_requests]}", False),
+        (f"workflow: {{{MERGE_REQUEST % ''}}}\ntest: {{script: [make]}}", False),
+        ("test: {script: [make], only: {refs: [merge_requests]}}", True),
+        (f".mr: {{{MERGE_REQUEST % ''}}}\ntest: {{extends: .mr, script: !reference [a]}}", True),
+    ],
+)
+def test_the_gitlab_job_starts_no_pipeline_without_their_tests(theirs, joins):
+    job = yaml.safe_load(gitlab.job(theirs))["ritual"]
+    assert ("rules" in job) is joins
+    if joins:
+        assert job["stage"] == ".post"
+        assert {"if": "$CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS", "when": "never"} in job[
+            "rules"
+        ]
+
+
+def test_github_runs_once_for_a_pull_request_and_in_a_merge_queue(project):
+    project.git("branch", "-m", "production")
+    base = commit_quietly(project.enable(), {"a.py": "1"})
+    commit_quietly(project, {"ritual.toml": project.read("ritual.toml") + "# note\n"})
+    triggers = yaml.load(project.read(WORKFLOW), yaml.BaseLoader)["on"]
+    assert triggers.keys() == {"push", "pull_request", "merge_group"}
+    assert triggers["push"] == {"branches": ["main", "master", "production"]}
+    assert len(run_workflow(project, {"github.event.merge_group.base_sha": base}).codes) == 1
+
+
+@pytest.mark.parametrize("branch", ["main", "side"])
+def test_azure_checks_every_commit_of_a_push(project, tmp_path, branch):
+    project.write("ritual.toml", 'ci.provider = "azure"\n')
+    project.enable().git("update-ref", "refs/remotes/origin/main", "HEAD")
+    base = commit_quietly(project, {"a.env": f"KEY={AWS_KEY}\n"})
+    commit_quietly(project, {"memory/sessions/2026-01-01-000000.md": LOG})
+    builds = tmp_path / "served/shop/_apis/build/builds"
+    builds.parent.mkdir(parents=True)
+    builds.write_text(json.dumps({"count": 1, "value": [{"id": 7, "sourceVersion": base}]}))
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            "SYSTEM_COLLECTIONURI": f"http://127.0.0.1:{server.server_port}/",
+            "SYSTEM_TEAMPROJECTID": "shop",
+            "BUILD_SOURCEBRANCH": f"refs/heads/{branch}",
+            "no_proxy": "127.0.0.1",
+        }
+        script = yaml.safe_load(project.read(".azuredevops/ritual.yml"))["steps"][-1]["bash"]
+        done = project.run("bash", "-c", script, env=env)
+        server.shutdown()
+    assert "aws-access-key-id" in done.stdout
 
 
 def test_the_azure_script_runs(project):

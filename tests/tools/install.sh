@@ -4,7 +4,7 @@
 set -eu
 cache=${RITUAL_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ritual-dev}
 programs='actionlint=1.7.12 gh=2.102.0 git-lfs=3.7.1 nodejs=22 powershell=7.6.1 ripgrep shellcheck=0.11.0'
-packages='husky@9.1.7 prettier@3.10.3 @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0'
+packages='husky@9.1.7 lefthook@2.3.3 prettier@3.10.3 @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0'
 
 [ "$(cat "$cache/tools/complete" 2>/dev/null)" = "$programs $packages" ] && exit 0
 if ! command -v micromamba >/dev/null; then

@@ -17,6 +17,7 @@ from ritualkit.cli import arguments, lint_report
 from ritualkit.core import clock, config, files, git
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
+from ritualkit.install import faults
 from ritualkit.memory.lint import change, checks, encodings, history, settings
 from ritualkit.memory.lint.subject import Subject
 from ritualkit.memory.reading import store
@@ -85,6 +86,8 @@ def _lint(args: argparse.Namespace) -> lint_report.Report:
         store.require_root(root)
     findings += settings.findings(root, chosen, subject.policy.problems if subject else [])
     findings += encodings.findings(root)
+    if subject and repo and not prefix and (ignored := faults.ignored_memory(repo)):
+        findings.append(Finding("memory-ignored", "warning", ".gitignore", 1, ignored))
     if args.ci and repo and not prefix and not chosen.problems:
         from ritualkit.install import sync
 

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         output.print_json([{"path": path, "action": action} for path, action in changed.items()])
     elif not changed:
-        print("Everything is in sync.")
+        print("Some files could not be written." if plan.obstacles else "Everything is in sync.")
     else:
         for path, action in changed.items():
             if path != manifest.PATH or len(changed) == 1:
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         elif not looking:
             _say_what_to_commit(plan, changed)
     changes.print_notes(plan)
-    return int(bool(args.check and changed))
+    return int(bool(args.check and (changed or plan.obstacles)))
 
 
 def _say_what_to_commit(plan: Plan, changed: dict[str, str]) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping
 from typing import Any
 
-from ritualkit.core import text
+from ritualkit.core import git, last_good, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
@@ -24,6 +25,8 @@ class Config:
         self.problems: list[str] = []
         # A newer kit may have written these, so they are reported but stop nothing.
         self.unknown = [key for key in stored if key not in SETTINGS]
+        self.misspelt = _misspelt(self.unknown, stored)
+        self.keeps_last_good = False
         for key, setting in SETTINGS.items():
             if key in stored:
                 self._set(key, stored[key], f"{FILE}: `{key}`")
@@ -38,6 +41,9 @@ class Config:
             self._given.add(key)
         else:
             self.problems.append(f"{origin} is {value!r}. Set it to {setting.expected}.")
+
+    def fall_back(self, good: Config) -> None:
+        self._values, self._given, self.keeps_last_good = good._values, good._given, True
 
     def flag(self, key: str) -> bool:
         return bool(self._values[key])
@@ -63,15 +69,53 @@ class Config:
 
 
 def load(root: str, env: Mapping[str, str] = os.environ) -> Config:
-    """Never fails: what is wrong with the file is in `problems`."""
+    """Never fails: what is wrong with the file is in `problems`, and its last good values hold."""
+    source, stored, errors = "", {}, []
     try:
-        source = text.read(os.path.join(root, FILE), FILE, _MAX_BYTES)
-        stored = parse(source.plain) if source else {}
+        found = text.read(os.path.join(root, FILE), FILE, _MAX_BYTES)
+        source = found.plain if found else ""
+        stored = parse(source) if source else {}
     except RitualError as error:
-        config = Config({}, env)
-        config.problems.insert(0, str(error))
+        errors = [str(error)]
+    config = Config(stored, env)
+    config.problems[:0] = errors
+    repo = git.find(root)
+    if repo is None or repo.root != os.path.realpath(root):
         return config
-    return Config(stored, env)
+    if not errors and _is_sound(stored):
+        last_good.remember(repo, source)
+    elif good := _last_good(repo):
+        valid = {k: v for k, v in stored.items() if k in SETTINGS and SETTINGS[k].accepts(v)}
+        config.fall_back(Config(good | valid, env))
+    return config
+
+
+def _is_sound(stored: Mapping[str, Any]) -> bool:
+    alone = Config(stored, {})
+    return not alone.problems and not alone.misspelt
+
+
+def _last_good(repo: Repo) -> dict[str, Any]:
+    for source in last_good.earlier(repo, FILE):
+        with contextlib.suppress(RitualError):
+            if _is_sound(stored := parse(source)):
+                return stored
+    return {}
+
+
+def _misspelt(unknown: list[str], stored: Mapping[str, Any]) -> list[str]:
+    """A message for each unknown key that looks like a setting which the file lacks."""
+    if not unknown:
+        return []
+    import difflib  # Few files have an unknown key.
+
+    lacking, found = [key for key in SETTINGS if key not in stored], []
+    for key in unknown:
+        misplaced = [name for name in lacking if name.split(".")[-1] == key.split(".")[-1]]
+        close = difflib.get_close_matches(key.lower(), lacking, 1, 0.85)
+        if meant := close or (misplaced if len(misplaced) == 1 else []):
+            found.append(f"{FILE}: there is no setting `{key}`. Did you mean `{meant[0]}`?")
+    return found
 
 
 def parse(source: str) -> dict[str, Any]:

@@ -45,7 +45,16 @@ class Repo:
 
     @property
     def has_kit(self) -> bool:
-        return os.path.isfile(self.path(KIT_FOLDER, "manifest.json"))
+        manifest = f"{KIT_FOLDER}/manifest.json"
+        return os.path.isfile(self.path(manifest)) or bool(self.left_out(manifest))
+
+    def left_out(self, *paths: str) -> list[str]:
+        """The tracked files at or below `paths` that a sparse checkout keeps off the disk."""
+        if not paths or not os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout")):
+            return []
+        listed = self.names("--literal-pathspecs", "ls-files", "-z", "-t", "--", *paths)
+        skipped = [entry[2:] for entry in listed if entry[0] == "S"]
+        return [path for path in skipped if not os.path.lexists(self.path(path))]
 
     def run(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 from collections.abc import Container
 
 from ritualkit import vendors
@@ -15,6 +16,7 @@ from ritualkit.skills import catalogue, names
 from ritualkit.skills.catalogue import FILE, Broken, Skill
 from ritualkit.vendors.base import Vendor
 
+_OWN_FOLDER = "${CLAUDE_SKILL_DIR}"
 _EXTRAS = "adapters/user-only"
 
 
@@ -67,15 +69,22 @@ def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wante
         for folder in _folders_for(plan, clients, skill):
             readers = [client for client in clients if folder in client.skill_folders]
             extras = _user_only_files(readers) if skill.user_only else {}
+            home = f"{plan.as_tracked(folder)}/{skill.name}"
             for name, content in (contents | extras).items():
-                found.append(Wanted(f"{folder}/{skill.name}/{name}", "file", content))
+                found.append(Wanted(f"{home}/{name}", "file", _rehomed(content, skill, home)))
     return found
+
+
+def _rehomed(content: str, skill: Skill, home: str) -> str:
+    """Claude Code fills this variable with the adapter's folder, not with the skill's own."""
+    way = posixpath.relpath(posixpath.dirname(skill.path), home)
+    return content if skill.is_built_in else content.replace(_OWN_FOLDER, f"{_OWN_FOLDER}/{way}")
 
 
 def strays(plan: Plan) -> list[str]:
     """Every adapter of ours on disk, even one that a merge has left out of the manifest."""
     paths = [
-        f"{folder}/{name}/{FILE}"
+        f"{plan.as_tracked(folder)}/{name}/{FILE}"
         for folder in all_folders()
         for name in files.listing(plan.repo.path(folder))
     ]

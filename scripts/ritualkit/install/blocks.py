@@ -39,14 +39,21 @@ def find(path: str, raw: str) -> tuple[int, int] | None:
     return markers[0].start(), markers[1].end()
 
 
-def insert(path: str, source: Text, block: str, place: Place) -> tuple[str, int | None]:
+def insert(
+    path: str, source: Text, block: str, place: Place, after: str = ""
+) -> tuple[str, int | None]:
     """The text with the block in it, and how many newlines were added to set it apart.
 
-    The count is None if there was a block already, which stays where it is.
+    The count is None if there was a block already, which stays where it is, unless its place
+    is `after` a pattern.
     """
     raw, newline = source.raw, source.newline
     lines = block.replace("\n", newline)
-    if span := find(path, raw):
+    span = find(path, raw)
+    rest = raw[: span[0]] + raw[span[1] :] if span else raw
+    if after and (start_of_file := re.match(after, rest)):
+        return start_of_file[0] + lines + rest[start_of_file.end() :], 0
+    if span:
         start, end = span
         unchanged = _says_the_same(path, Text(raw[start:end]).plain, block)
         return (raw if unchanged else raw[:start] + lines + raw[end:]), None

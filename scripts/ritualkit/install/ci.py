@@ -1,14 +1,17 @@
 """The CI file, for the service that hosts the repository."""
 
 import re
+import shlex
 
 from ritualkit.core.git import Repo
 from ritualkit.install.ownership import Wanted, users_text
 from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
 
+GITHUB = ".github/workflows/ritual.yml"
 GITLAB = ".gitlab-ci.yml"
 AZURE = ".azuredevops/ritual.yml"
+_USUAL_TRUNKS = ("main", "master")
 # A self-hosted service can have any address, so its files count as a sign too.
 _SIGNS = {
     "github": (r"github", ()),
@@ -32,29 +35,27 @@ def detect(plan: Plan, before: str) -> str:
     return "github"
 
 
-def wanted(plan: Plan, provider: str) -> list[Wanted]:
+def default_branch(repo: Repo, before: str) -> str:
+    """The remote's. Without one, what was found `before`, or the only likely branch here."""
+    remote = repo.run("symbolic-ref", "--short", "refs/remotes/origin/HEAD").text
+    if remote or before:
+        return remote.partition("/")[2] or before
+    usual = [name for name in _USUAL_TRUNKS if repo.run("show-ref", f"heads/{name}").code == 0]
+    return next(iter(usual), repo.git("branch", "--show-current"))
+
+
+def wanted(plan: Plan, provider: str, trunk: str) -> list[Wanted]:
     if provider == "github":
-        return [Wanted(".github/workflows/ritual.yml", "editable", render("ci/github.yml.j2"))]
+        # Characters that GitHub reads as a pattern are escaped.
+        trunks = sorted({*_USUAL_TRUNKS, re.sub(r"[+!]", r"\\\g<0>", trunk)} - {""})
+        return [Wanted(GITHUB, "editable", render("ci/github.yml.j2", trunks=trunks))]
     if provider == "azure":
-        return [Wanted(AZURE, "editable", render("ci/azure.yml.j2"))]
+        return [Wanted(AZURE, "editable", render("ci/azure.yml.j2", trunk=shlex.quote(trunk)))]
     if provider == "gitlab":
-        return [Wanted(GITLAB, "block", _gitlab_job(users_text(plan, GITLAB)))]
+        from ritualkit.install import gitlab  # It loads YAML, which an agent's start is spared.
+
+        return [Wanted(GITLAB, "block", gitlab.job(users_text(plan, GITLAB)))]
     return []
-
-
-def _gitlab_job(theirs: str | None) -> str:
-    """GitLab reads one file, so the job goes into the user's.
-
-    A merge-request rule on our job alone would start pipelines without their tests, and those
-    would count as green.
-    """
-    # An included file can define the stages too, and then `test` may not be among them.
-    keys = "stages" if "agent-memory-ci" in (theirs or "") else "stages|include"
-    return render(
-        "ci/gitlab.yml.j2",
-        own_stages=bool(re.search(rf"^({keys}):", theirs or "", re.M)),
-        on_merge_requests=theirs is None or "merge_request" in theirs,
-    )
 
 
 def _remote_url(repo: Repo) -> str:

@@ -7,7 +7,7 @@ import shutil
 from typing import NamedTuple
 
 from ritualkit import vendors
-from ritualkit.core import config, files
+from ritualkit.core import config, files, location, sparse
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.core.settings import SETTINGS
@@ -40,6 +40,7 @@ class Planned(NamedTuple):
 def plan_init(
     repo: Repo, chosen_vendors: list[str] | None, guard: str | None, *, force: bool = False
 ) -> Planned:
+    sparse.require(repo, KIT_FOLDER, config.FILE, location.memory_folder(repo.root))
     plan = Plan(repo)
     stored = _stored(plan) or _first_manifest(plan)
     was = stored.version
@@ -54,6 +55,7 @@ def plan_init(
         seeds.write_memory(plan, stored)
     agent_memory.retire(plan, stored)
     stored.ci = ci.detect(plan, stored.ci)
+    stored.trunk = ci.default_branch(repo, stored.trunk)
     sync.prepare(plan, stored)
     return Planned(plan, activation.prepare(plan, stored), stored, was)
 
@@ -61,7 +63,9 @@ def plan_init(
 def plan_uninstall(repo: Repo) -> Planned:
     """Where a teammate has uninstalled already, only this clone's activation is left to remove."""
     plan = Plan(repo)
+    sparse.require(repo, KIT_FOLDER)
     stored = _stored(plan) or Manifest({})
+    sparse.require(repo, *stored.files)
     if stored.version:
         for path in set(adapters.strays(plan)) - set(stored.files):
             plan.put(path, None)

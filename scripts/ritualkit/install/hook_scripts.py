@@ -23,7 +23,7 @@ def wanted(plan: Plan) -> list[Wanted]:
         paths += [f"{_HUSKY}/{hook}" for hook in HOOKS]
     if not _can_join(plan, INIT):
         plan.note(f"{INIT} is your own. Make it run `sh {kit.COMMAND} activate` too.")
-    return [Wanted(path, "script", _body(path)) for path in paths if _can_join(plan, path)]
+    return [Wanted(path, "script", body(path)) for path in paths if _can_join(plan, path)]
 
 
 def calls_us(hook: str, script: bytes) -> bool:
@@ -48,7 +48,8 @@ def _can_join(plan: Plan, path: str) -> bool:
     return "\0" not in script
 
 
-def _body(path: str) -> str:
+def body(path: str) -> str:
+    """Our lines for the script of that name."""
     source = kit.read(f"{FOLDER}/{os.path.basename(path)}")
     span = blocks.find(path, source)
     assert span is not None

@@ -1,9 +1,17 @@
 """Keeps what we write committable where the user's `.gitignore` would hide it."""
 
 import os
+import tempfile
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ritualkit.core.git import Repo
+
+
+class Rule(NamedTuple):
+    source: str
+    line: str
+    pattern: str
 
 
 def exceptions(repo: Repo, users_rules: str, paths: Iterable[str]) -> list[str]:
@@ -14,7 +22,7 @@ def exceptions(repo: Repo, users_rules: str, paths: Iterable[str]) -> list[str]:
     """
     wanted = set(paths)
     steps = sorted(wanted | {parent for path in wanted for parent in parents(path)})
-    hidden = _matched(repo, users_rules, steps) if users_rules.strip() else set()
+    hidden = matched(repo, users_rules, steps)
     lines = []
     for step in steps:
         if step in hidden:
@@ -31,6 +39,15 @@ def ignored(repo: Repo, paths: Iterable[str]) -> list[str]:
     return [path.removeprefix("./") for path in answer.split("\0") if path]
 
 
+def rules(repo: Repo, paths: Iterable[str], env: dict[str, str] | None = None) -> dict[str, Rule]:
+    """The rule by which git ignores each of `paths` that it ignores, tracked or not."""
+    query = os.fsencode("".join(f"{path}\0" for path in paths))
+    command = ("check-ignore", "-z", "--stdin", "--verbose", "--no-index")
+    fields = repo.run(*command, stdin=query, env=env).text.split("\0")
+    found = {fields[n + 3]: Rule(*fields[n : n + 3]) for n in range(0, len(fields) - 3, 4)}
+    return {path: rule for path, rule in found.items() if not rule.pattern.startswith("!")}
+
+
 def _is_leaf(folder: str, paths: set[str]) -> bool:
     return not any(path != folder and path.startswith(folder) for path in paths)
 
@@ -40,24 +57,16 @@ def parents(path: str) -> list[str]:
     return ["/".join(parts[:end]) + "/" for end in range(1, len(parts))]
 
 
-def _matched(repo: Repo, rules: str, paths: list[str]) -> set[str]:
+def matched(repo: Repo, users_rules: str, paths: list[str]) -> dict[str, Rule]:
     """Judged in an empty tree by these rules alone, so that every clone gets the same answer."""
-    import tempfile
-
+    if not users_rules.strip():
+        return {}
     with tempfile.TemporaryDirectory() as scratch:
         with open(os.path.join(scratch, ".gitignore"), "wb") as file:
-            file.write(rules.encode("utf-8", "replace"))
+            file.write(users_rules.encode("utf-8", "replace"))
         for path in paths:
             os.makedirs(os.path.join(scratch, os.path.dirname(path)), exist_ok=True)
-        answer = Repo(scratch, repo.git_dir).run(
-            *("check-ignore", "-z", "--stdin", "--verbose", "--no-index"),
-            stdin=os.fsencode("".join(f"{path.rstrip('/')}\0" for path in paths)),
-            env={"GIT_DIR": repo.git_dir, "GIT_WORK_TREE": scratch},
-        )
-    fields = answer.text.split("\0")
-    found = {
-        name
-        for source, pattern, name in zip(fields[::4], fields[2::4], fields[3::4], strict=False)
-        if source == ".gitignore" and not pattern.startswith("!")
-    }
-    return {path for path in paths if path.rstrip("/") in found}
+        env = {"GIT_DIR": repo.git_dir, "GIT_WORK_TREE": scratch}
+        found = rules(Repo(scratch, repo.git_dir), (path.rstrip("/") for path in paths), env)
+    pairs = ((path, found.get(path.rstrip("/"))) for path in paths)
+    return {path: rule for path, rule in pairs if rule and rule.source == ".gitignore"}

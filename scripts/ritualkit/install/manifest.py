@@ -6,6 +6,7 @@ import hashlib
 import json
 from typing import Any
 
+from ritualkit.core import sparse
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 from ritualkit.install import json_style
@@ -26,6 +27,8 @@ class Manifest:
         # Of the archive's content. 0.1.0 had no archive.
         self.digest: str = stored.get("digest", "")
         self.ci: str = stored.get("ci", "")
+        # The default branch, which CI files name. Clones cannot all tell it.
+        self.trunk: str = stored.get("trunk", "")
         # Built-in commands that gave way to a team's own of the same name.
         self.renamed: dict[str, str] = stored.get("renamed", {})
         self.kit: list[str] = stored.get("kit", [])
@@ -45,6 +48,7 @@ class Manifest:
             "version": self.version,
             "digest": self.digest,
             "ci": self.ci,
+            "trunk": self.trunk,
             "renamed": self.renamed,
             "kit": self.kit,
             "files": {path: record for path, record in files if record != _GENERATED},
@@ -87,6 +91,7 @@ def _parse(source: str) -> Manifest:
 def require(plan: Plan) -> Manifest:
     if stored := load(plan):
         return stored
+    sparse.require(plan.repo, PATH)
     raise RitualError(f"Ritual is not enabled in {plan.repo.root}. Run `ritual init` there first.")
 
 

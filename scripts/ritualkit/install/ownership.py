@@ -24,6 +24,8 @@ class Wanted(NamedTuple):
     path: str
     kind: Kind
     content: str
+    # A pattern for the start of the file, after which a block goes.
+    after: str = ""
 
 
 def reconcile(plan: Plan, manifest: Manifest, wanted: list[Wanted]) -> None:
@@ -39,7 +41,7 @@ def reconcile(plan: Plan, manifest: Manifest, wanted: list[Wanted]) -> None:
             record = None if real in placed else _place(plan, want, manifest.files.get(want.path))
             placed.add(real)
         except BlockedError as error:
-            plan.note(f"Skipped: {error}")
+            plan.skip(str(error))
             record = None
         manifest.files.pop(want.path, None)
         if record:
@@ -127,7 +129,7 @@ def _place(plan: Plan, want: Wanted, record: Record | None) -> Record | None:
         raw, kept = _merged_settings(want, source, kept)
     else:
         block = blocks.wrap(want.path, want.content)
-        raw, gap = blocks.insert(want.path, source, block, want.kind)
+        raw, gap = blocks.insert(want.path, source, block, want.kind, want.after)
         if gap is not None:
             kept |= {"kind": want.kind, "gap": gap}
         elif record is None:  # The block is there, and its record is lost.
@@ -167,5 +169,9 @@ def _place_file(
         if record != new:
             plan.note(f"Kept your {want.path}. For Ritual's newer one, delete it and sync.")
         return record
-    plan.note(f"Skipped: {want.path} is not ours. To have Ritual's, rename that file and sync.")
+    cause = f"{want.path} is not ours. To have Ritual's, rename that file and sync."
+    if want.kind == "editable":  # The team may well have its own CI file of that name.
+        plan.note(f"Skipped: {cause}")
+    else:
+        plan.skip(cause)
     return None

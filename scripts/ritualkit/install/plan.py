@@ -40,10 +40,24 @@ class Plan:
         self._found: dict[str, Entry | None] = {}
         # What the user should know: things skipped, kept or left to them.
         self.notes: list[str] = []
+        # Why a file that a trigger needs could not be written.
+        self.obstacles: list[str] = []
 
     def note(self, message: str) -> None:
         if message not in self.notes:
             self.notes.append(message)
+
+    def skip(self, obstacle: str) -> None:
+        self.note(f"Skipped: {obstacle}")
+        if obstacle not in self.obstacles:
+            self.obstacles.append(obstacle)
+
+    def as_tracked(self, relative: str) -> str:
+        """Git knows a file behind a symlinked folder by its real path."""
+        try:
+            return os.path.relpath(self.real(relative), self.repo.root).replace(os.sep, "/")
+        except BlockedError:
+            return relative
 
     def real(self, relative: str) -> str:
         """Where a work-tree path leads, with the user's symlinks followed."""

@@ -6,7 +6,7 @@ import functools
 import os
 
 from ritualkit import __version__, vendors
-from ritualkit.core import config, kit
+from ritualkit.core import config, kit, location, sparse
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError
 from ritualkit.core.findings import Finding
@@ -14,10 +14,12 @@ from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.install import (
     adapters,
     ci,
+    faults,
     formatters,
     hook_scripts,
     ignores,
     kit_copy,
+    lefthook,
     manifest,
     ownership,
 )
@@ -102,6 +104,7 @@ def clients(chosen: list[str], origin: str = config.FILE) -> list[Vendor]:
 
 
 def prepare(plan: Plan, stored: Manifest) -> None:
+    sparse.require(plan.repo, config.FILE, *names.USER_FOLDERS, *stored.of_kind(*ownership.KINDS))
     chosen = settings(plan)
     enabled = clients(chosen.strings("vendors"))
     off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
@@ -113,11 +116,12 @@ def prepare(plan: Plan, stored: Manifest) -> None:
         *_wiring(plan, enabled, skills),
         *skill_adapters,
         *hook_scripts.wanted(plan),
-        *ci.wanted(plan, stored.ci if provider == "auto" else provider),
+        *lefthook.wanted(plan),
+        *ci.wanted(plan, stored.ci if provider == "auto" else provider, stored.trunk),
     ]
     wanted += formatters.wanted(plan, _generated(wanted, skill_adapters, chosen))
     uncommitted = skill_adapters if chosen.choice("adapters") == "ignored" else []
-    wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted)]
+    wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted, chosen)]
     for path in set(adapters.strays(plan)) - set(stored.files):
         stored.files[path] = {"kind": "file"}
     ownership.reconcile(plan, stored, wanted)
@@ -127,6 +131,7 @@ def prepare(plan: Plan, stored: Manifest) -> None:
         if skill.is_built_in and skill.name.startswith(names.PREFIX)
     }
     stored.save(plan)
+    sparse.require(plan.repo, *plan.changed_in_tree())
 
 
 def _instructions(plan: Plan, chosen: Config) -> Wanted:
@@ -173,21 +178,23 @@ def _gitattributes(wanted: list[Wanted], chosen: Config) -> Wanted:
     return Wanted(".gitattributes", "block", content)
 
 
-def _gitignore(plan: Plan, wanted: list[Wanted], uncommitted: list[Wanted]) -> Wanted:
+def _gitignore(
+    plan: Plan, wanted: list[Wanted], uncommitted: list[Wanted], chosen: Config
+) -> Wanted:
     """Shared files stay as ignored as they are: they may hold a person's own settings."""
     ours = [
         w.path for w in wanted if w.kind in ("file", "editable", "script") and w not in uncommitted
     ]
     rules = ownership.users_text(plan, ".gitignore") or ""
+    if chosen.flag("memory.enabled"):
+        memory = location.memory_folder(plan.repo.root)
+        folders = [f"{memory}/{name}/" for name in faults.MEMORY_FOLDERS]
+        # A rule that names the memory's folder is the team's choice.
+        hidden = ignores.matched(plan.repo, rules, folders)
+        ours += [f for f, rule in hidden.items() if os.path.basename(memory) not in rule.pattern]
     content = render(
         "blocks/gitignore.j2",
         exceptions=ignores.exceptions(plan.repo, rules, [f"{KIT_FOLDER}/", config.FILE, *ours]),
-        ignored=sorted(_as_stored(plan, adapter.path) for adapter in uncommitted),
+        ignored=sorted(adapter.path for adapter in uncommitted),
     )
     return Wanted(".gitignore", "block", content)
-
-
-def _as_stored(plan: Plan, path: str) -> str:
-    """Git knows a file behind a symlinked folder by its real path."""
-    real = os.path.realpath(plan.repo.path(path))
-    return os.path.relpath(real, plan.repo.root).replace(os.sep, "/")

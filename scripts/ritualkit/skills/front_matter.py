@@ -28,6 +28,13 @@ class Parsed(NamedTuple):
         match = re.search(rf"^{re.escape(key)}:", self.source, re.M)
         return self.source.count("\n", 0, match.start()) + 1 if match else 1
 
+    def lines_of(self, key: str) -> str:
+        """A top-level key with its value, as the author wrote them."""
+        entry = re.search(
+            rf"^{re.escape(key)}[ \t]*:.*(\n([ \t#].*|-( .*)?|[\]}}].*)?$)*", self.source, re.M
+        )
+        return entry[0].rstrip() if entry else ""
+
 
 def parse(source: str) -> Parsed:
     handler, trimmed = YAMLHandler(), source.lstrip()

@@ -16,4 +16,4 @@ def installed(repo: Repo, command: str) -> str:
 def is_source(path: str) -> bool:
     """Whether a changed path can change an adapter."""
     folder, _, rest = path.partition("/")
-    return folder in USER_FOLDERS and rest.upper().partition("/")[2] == "SKILL.MD"
+    return folder in USER_FOLDERS and rest.upper().endswith("/SKILL.MD")

@@ -18,6 +18,12 @@ OPTIONS = (
     "effort",
     "context",
     "agent",
+    "background",
+    "disallowed-tools",
+    "arguments",
+    "shell",
+    "paths",
+    "hooks",
 )
 MAX_DESCRIPTION = 1024
 _LIMITS = {"description": MAX_DESCRIPTION, "compatibility": 500}

@@ -15,13 +15,17 @@ def check(repo: Repo, can_render: bool, earlier: list[Check]) -> Results:
         yield "unchecked", _SKIPPED
         return
     try:
-        paths = list(sync.drift(sync.plan_sync(repo)))
+        plan = sync.plan_sync(repo)
+        paths = list(sync.drift(plan))
     except RitualError as error:
-        is_known = any(str(error) == check.message for check in earlier)
+        is_known = any(str(error)[:40] == check.message[:40] for check in earlier)
         yield ("unchecked", _SKIPPED) if is_known else ("problem", f"sync fails: {error}")
         return
+    for obstacle in plan.obstacles:
+        yield "problem", obstacle
     if not paths:
-        yield "ok", "in sync"
+        if not plan.obstacles:
+            yield "ok", "in sync"
         return
     paths = [path for path in paths if path != manifest.PATH] or paths
     more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""

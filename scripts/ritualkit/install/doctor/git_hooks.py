@@ -5,10 +5,11 @@ import os
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install import activation, blocks, hook_scripts
+from ritualkit.install import activation, blocks, hook_scripts, lefthook
 from ritualkit.install.doctor import probe
 from ritualkit.install.doctor.report import Results
 from ritualkit.install.ownership import SIGNATURE
+from ritualkit.install.plan import Plan
 
 _ACTIVATE = f"Run `sh {hook_scripts.INIT}`."
 
@@ -35,6 +36,8 @@ def _fault(repo: Repo, folder: str, hook: str) -> str | None:
     if _is_huskys(folder) and os.environ.get("HUSKY") == "0":
         return "HUSKY=0 in your environment switches husky's hooks off, and ours too. Unset it."
     argv = _our_part(path)
+    if argv is None and lefthook.runs_ours(Plan(repo), files.read(path) or b""):
+        argv = ["sh", "-c", hook_scripts.body(hook)]
     if argv is None:
         return f"git runs {path}, which does not call Ritual. {_ACTIVATE}"
     fault = probe.fault(repo, argv, f"ritual-probe {hook}", RITUAL_PROBE="1")

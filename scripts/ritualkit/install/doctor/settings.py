@@ -8,6 +8,7 @@ from ritualkit import vendors
 from ritualkit.core import config
 from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
+from ritualkit.install import faults
 from ritualkit.install.doctor import agents
 from ritualkit.install.doctor.report import Results
 from ritualkit.memory import policy
@@ -18,12 +19,15 @@ _OPT_OUT = "ritual.enabled"
 
 def check(repo: Repo) -> Results:
     chosen, decay = config.load(repo.root), policy.load(repo.root)
-    problems = [*_opt_out_problems(repo), *file_problems(repo), *chosen.problems, *decay.problems]
+    problems = [*_opt_out_problems(repo), *faults.of_settings(chosen), *decay.problems]
+    problems += [problem for problem in file_problems(repo) if problem not in chosen.problems]
+    problems += faults.of_repository(repo, chosen)
     problems += [str(decay.unreadable)] if decay.unreadable else []
     problems += [f"{policy.path(repo.root)}:{one.line}: {one.message}" for one in decay.unclear]
     problems += [
         f"{config.FILE}: there is no setting `{key}`. {_hint(key, SETTINGS)}"
         for key in chosen.unknown
+        if not any(f"setting `{key}`" in message for message in chosen.misspelt)
     ]
     for problem in dict.fromkeys(problems):
         yield "problem", problem
