@@ -34,7 +34,7 @@ def reconcile(plan: Plan, manifest: Manifest, wanted: list[Wanted]) -> None:
         if path not in kinds or _family(kinds[path]) != _family(earlier["kind"]):
             withdraw(plan, path, manifest.files.pop(path))
     placed = set()
-    for want in wanted:
+    for want in {want.path: want for want in wanted}.values():
         try:
             # Two names may lead to one file, as when CLAUDE.md is a symlink to AGENTS.md.
             real = plan.real(want.path)

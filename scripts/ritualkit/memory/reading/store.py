@@ -13,7 +13,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import files, kit, location, text
+from ritualkit.core import files, git, kit, location, sparse, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents
 from ritualkit.memory.reading.bullets import Bullet
@@ -108,6 +108,8 @@ def has_memory(root: str) -> bool:
 def require_root(start: str = ".") -> str:
     if root := find_root(start):
         return root
+    if repo := git.find(start):
+        sparse.require(repo, location.memory_folder(repo.root))
     raise RitualError(
         f"there is no {CONTINUITY} in {os.path.abspath(start)} or above it. "
         f"Run this in a repository that has one, or create it with `{kit.COMMAND} init`."
