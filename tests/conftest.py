@@ -1,4 +1,3 @@
-import compileall
 import os
 import shutil
 import sys
@@ -7,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import warm
 from tests.support.paths import DEV_CACHE
 from tests.support.sandbox import Sandbox
 
@@ -24,6 +24,11 @@ FOREIGN = ("GIT_", "GH_", "GITHUB_", "RITUAL_", "AGENT_MEMORY_", "AI_BADGER_", "
 CLIENTS = ("CLAUDE", "CODEX", "COPILOT", "GEMINI", "HERMES", "PI_", "OPENCODE", "CURSOR")
 KEPT = ("RITUAL_DEV_CACHE", "RITUAL_TEST_REQUIRE_TOOLS", "GIT_SSL_CAINFO")
 GITCONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _warm_kit(tmp_path_factory):
+    warm.folder = tmp_path_factory.mktemp("warm")
 
 
 @pytest.fixture(autouse=True)
@@ -49,11 +54,6 @@ def new_project(root):
     return sandbox
 
 
-def link_or_copy(source, target):
-    """The unpacked kit is most of a repository's bytes, and is never written in place."""
-    (os.link if "/ritual/unpacked/" in source else shutil.copy2)(source, target)
-
-
 @pytest.fixture
 def project(tmp_path):
     """A repository with one commit, and without the kit."""
@@ -68,8 +68,7 @@ def enabled(project, tmp_path_factory):
     template = tmp_path_factory.getbasetemp() / "enabled/project"
     if not template.exists():
         new_project(template).enable()
-        compileall.compile_dir(template / ".git/ritual/unpacked", quiet=1)
     shutil.rmtree(project.root)
-    shutil.copytree(template, project.root, symlinks=True, copy_function=link_or_copy)
+    shutil.copytree(template, project.root, symlinks=True)
     project.git("update-index", "-q", "--refresh")
     return project

@@ -158,7 +158,7 @@ def ordinary_clone(enabled, home, monkeypatch):
         (folder / "home").chmod(0o555)
         monkeypatch.setenv("HOME", str(folder / "home"))
         monkeypatch.delenv("XDG_CACHE_HOME")
-        yield enabled.clone(folder / "clone", "--no-hardlinks")
+        yield enabled.clone(folder / "clone", "--no-hardlinks", cold=True)
 
 
 def test_as_an_ordinary_user_with_a_read_only_home(ordinary_clone):

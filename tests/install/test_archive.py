@@ -58,6 +58,8 @@ def test_equal_content_is_not_rewritten(enabled):
 
 
 def test_an_upgrade_touches_few_files_and_reads_as_source(enabled, tmp_path):
+    shutil.rmtree(enabled / ".git/ritual/unpacked")
+    enabled.vendored("help", check=True)
     newer = copy_of_kit(tmp_path / "newer", "9.0.0")
     done = enabled.run(newer / "scripts/ritual", "init", check=True)
     assert f"from {__version__} to 9.0.0" in done.stdout
@@ -117,7 +119,7 @@ def test_a_clone_that_converts_line_endings_keeps_it_whole(enabled, tmp_path):
 
 
 def test_a_fresh_clone_unpacks_once_for_many_and_needs_no_download(enabled, tmp_path):
-    clone = enabled.clone(tmp_path / "clone")
+    clone = enabled.clone(tmp_path / "clone", cold=True)
     clone.write("skills/mine/SKILL.md", skill("mine"))
     env = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "PIP_NO_INDEX": "1"}
     with ThreadPoolExecutor() as pool:
@@ -137,6 +139,8 @@ def test_only_the_copies_in_use_stay(enabled, tmp_path):
 
 
 def test_doctor_repairs_a_damaged_copy(enabled):
+    shutil.rmtree(enabled / ".git/ritual/unpacked")
+    enabled.vendored("help", check=True)
     (enabled / ".git/ritual/unpacked" / copies(enabled)[0] / BRIEF).unlink()
     enabled.vendored("doctor", check=True)
     enabled.vendored("brief", check=True)

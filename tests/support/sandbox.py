@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from ritualkit.core import git
+from tests.support import warm
 from tests.support.paths import LAUNCHER
 
 
@@ -78,13 +79,17 @@ class Sandbox:
 
     def enable(self, *flags):
         """Run init and commit the result, with no hook firing for that commit."""
+        warm.share(self.root)
         self.ritual("init", *flags, check=True)
         self.git("add", "-A")
         self.git("-c", f"core.hooksPath={os.devnull}", "commit", "-q", "-m", "Enable Ritual")
         return self
 
-    def clone(self, target, *flags):
+    def clone(self, target, *flags, cold=False):
+        """`cold` leaves the kit for the clone's first run to unpack."""
         self.git("clone", "-q", *flags, self.root, target)
+        if not cold and (self / ".ritual/scripts/kit.pyz").exists():
+            warm.share(target)
         return Sandbox(target)
 
     def worktree(self, target, branch):

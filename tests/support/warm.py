@@ -1,0 +1,27 @@
+"""One unpacked and compiled copy of the kit for all tests. Each would spend seconds on its own."""
+
+import compileall
+import functools
+import os
+from pathlib import Path
+
+from ritualkit.install import archive, unpacked
+
+# Set for the session by a fixture.
+folder = None
+
+
+def share(root):
+    """Link that copy into a repository that has none yet."""
+    copies = Path(root, ".git/ritual/unpacked")
+    if folder and Path(root, ".git").is_dir() and not copies.exists():
+        copies.mkdir(parents=True)
+        (copies / _copy().name).symlink_to(_copy())
+
+
+@functools.cache
+def _copy():
+    (folder / "kit.pyz").write_bytes(archive.build(archive.running()))
+    copy = Path(unpacked.ensure(os.fspath(folder / "ritual"), os.fspath(folder / "kit.pyz")))
+    compileall.compile_dir(copy, quiet=1)
+    return copy
