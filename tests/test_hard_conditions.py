@@ -1,5 +1,6 @@
 """A day's work with every part, on machines and in repositories that are not at their best."""
 
+import functools
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -127,14 +129,12 @@ def as_nobody(work, folder):
     if not python or subprocess.call([python, "-c", "import tomllib"]):
         pytest.skip("there is no Python 3.11 that an ordinary user may run")
 
-    def dropped():
-        subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
-        os.setgid(NOBODY)
-        os.setuid(NOBODY)
-        os.environ.update(PATH="/usr/bin:/bin", TMPDIR=str(folder))
-        work()
-
-    return in_child(dropped)
+    # Only the programs that it starts: that user may be unable to read this checkout.
+    subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
+    dropped = functools.partial(subprocess.run, user=NOBODY, group=NOBODY, extra_groups=[])
+    with mock.patch("subprocess.run", dropped):
+        with mock.patch.dict(os.environ, PATH="/usr/bin:/bin", TMPDIR=str(folder)):
+            return work()
 
 
 def in_child(work):

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ritualkit import __version__
+from ritualkit.core import kit
 from ritualkit.install import archive
 from tests.install.helpers import copy_of_kit, skill
 from tests.support import archives, tools
@@ -147,8 +148,9 @@ def test_doctor_repairs_a_damaged_copy(enabled):
 
 
 def test_a_built_in_skill_is_whole_in_its_adapter_with_its_references(enabled):
+    steps = kit.read("skills/babysit-pr/SKILL.md").split("---\n", 2)[2].strip()
     for folder in (".claude/skills", ".agents/skills"):
-        assert "lease acquire" in enabled.read(f"{folder}/babysit-pr/SKILL.md")
+        assert steps in enabled.read(f"{folder}/babysit-pr/SKILL.md")
         assert "```toml" in enabled.read(f"{folder}/babysit-pr/references/codex.md")
 
 
