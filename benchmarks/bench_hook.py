@@ -9,6 +9,7 @@ from benchmarks import timing
 from benchmarks.timing import Figure
 from ritualkit import vendors
 from tests.support.sandbox import Sandbox
+from tests.vendors.installed import under_way
 
 # Each with the most bare starts that the hook before it should take.
 COMMANDS = {
@@ -22,6 +23,7 @@ def measure(scratch: Path) -> Iterable[Figure]:
     repo = Sandbox.create(Path(scratch, "project"))
     repo.commit("Start", {"README.md": "# Shop\n", "src/app.py": "print('hi')\n"})
     timing.settle(repo.enable().root)
+    under_way(repo, "claude", "probe")
     claude = vendors.get("claude")
     _, probe = claude.probe_payload(str(repo.root))
 

@@ -80,9 +80,11 @@ def gemini(request, answer, _number):
     else:
         part = {"functionCall": {"name": answer.name, "args": answer.arguments}}
     content = {"role": "model", "parts": [part]}
+    # Gemini CLI keeps a summary only if it is shorter than the last request.
+    size = len(json.dumps(request.body)) // 2
     response = {
         "candidates": [{"index": 0, "content": content, "finishReason": "STOP"}],
-        "usageMetadata": {"promptTokenCount": 1, "candidatesTokenCount": 1, "totalTokenCount": 2},
+        "usageMetadata": {"promptTokenCount": size, "candidatesTokenCount": 1},
     }
     return [response] if ":stream" in request.path else response
 

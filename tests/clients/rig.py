@@ -94,8 +94,9 @@ def _in_terminal(model, turns, env, options):
         terminal.wait_for(client.ready)
         for index, turn in enumerate(turns):
             model.begin(index, turn.steps)
-            terminal.submit(turn.prompt)
-            terminal.wait_for_turn(model)
+            # opencode runs its own commands only from the menu.
+            terminal.submit(turn.prompt, pick=turn.local and model.client == "opencode")
+            terminal.wait_for_turn(model, answered=not turn.local)
     except TimeoutError as error:
         problem = str(error)
     return None, terminal.screen(history=True).rstrip(), "", problem

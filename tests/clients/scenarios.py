@@ -10,6 +10,7 @@ import re
 
 from ritualkit import vendors
 from ritualkit.skills import catalogue
+from tests.clients.catalog import CLIENTS
 from tests.clients.claims import Claim, Scenario
 from tests.clients.commit_scenarios import AT_WORK, FLOW
 from tests.clients.steps import Read, Shell, Text, Tool, Turn, Write
@@ -194,4 +195,49 @@ SUBFOLDER = Scenario(
     options={"cwd": "src"},
 )
 
-SCENARIOS = [FIRST_SESSION, AT_WORK, FLOW, DELEGATED, BROKEN, SUBFOLDER]
+
+def summarised(client, repo):
+    """The turns are long and many, since most clients keep the last ones as they are."""
+    repo.write("long.txt", "".join(f"line {number} of many\n" for number in range(600)))
+    repo.git("add", "long.txt")
+    reading = [Turn(f"Read part {n}", [Shell(f"sed s/many/{n}/ long.txt")]) for n in range(4)]
+    command = "/compress" if client in ("gemini", "hermes") else "/compact"
+    return [*reading, Turn(command, local=True), Turn("Carry on", [Shell("true")])]
+
+
+def briefed_anew(result):
+    """The conversation has really been cut, and the brief follows the cut."""
+    after_cut = result.text.rpartition("line 599 of")[2]
+    return not result.seen("line 300 of 1") and after_cut.count(IN_THE_BRIEF) == 1
+
+
+COMPACTED = Scenario(
+    "compaction",
+    summarised,
+    [Claim("Gets the brief again after a compaction", lambda result, _: briefed_anew(result))],
+    in_terminal=("codex", "copilot", "gemini", "pi", "opencode", "hermes"),
+)
+
+
+def cleared(client, repo):
+    command = "/new" if client in ("pi", "opencode") else "/clear"
+    return [Turn("First question"), Turn(command, local=True), Turn("Second question")]
+
+
+def starts_afresh(text):
+    return (text.count("First question"), text.count(IN_THE_BRIEF)) == (0, 1)
+
+
+CLEARED = Scenario(
+    "clear",
+    cleared,
+    [
+        Claim(
+            "Gets the brief again after `/clear` or `/new`",
+            lambda result, _: starts_afresh(result.turn(2).requests[0].text),
+        )
+    ],
+    in_terminal=tuple(CLIENTS),
+)
+
+SCENARIOS = [FIRST_SESSION, COMPACTED, CLEARED, AT_WORK, FLOW, DELEGATED, BROKEN, SUBFOLDER]

@@ -53,9 +53,11 @@ Step = Shell | Write | Edit | Read | Tool | Text
 class Turn:
     """One prompt of the user's, and the model's steps. A step may be a function of the `Request`.
 
-    `flags` are added to this turn's command line, when it runs headless.
+    `flags` are added to this turn's command line, when it runs headless. A `local` prompt is a
+    command of the client's own, such as `/clear`, which the model need not answer.
     """
 
     prompt: str
     steps: Sequence[Step | Callable] = ()
     flags: Sequence[str] = ()
+    local: bool = False

@@ -38,9 +38,9 @@ class Terminal:
             self._run("send-keys", key)
             self._wait(f"the screen never settled after {key}", lambda _: True)
 
-    def submit(self, prompt):
+    def submit(self, prompt, *, pick=False):
         # The space closes the menu that a command's name opens, where Enter would only pick.
-        text = f"{prompt} " if re.fullmatch(r"[/$]\S+", prompt) else prompt
+        text = f"{prompt} " if re.fullmatch(r"[/$]\S+", prompt) and not pick else prompt
         self._run("set-buffer", "--", text, ";", "paste-buffer", "-p", "-r")
         self.wait_for(rf"{re.escape(prompt.split()[-1])}|[Pp]aste")
         self._run("send-keys", "Enter")
@@ -55,9 +55,9 @@ class Terminal:
                 raise TimeoutError(f"the screen never showed {shown!r}:\n{self.screen()}")
             time.sleep(POLL)
 
-    def wait_for_turn(self, model):
+    def wait_for_turn(self, model, *, answered=True):
         def finished(_):
-            return model.has_finished()
+            return not answered or model.has_finished()
 
         self._wait("the turn did not end", finished, TURN_POLLS, lambda: len(model.requests))
 

@@ -8,12 +8,16 @@ from tests.clients.steps import Write
 from tests.support.sandbox import Sandbox
 from tests.vendors.installed import errors
 
-# What `init` tells a user of Hermes to put in their own config.
 USER_CONFIG = {
+    # Or it would find nothing old enough to compact.
+    "pi": {"compaction": {"keepRecentTokens": 1000}},
+    # What `init` tells its users to put in their own config.
     "hermes": {
         "plugins": {"enabled": ["ritual"]},
         "skills": {"external_dirs": ["${PWD}/.agents/skills"]},
-    }
+        # And no question before `/clear`.
+        "approvals": {"destructive_slash_confirm": False},
+    },
 }
 RUNS = [
     pytest.param(scenario, client, id=f"{scenario.name}-{client}")

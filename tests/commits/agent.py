@@ -5,6 +5,7 @@ import json
 from ritualkit import vendors
 from ritualkit.vendors import events
 from tests.support.paths import LAUNCHER
+from tests.vendors.installed import under_way
 
 
 class Agent:
@@ -15,6 +16,7 @@ class Agent:
         self.env = env or {}
 
     def raw(self, hook, payload):
+        under_way(self.sandbox, self.vendor.name, self.session)
         done = self.sandbox.ritual(
             "hook", self.vendor.name, hook, stdin=json.dumps(payload), env=self.env
         )

@@ -83,6 +83,18 @@ def test_a_denial_wins_but_never_follows_a_tool(with_rules):
     assert session.stop() == "go"
 
 
+def test_a_notice_is_shown_to_the_person_and_comes_first_for_the_model():
+    reply = replies.combine([Reply(CONTEXT, "brief"), Reply(events.NOTICE, "mend it.")], 1000)
+    assert reply.text == "Ritual asks you to tell the user this first: mend it.\n\nbrief"
+    for name in ("claude", "codex", "gemini"):
+        answer = json.loads(vendors.get(name).answer("SessionStart", reply).output)
+        assert answer["systemMessage"] == "Ritual: mend it."
+
+
+def test_a_start_that_fails_says_so(with_rules):
+    assert "start failed: ZeroDivisionError" in with_rules(broken).start()
+
+
 def test_a_command_without_git_loads_no_rule(with_rules):
     assert with_rules(says(DENY, "no")).send(BEFORE, tool_input={"command": "ls src"}) is None
 
@@ -142,7 +154,8 @@ def test_another_client_that_runs_claudes_file_is_answered_once(project):
     project.ritual("init", "--vendors", "claude,copilot,cursor", check=True)
     for (data, env, key), own in zip(callers, ("copilot", "cursor", "copilot"), strict=True):
         assert fire(project, "claude", "SessionStart", data, env=env).stdout == ""
-        assert key in fire(project, own, "sessionStart", data, env=env).stdout
+        another = data | {"session_id": key}
+        assert key in fire(project, own, "sessionStart", another, env=env).stdout
 
 
 BAD_PAYLOADS = {

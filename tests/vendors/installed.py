@@ -1,9 +1,11 @@
 """Runs the hook commands that sync wrote, as a client would."""
 
 import json
+from pathlib import Path
 
 from ritualkit import vendors
-from ritualkit.core import journal
+from ritualkit.core import journal, state
+from ritualkit.hooks.agent import context
 from tests.vendors.captured import payload
 
 
@@ -26,6 +28,14 @@ def errors(repo):
     return journal.entries(repo.repo, journal.ERRORS)
 
 
+def under_way(repo, vendor, session):
+    """Lets a test begin in the middle of a session: its first event would bring the brief."""
+    name = state.file_name("-".join(filter(None, (vendor, session))))
+    path = Path(repo.repo.shared_dir, context.FOLDER, f"{name}.json")
+    if not path.exists():
+        state.save(str(path), context.Context())
+
+
 class Session:
     """A Claude Code session. Each event gives the text that the model would get, or None."""
 
@@ -36,6 +46,8 @@ class Session:
 
     def send(self, file, env=None, **fields):
         data = payload(f"claude/{file}", **self.fields | fields)
+        if data["hook_event_name"] != "SessionStart":
+            under_way(self.repo, "claude", data["session_id"])
         done = self.fire(self.repo, "claude", data["hook_event_name"], data, env=env)
         assert (done.returncode, done.stderr) == (0, "")
         if not done.stdout:

@@ -5,15 +5,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit import vendors
-from ritualkit.vendors import vscode
-from ritualkit.vendors.events import AFTER_TOOL, BEFORE_SHELL, COMMAND, PROMPT, START, STOP
+from ritualkit.vendors import cascade, vscode
+from ritualkit.vendors.events import (
+    AFTER_READ,
+    AFTER_TOOL,
+    BEFORE_SHELL,
+    COMMAND,
+    NEW_CONTEXT,
+    PROMPT,
+    START,
+    STOP,
+)
 from tests.vendors.captured import FOLDER, documented, payload
 
 COMMIT = "git commit --allow-empty -m x"
 ECHO = {"command": "echo case_exit1 RAN"}
 FIX_IT = {"name": "commit", "arguments": "fix it"}
 FIX_TYPO = {"name": "commit", "arguments": "fix typo"}
-A_TXT = {"path": "/repo/a.txt", "command": ""}
+A_TXT = {"paths": ("/repo/a.txt",), "command": ""}
 PARENT = {"subagent": True, "session": "e0b5ae64-67d6-46c4-8879-021fc49a45f0"}
 VIA = "copilot/via-claude-settings"
 
@@ -29,7 +38,7 @@ CAPTURED = [
     ("claude/PreToolUse-write", [], {}),
     ("claude/PostToolUse-shell", [AFTER_TOOL], {"command": COMMIT, "output": "[main 9945248] x"}),
     ("claude/PostToolUse-write", [AFTER_TOOL], A_TXT),
-    ("claude/PostToolUse-edit", [AFTER_TOOL], {"path": "/repo/e.txt"}),
+    ("claude/PostToolUse-edit", [AFTER_TOOL], {"paths": ("/repo/e.txt",)}),
     ("claude/PostToolUseFailure", [AFTER_TOOL], {"command": "false", "output": "Exit code 1"}),
     ("claude/Stop", [STOP], {"session": "8585b8cb-b46c-477e-b63a-cc1ee5730f43", "repeated": False}),
     ("codex/SessionStart", [START], {}),
@@ -40,7 +49,7 @@ CAPTURED = [
     ("codex/PreToolUse-subagent", [BEFORE_SHELL], {"subagent": True}),
     ("codex/PreToolUse-write", [], {}),
     ("codex/PostToolUse-shell", [AFTER_TOOL], {"output": "?? .codex/\n"}),
-    ("codex/PostToolUse-write", [AFTER_TOOL], {"path": "a.txt", "command": ""}),
+    ("codex/PostToolUse-write", [AFTER_TOOL], {"paths": ("a.txt",), "command": ""}),
     ("codex/Stop", [STOP], {}),
     ("copilot/sessionStart", [START], {"session": "557cb1f9-d98c-4e13-b457-84f3967c0303"}),
     ("copilot/userPromptSubmitted", [PROMPT], {}),
@@ -52,8 +61,8 @@ CAPTURED = [
     ("copilot/preToolUse-write", [], {}),
     ("copilot/postToolUse-shell", [AFTER_TOOL], {"command": COMMIT}),
     ("copilot/postToolUse-write", [AFTER_TOOL], A_TXT),
-    ("copilot/postToolUse-edit", [AFTER_TOOL], {"path": "/repo/b.txt"}),
-    ("copilot/postToolUse-apply_patch", [AFTER_TOOL], {"path": "a.txt"}),
+    ("copilot/postToolUse-edit", [AFTER_TOOL], {"paths": ("/repo/b.txt",)}),
+    ("copilot/postToolUse-apply_patch", [AFTER_TOOL], {"paths": ("a.txt",)}),
     ("copilot/agentStop", [STOP], {"subagent": False}),
     ("copilot/agentStop-subagent", [STOP], PARENT),
     (f"{VIA}/SessionStart", [START], {}),
@@ -62,7 +71,7 @@ CAPTURED = [
     (f"{VIA}/PreToolUse-shell", [BEFORE_SHELL], {"command": COMMIT}),
     (f"{VIA}/PreToolUse-subagent", [BEFORE_SHELL], PARENT),
     (f"{VIA}/PostToolUse-write", [AFTER_TOOL], A_TXT),
-    (f"{VIA}/PostToolUse-apply_patch", [AFTER_TOOL], {"path": "a.txt"}),
+    (f"{VIA}/PostToolUse-apply_patch", [AFTER_TOOL], {"paths": ("a.txt",)}),
     (f"{VIA}/Stop", [STOP], {}),
     ("gemini/SessionStart", [START], {}),
     ("gemini/BeforeAgent", [PROMPT], {}),
@@ -100,9 +109,14 @@ CAPTURED = [
     ("opencode/tool.execute.before.shell", [BEFORE_SHELL], {"command": "git commit -m x"}),
     ("opencode/tool.execute.after.shell", [AFTER_TOOL], ECHO | {"output": "case_exit1 RAN\n"}),
     ("opencode/tool.execute.after.edit", [AFTER_TOOL], A_TXT),
-    ("opencode/tool.execute.after.apply_patch", [AFTER_TOOL], {"path": "b.txt"}),
+    ("opencode/tool.execute.after.apply_patch", [AFTER_TOOL], {"paths": ("b.txt",)}),
     ("opencode/session.idle", [STOP], {}),
 ]
+
+
+def called(tool, arguments):
+    return {"tool_name": tool, "tool_input": arguments}
+
 
 LS = {"command": "ls"}
 LINE = {"tool_info": {"command_line": "ls", "cwd": "/repo/src"}}
@@ -121,16 +135,48 @@ DOCUMENTED = [
     ("kiro", "PostToolUse", {"tool_name": "fs_write", "tool_input": FILE}, [AFTER_TOOL], A_TXT),
     ("kiro", "Stop", {}, [STOP], {}),
     (
-        "windsurf",
+        "cascade",
         "pre_user_prompt",
         {"tool_info": {"user_prompt": "@commit fix it"}},
-        [START, PROMPT, COMMAND],
+        [PROMPT, COMMAND],
         FIX_IT,
     ),
-    ("windsurf", "pre_run_command", LINE, [BEFORE_SHELL], LS | {"cwd": "/repo/src"}),
-    ("windsurf", "post_run_command", LINE, [AFTER_TOOL], LS),
-    ("windsurf", "post_write_code", {"tool_info": FILE}, [AFTER_TOOL], A_TXT),
-    ("windsurf", "post_cascade_response", {}, [STOP], {}),
+    ("cascade", "pre_run_command", LINE, [BEFORE_SHELL], LS | {"cwd": "/repo/src"}),
+    ("cascade", "post_run_command", LINE, [AFTER_TOOL], LS),
+    ("cascade", "post_write_code", {"tool_info": FILE}, [AFTER_TOOL], A_TXT),
+    ("cascade", "post_cascade_response", {}, [STOP], {}),
+    ("cursor", "preCompact", {}, [NEW_CONTEXT], {"mute": True}),
+    ("cursor", "postToolUse", called("Read", FILE), [AFTER_READ], A_TXT),
+    ("kiro", "PreToolUse", called("control_bash_process", LS), [BEFORE_SHELL], LS),
+    (
+        "kiro",
+        "PreToolUse",
+        called("control_pwsh_process", LS),
+        [BEFORE_SHELL],
+        {"shell": "powershell"},
+    ),
+    ("kiro", "PreToolUse", called("control_bash_process", {"action": "stop"}), [], {}),
+    (
+        "kiro",
+        "PostToolUse",
+        called("fs_read", {"operations": [{"path": "/repo/a.txt"}]}),
+        [AFTER_READ],
+        A_TXT,
+    ),
+    ("windsurf", "SessionStart", {}, [START], {}),
+    ("windsurf", "PostCompaction", {}, [NEW_CONTEXT], {}),
+    ("windsurf", "UserPromptSubmit", {"prompt": "/commit fix it"}, [PROMPT, COMMAND], FIX_IT),
+    ("windsurf", "PreToolUse", called("exec", LS), [BEFORE_SHELL], LS),
+    (
+        "windsurf",
+        "PreToolUse",
+        called("write_to_process", {"text_input": "ls"}),
+        [BEFORE_SHELL],
+        LS,
+    ),
+    ("windsurf", "PostToolUse", called("edit", FILE), [AFTER_TOOL], A_TXT),
+    ("vscode", "preToolUse", called("send_to_terminal", LS), [BEFORE_SHELL], LS),
+    ("vscode", "preToolUse", called("send_to_terminal", {"command": ""}), [], {}),
     ("vscode", "sessionStart", {}, [START], {}),
     ("vscode", "UserPromptSubmit", {"prompt": "/commit fix it"}, [PROMPT, COMMAND], FIX_IT),
     (
@@ -140,7 +186,7 @@ DOCUMENTED = [
         [BEFORE_SHELL],
         LS,
     ),
-    ("vscode", "postToolUse", {"tool_name": "read_file"}, [], {}),
+    ("vscode", "postToolUse", {"tool_name": "read_file"}, [AFTER_READ], {}),
     ("vscode", "postToolUse", {"tool_name": "create_file"}, [AFTER_TOOL], {}),
     ("vscode", "agentStop", {"stop_hook_active": True}, [STOP], {"repeated": True}),
 ]
@@ -167,7 +213,7 @@ def test_captured(name, kinds, facts):
 
 @pytest.mark.parametrize(("name", "hook", "fields", "kinds", "facts"), DOCUMENTED)
 def test_documented(name, hook, fields, kinds, facts):
-    vendor = vscode.VENDOR if name == "vscode" else vendors.get(name)
+    vendor = {"vscode": vscode.VENDOR, "cascade": cascade.VENDOR}.get(name) or vendors.get(name)
     found = vendor.parse(hook, documented(name, **fields))
     check(found, kinds, facts)
     assert all(event.session == "s1" for event in found)
@@ -252,7 +298,7 @@ def test_a_field_of_another_type_gives_clean_events_or_a_value_error(name, data)
         found = vendor.parse(hook, broken)
     except ValueError:
         return
-    assert all(isinstance(value, str | bool) for event in found for value in event)
+    assert all(isinstance(value, str | bool | tuple) for event in found for value in event)
 
 
 @pytest.mark.parametrize(

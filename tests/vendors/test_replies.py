@@ -5,14 +5,17 @@ import json
 import pytest
 
 from ritualkit import vendors
-from ritualkit.vendors import events, vscode
+from ritualkit.vendors import cascade, events, vscode
 from ritualkit.vendors.events import CONTEXT, CONTINUE, DENY, Reply
 
 TEXT = 'Say "né"\n<now>'
 BLOCK = {"decision": "block", "reason": TEXT}
 DENIAL = {"permissionDecision": "deny", "permissionDecisionReason": TEXT}
 NOTE = {"additionalContext": TEXT}
-ALL = {name: vendors.get(name) for name in vendors.NAMES} | {"vscode": vscode.VENDOR}
+ALL = {name: vendors.get(name) for name in vendors.NAMES} | {
+    "vscode": vscode.VENDOR,
+    "cascade": cascade.VENDOR,
+}
 
 
 def nested(event, fields):
@@ -43,6 +46,9 @@ def nested(event, fields):
             DENY,
             {"permission": "deny", "agent_message": TEXT, "user_message": TEXT},
         ),
+        ("windsurf", "PreToolUse", DENY, BLOCK),
+        ("windsurf", "SessionStart", CONTEXT, nested("SessionStart", NOTE)),
+        ("vscode", "userPromptSubmitted", CONTEXT, nested("UserPromptSubmit", NOTE)),
         ("kiro", "Stop", CONTINUE, BLOCK),
         ("vscode", "preToolUse", DENY, nested("PreToolUse", DENIAL)),
         ("vscode", "agentStop", CONTINUE, nested("Stop", BLOCK)),
@@ -55,12 +61,12 @@ def test_json_forms(name, hook, kind, expected):
 def test_plain_forms():
     assert ALL["kiro"].answer("SessionStart", Reply(CONTEXT, TEXT)).output == TEXT
     assert ALL["kiro"].answer("PreToolUse", Reply(DENY, TEXT)).refusal == TEXT
-    assert ALL["windsurf"].answer("pre_run_command", Reply(DENY, TEXT)).refusal == TEXT
+    assert ALL["cascade"].answer("pre_run_command", Reply(DENY, TEXT)).refusal == TEXT
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_context_never_decides_anything(name):
-    for hook, kind in ALL[name].hooks.items():
+    for hook, (kind, _) in ALL[name].hooks.items():
         if kind != events.STOP:
             answer = ALL[name].answer(hook, Reply(CONTEXT, "note"))
             assert not answer.refusal

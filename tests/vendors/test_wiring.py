@@ -33,7 +33,7 @@ def test_every_command_works_from_a_subfolder_of_an_awkward_clone(everyone, tmp_
     (clone / ".ritual/scripts/ritual").chmod(0o644)
     for name in vendors.NAMES:
         done = probe(clone, name, cwd="src", shell=shell)
-        refuses_by_status = name in ("kiro", "windsurf")
+        refuses_by_status = name == "kiro"
         assert done.returncode == (2 if refuses_by_status else 0), name
         assert events.PROBE_ANSWER in (done.stderr if refuses_by_status else done.stdout), name
     assert errors(clone) == []
@@ -97,7 +97,10 @@ def test_a_teams_own_files_are_joined_and_not_displaced():
     assert ("HERMES.md", "block") in wired("hermes", {"HERMES.md": "Be brief.\n"})
     assert ("opencode.jsonc", "settings") in wired("opencode", {"opencode.jsonc": "{}"})
     legacy = ".windsurf/hooks.json"
-    assert wired("windsurf", {legacy: "{}"}) == {(legacy, "settings")}
+    assert wired("windsurf", {legacy: "{}"}) == {
+        (legacy, "settings"),
+        (".devin/hooks.v1.json", "settings"),
+    }
 
 
 @pytest.mark.parametrize(

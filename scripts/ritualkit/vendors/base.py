@@ -64,8 +64,8 @@ class Vendor:
     command_prefix = "/"
     # The tool that commits or amends, with `{}` for which, where our plugin has the flow natively.
     flow_tool = ""
-    # Whether a resumed session still holds what the start hook said.
-    resumes_with_brief = True
+    # The sources of a start at which the session still holds whatever brief it has had.
+    keeps_brief_at: tuple[str, ...] = ("resume",)
     # The most bytes of one hook's reply that reach the model whole.
     reply_limit = 10_000
     # What only the user can do, outside the repository, before the hooks fire.
@@ -79,16 +79,24 @@ class Vendor:
     # The events that we ask for, and those that reach us through another vendor's file.
     hooks: ClassVar[dict[str, Hook]]
     borrowed_hooks: ClassVar[dict[str, Hook]] = {}
+    # The kinds of event at which it gives the model none of our reply.
+    mute_at: tuple[str, ...] = ()
+    # Whether it shows the person a reply's `systemMessage`.
+    shows_notices = False
     # How long it should wait for a hook, in its own unit.
     timeout = 60
     # Whether a denial is exit status 2, with the reason on standard error.
     refuses_by_status = False
     shell_tools: tuple[str, ...] = ("Bash", "PowerShell")
+    # Those that manage a running process. Only some of their calls give it a command.
+    input_tools: tuple[str, ...] = ()
     edit_tools: tuple[str, ...] = ()
+    read_tools: tuple[str, ...] = ()
 
     # Where a payload keeps each fact: dotted paths, of which the first that is present counts.
     session_at: tuple[str, ...] = ("session_id",)
     subagent_at: tuple[str, ...] = ("agent_id",)
+    agent_at: tuple[str, ...] = ()  # Which subagent it is, if `subagent_at` does not say.
     cwd_at: tuple[str, ...] = ("cwd",)
     prompt_at: tuple[str, ...] = ("prompt",)
     tool_at: tuple[str, ...] = ("tool_name",)
@@ -156,18 +164,20 @@ class Vendor:
             return [event._replace(repeated=bool(payloads.at(payload, self.repeated_at)))]
         if event.subagent:
             return []
-        if kind == events.START:
-            resumed = self.resumes_with_brief and payload.get("source") == "resume"
-            return [event._replace(repeated=resumed)]
+        if kind in events.BEGINNINGS:
+            return [event._replace(repeated=payload.get("source") in self.keeps_brief_at)]
         return self._prompt_events(event, payload)
 
     def event(self, kind: str, payload: Payload) -> events.Event:
         """An event with the facts that every payload has."""
+        subagent = payloads.text(payload, *self.subagent_at)
         return events.Event(
             kind,
             payloads.text(payload, *self.session_at),
             payloads.text(payload, *self.cwd_at),
-            subagent=bool(payloads.text(payload, *self.subagent_at)),
+            subagent=bool(subagent),
+            agent=subagent and (payloads.text(payload, *self.agent_at) or subagent),
+            mute=kind == events.NEW_CONTEXT or kind in self.mute_at,
         )
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
@@ -181,7 +191,9 @@ class Vendor:
     def answer(self, hook: str, reply: events.Reply) -> Answer:
         if reply.kind == events.CONTINUE:
             return Answer.of({"decision": "block", "reason": reply.text})
-        return Answer.of({"hookSpecificOutput": {"hookEventName": hook, **self.fields(reply)}})
+        shown = {"systemMessage": reply.notice} if reply.notice and self.shows_notices else {}
+        inner = {"hookEventName": hook, **self.fields(reply)}
+        return Answer.of({"hookSpecificOutput": inner, **shown})
 
     def fields(self, reply: events.Reply) -> dict[str, str]:
         if reply.kind == events.DENY:
@@ -234,12 +246,12 @@ class Vendor:
         event, tool = self.event(kind, payload), payloads.text(payload, *self.tool_at)
         if not tool:
             raise ValueError("the payload names no tool")
-        if tool in self.shell_tools:
+        gives_input = tool in self.input_tools and payloads.text(payload, *self.command_at)
+        if tool in self.shell_tools or gives_input:
             return [self._shell_event(event, tool, payload)]
-        if kind == events.AFTER_TOOL and tool in self.edit_tools:
-            path = payloads.text(payload, *self.path_at)
-            is_patch = path.startswith("*** ")
-            return [event._replace(path=payloads.patched_file(path) if is_patch else path)]
+        if kind == events.AFTER_TOOL and tool in (*self.edit_tools, *self.read_tools):
+            kind = events.AFTER_READ if tool in self.read_tools else kind
+            return [event._replace(kind=kind, paths=payloads.files(payload, *self.path_at))]
         return []
 
     def _shell_event(self, event: events.Event, tool: str, payload: Payload) -> events.Event:
@@ -256,14 +268,17 @@ class Vendor:
 
     def shell(self, tool: str) -> str:
         """The language of a shell tool. One that names none has the system's."""
-        named = "powershell" in tool.lower() or (os.name == "nt" and "bash" not in tool.lower())
-        return "powershell" if named else "bash"
+        name = tool.lower()
+        is_default = os.name == "nt" and "bash" not in name
+        return "powershell" if is_default or "powershell" in name or "pwsh" in name else "bash"
 
     def _prompt_events(self, event: events.Event, payload: Payload) -> list[events.Event]:
         if payloads.text(payload, *self.prompt_at).startswith(self.notices):
             return []
-        found = [event] if event.kind == events.PROMPT else []
-        if typed := self.typed(event.kind, payload):
+        typed = self.typed(event.kind, payload)
+        prompt = event._replace(mute=event.mute or bool(typed))
+        found = [prompt] if event.kind == events.PROMPT else []
+        if typed:
             name, arguments = typed
             command = event._replace(kind=events.COMMAND, name=name, arguments=arguments)
             found.append(command._replace(unexpanded=self.is_unexpanded(payload)))

@@ -32,11 +32,14 @@ class Claude(Vendor):
         "SessionStart": Hook(events.START),
         "UserPromptSubmit": Hook(events.PROMPT),
         "UserPromptExpansion": Hook(events.COMMAND),
-        "PreToolUse": Hook(events.BEFORE_SHELL, "Bash|PowerShell"),
-        "PostToolUse": Hook(events.AFTER_TOOL, "Bash|PowerShell|Edit|Write|NotebookEdit"),
+        # `exec` is the shell tool of Devin, which runs this file too.
+        "PreToolUse": Hook(events.BEFORE_SHELL, "Bash|PowerShell|exec"),
+        "PostToolUse": Hook(events.AFTER_TOOL, "Bash|PowerShell|exec|Read|Edit|Write|NotebookEdit"),
         "PostToolUseFailure": Hook(events.AFTER_TOOL, "Bash|PowerShell"),
         "Stop": Hook(events.STOP),
     }
+    shows_notices = True
+    read_tools = ("Read",)
     edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
     path_at = ("tool_input.file_path", "tool_input.notebook_path")
     output_at = ("tool_response.stdout", "error")
@@ -62,7 +65,14 @@ class Claude(Vendor):
         )
 
     def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
-        """Cursor, Copilot and VS Code run this file too. Only the last two stamp their payloads."""
+        """Devin, Cursor, Copilot and VS Code run this file too.
+
+        Only the last two stamp their payloads, and only Devin's name no transcript.
+        """
+        is_devin = "DEVIN_PROJECT_DIR" in environ and "transcript_path" not in payload
+        if is_devin or payload.get("tool_name") == "exec":
+            devin = vendors.get("windsurf")
+            return None if devin.is_wired(read) else devin
         if "cursor_version" in payload or "conversation_id" in payload:
             cursor = vendors.get("cursor")
             return None if cursor.is_wired(read) else cursor

@@ -33,6 +33,7 @@ class Codex(Vendor):
         "PostToolUse": Hook(events.AFTER_TOOL, "Bash|Edit|Write"),
         "Stop": Hook(events.STOP),
     }
+    shows_notices = True
     edit_tools = ("apply_patch",)
     path_at = ("tool_input.command",)
     session_variable = "CODEX_SESSION_ID"

@@ -30,21 +30,24 @@ class Copilot(Vendor):
     program = "copilot"
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
-    resumes_with_brief = False
+    # It may announce a new session after the first prompt, which has then brought the brief.
+    keeps_brief_at = ("new", "startup")
 
     hook_file = ".github/hooks/ritual.json"
     launcher = ".github/hooks/ritual"
     protected = (".github/hooks", ".github/copilot/settings*.json", ".mcp.json")
     hooks: ClassVar = {
         "sessionStart": Hook(events.START),
+        "preCompact": Hook(events.NEW_CONTEXT),
         "userPromptSubmitted": Hook(events.PROMPT),
         "preToolUse": Hook(events.BEFORE_SHELL, "bash|powershell"),
-        "postToolUse": Hook(events.AFTER_TOOL, "bash|powershell|edit|create|apply_patch"),
+        "postToolUse": Hook(events.AFTER_TOOL, "bash|powershell|view|edit|create|apply_patch"),
         "agentStop": Hook(events.STOP),
     }
     borrowed_hooks = vendors.get("claude").hooks
     shell_tools = ("bash", "powershell", "Bash", "PowerShell")
     edit_tools = ("edit", "create", "apply_patch", "Edit", "Write")
+    read_tools = ("view", "Read")
     session_at = ("parentAgentId", "parent_agent_id", "sessionId", "session_id")
     subagent_at = ("agentId", "agent_id")
     tool_at = ("toolName", "tool_name")

@@ -20,17 +20,20 @@ class Cursor(Vendor):
     protected = (".cursor/hooks",)
     hooks: ClassVar = {
         "sessionStart": Hook(events.START),
+        "preCompact": Hook(events.NEW_CONTEXT),
         "beforeSubmitPrompt": Hook(events.PROMPT),
         "beforeShellExecution": Hook(events.BEFORE_SHELL),
-        "postToolUse": Hook(events.AFTER_TOOL, "Shell|Write|StrReplace|Edit|Delete"),
+        "postToolUse": Hook(events.AFTER_TOOL, "Shell|Read|Write|StrReplace|Edit|Delete"),
         "stop": Hook(events.STOP),
     }
     borrowed_hooks: ClassVar = {
         "preToolUse": Hook(events.BEFORE_SHELL),
         **vendors.get("claude").hooks,
     }
+    mute_at = (events.PROMPT,)
     shell_tools = ("Shell",)
     edit_tools = ("Write", "StrReplace", "Edit", "Delete")
+    read_tools = ("Read",)
     session_at = ("conversation_id", "session_id")
     command_at = ("command", "tool_input.command")
     workdir_at = ("tool_input.working_directory",)

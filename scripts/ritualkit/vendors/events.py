@@ -3,23 +3,30 @@
 from typing import NamedTuple
 
 START = "start"
+# The model has lost what it was told, or never had it, and no reply can reach it just now.
+NEW_CONTEXT = "new-context"
 PROMPT = "prompt"  # The user begins a turn. A COMMAND follows if the prompt is one.
 COMMAND = "command"
 BEFORE_SHELL = "before-shell"
 AFTER_TOOL = "after-tool"
+AFTER_READ = "after-read"
 STOP = "stop"
+BEGINNINGS = (START, NEW_CONTEXT)
 
 CONTEXT = "context"
+NOTICE = "notice"  # For the person. The model gets it too, and is asked to pass it on.
 DENY = "deny"
 CONTINUE = "continue"
 
 # The replies that may follow each event, the strongest first.
 REPLIES = {
-    START: (CONTEXT,),
-    PROMPT: (),
+    START: (CONTEXT, NOTICE),
+    NEW_CONTEXT: (CONTEXT, NOTICE),
+    PROMPT: (CONTEXT,),
     COMMAND: (CONTEXT,),
     BEFORE_SHELL: (DENY, CONTEXT),
     AFTER_TOOL: (CONTEXT,),
+    AFTER_READ: (CONTEXT,),
     STOP: (CONTINUE,),
 }
 
@@ -34,13 +41,15 @@ class Event(NamedTuple):
     session: str
     cwd: str
     subagent: bool = False
+    # Which subagent, where the client tells.
+    agent: str = ""
     # Before and after a shell call: its text, and `bash` or `powershell`. Empty after an edit.
     command: str = ""
     shell: str = "bash"
     # After a shell call: what it printed, where the client tells.
     output: str = ""
-    # After an edit: the file, where the client tells.
-    path: str = ""
+    # After an edit or a read: the files, where the client tells.
+    paths: tuple[str, ...] = ()
     # A command that the user typed: its name, without the client's prefix, and the rest.
     name: str = ""
     arguments: str = ""
@@ -49,6 +58,11 @@ class Event(NamedTuple):
     # A stop that follows a stop which a hook continued; or a start at which the model still
     # holds what it was told before.
     repeated: bool = False
+    # Whether the reply cannot bring the model a brief: the client drops it, or it is needed for
+    # the answer to a command.
+    mute: bool = False
+    # For a client that announces no compaction: a text that changes with each.
+    compaction: str = ""
 
 
 class Reply(NamedTuple):
@@ -59,3 +73,5 @@ class Reply(NamedTuple):
 
     kind: str
     text: str
+    # The part of a context that the client should also show to the person.
+    notice: str = ""

@@ -14,6 +14,8 @@ from ritualkit.vendors.trust import Machine, Obstacle
 # How the text of each generated command file begins, followed by what the user typed.
 _TYPED = "The user typed: "
 _END = "\n(End of what the user typed.)"
+# What it writes into the transcript after each summary, as if the model had said it.
+_COMPACTED = b'"Got it. Thanks for the additional context!"}'
 _POLICIES = (
     "/etc/gemini-cli/settings.json",
     "/Library/Application Support/GeminiCli/settings.json",
@@ -27,7 +29,7 @@ class Gemini(Vendor):
     markers = (".gemini",)
     skill_folders = (".agents/skills", ".gemini/skills")
     command_files = (".gemini/commands/{}.toml",)
-    resumes_with_brief = False
+    keeps_brief_at = ()
     reply_limit = 60_000
     timeout = 60_000
 
@@ -38,11 +40,13 @@ class Gemini(Vendor):
         "SessionStart": Hook(events.START),
         "BeforeAgent": Hook(events.PROMPT),
         "BeforeTool": Hook(events.BEFORE_SHELL, "run_shell_command"),
-        "AfterTool": Hook(events.AFTER_TOOL, "run_shell_command|write_file|replace"),
+        "AfterTool": Hook(events.AFTER_TOOL, "run_shell_command|read_file|write_file|replace"),
         "AfterAgent": Hook(events.STOP),
     }
+    shows_notices = True
     shell_tools = ("run_shell_command",)
     edit_tools = ("write_file", "replace")
+    read_tools = ("read_file",)
     workdir_at = ("tool_input.dir_path",)
     output_at = ("tool_response.returnDisplay", "tool_response.llmContent")
     shell_variable = "GEMINI_CLI"
@@ -62,6 +66,17 @@ class Gemini(Vendor):
 
     def command_wiring(self, name: str) -> list[Wiring]:
         return [Wiring(self.command_files[0].format(name), "vendors/gemini/command.toml.j2")]
+
+    def event(self, kind: str, payload: Payload) -> events.Event:
+        """It drops the reply to a start after `/clear`.
+
+        Its `PreCompress` fires before every request, so only the transcript shows a compaction.
+        """
+        event = super().event(kind, payload)._replace(mute=payload.get("source") == "clear")
+        path = payloads.text(payload, "transcript_path")
+        if kind in (events.BEFORE_SHELL, events.STOP) or not os.path.isfile(path):
+            return event
+        return event._replace(compaction=str((files.read(path) or b"").count(_COMPACTED) or ""))
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         """A command arrives as its file's text. Headless it stays as typed, after the brief."""

@@ -42,11 +42,15 @@ class Hermes(Vendor):
         "pre_verify": Hook(events.STOP),
     }
     shell_tools = ("terminal",)
+    input_tools = ("process",)
+    read_tools = ("read_file",)
     edit_tools = ("write_file", "patch", "execute_code")
     session_at = ("parent_session_id", "session_id")
+    subagent_at = ("parent_session_id",)
+    agent_at = ("session_id",)
     prompt_at = ("extra.user_message",)
-    command_at = ("tool_input.command", "args.command")
-    path_at = ("tool_input.path", "args.path")
+    command_at = ("tool_input.command", "args.command", "tool_input.data")
+    path_at = ("tool_input.path", "args.path", "tool_input.patch")
     output_at = ("extra.result", "result")
     repeated_at = "extra.attempt"
     session_variable = "HERMES_SESSION_ID"
@@ -75,9 +79,11 @@ class Hermes(Vendor):
         return found
 
     def event(self, kind: str, payload: Payload) -> events.Event:
-        delegated = payloads.at(payload, "extra.platform") == "subagent"
-        subagent = delegated or bool(payload.get("parent_session_id"))
-        return super().event(kind, payload)._replace(subagent=subagent)
+        event = super().event(kind, payload)
+        return event._replace(
+            subagent=event.subagent or payloads.at(payload, "extra.platform") == "subagent",
+            compaction=payloads.text(payload, "compaction"),
+        )
 
     def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
         prompt = payloads.text(payload, *self.prompt_at)

@@ -18,13 +18,16 @@ class Kiro(Vendor):
     hooks: ClassVar = {
         "SessionStart": Hook(events.START),
         "UserPromptSubmit": Hook(events.PROMPT),
-        "PreToolUse": Hook(events.BEFORE_SHELL, "shell"),
-        "PostToolUse": Hook(events.AFTER_TOOL, "shell|write"),
+        "PreToolUse": Hook(events.BEFORE_SHELL, "shell|control_bash_process|control_pwsh_process"),
+        "PostToolUse": Hook(events.AFTER_TOOL, "shell|read|write"),
         "Stop": Hook(events.STOP),
     }
     refuses_by_status = True
     shell_tools = ("execute_bash", "shell", "execute_cmd", "execute_pwsh")
+    input_tools = ("control_bash_process", "control_pwsh_process")
+    read_tools = ("fs_read", "read", "read_file", "read_files", "read_code")
     edit_tools = ("fs_write", "write", "fs_append", "str_replace", "delete_file")
+    path_at = tuple(f"tool_input.{key}" for key in ("path", "file_path", "paths", "operations"))
     workdir_at = ("tool_input.cwd", "tool_input.working_dir")
 
     def wiring(self, read: Reader) -> list[Wiring]:

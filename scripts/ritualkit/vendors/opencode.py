@@ -31,6 +31,7 @@ class Opencode(Vendor):
     )
     hooks: ClassVar = {
         "session.created": Hook(events.START),
+        "session.compacted": Hook(events.NEW_CONTEXT),
         "chat.message": Hook(events.PROMPT),
         "command.execute.before": Hook(events.COMMAND),
         "tool.execute.before": Hook(events.BEFORE_SHELL),
@@ -39,6 +40,8 @@ class Opencode(Vendor):
     }
     shell_tools = ("bash",)
     edit_tools = ("edit", "write", "apply_patch", "multiedit")
+    read_tools = ("read",)
+    agent_at = ("input.sessionID",)
     subagent_at = ("parentID", "properties.info.parentID")
     session_at = ("input.sessionID", "properties.sessionID")
     tool_at = ("input.tool",)
@@ -67,7 +70,9 @@ class Opencode(Vendor):
         return (name, payloads.text(payload, "input.arguments").strip()) if name else None
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        return Answer.of({reply.kind: reply.text})
+        return Answer.of(
+            {reply.kind: reply.text} | ({"notice": reply.notice} if reply.notice else {})
+        )
 
     def was_used(self, machine: Machine) -> bool:
         return os.path.isdir(os.path.join(machine.folder("XDG_CONFIG_HOME", ".config"), "opencode"))

@@ -35,7 +35,16 @@ def quoted(prompt: str, opening: str) -> str:
     return prompt[len(opening) :].partition('"')[0] if prompt.startswith(opening) else ""
 
 
-def patched_file(patch: str) -> str:
-    """The first file that an `apply_patch` text names."""
-    found = re.search(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.*)", patch)
-    return found[1].strip() if found else ""
+def files(payload: Payload, *paths: str) -> tuple[str, ...]:
+    """The files that the first of these fields names: itself, a list, or an `apply_patch` text."""
+    for path in paths:
+        value = at(payload, path)
+        if isinstance(value, str) and value.startswith("*** "):
+            value = re.findall(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)", value)
+        items = value if isinstance(value, list) else [value]
+        names = (
+            item if isinstance(item, str) else text(item, "path", "filePath") for item in items
+        )
+        if found := tuple(filter(None, names)):
+            return found
+    return ()

@@ -30,6 +30,7 @@ class Pi(Vendor):
     protected = (".pi/extensions", _PROJECT_SETTINGS)
     hooks: ClassVar = {
         "session_start": Hook(events.START),
+        "session_compact": Hook(events.NEW_CONTEXT),
         "input": Hook(events.PROMPT),
         "tool_call": Hook(events.BEFORE_SHELL),
         "tool_result": Hook(events.AFTER_TOOL),
@@ -37,6 +38,7 @@ class Pi(Vendor):
     }
     shell_tools = ("bash", "powershell")
     edit_tools = ("edit", "write")
+    read_tools = ("read",)
     prompt_at = ("text",)
     tool_at = ("toolName",)
     command_at = ("input.command",)
@@ -60,7 +62,9 @@ class Pi(Vendor):
         return payloads.typed(prompt, "/skill:") or payloads.typed(prompt, "/")
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        return Answer.of({reply.kind: reply.text})
+        return Answer.of(
+            {reply.kind: reply.text} | ({"notice": reply.notice} if reply.notice else {})
+        )
 
     def was_used(self, machine: Machine) -> bool:
         return os.path.isdir(_folder(machine))

@@ -1,4 +1,7 @@
-"""Copilot in VS Code, from its documentation. It runs Copilot CLI's hook file, or Claude Code's."""
+"""Copilot in VS Code, from its documentation. It runs Copilot CLI's hook file.
+
+It runs Claude Code's only where the setting `chat.useClaudeHooks` is on.
+"""
 
 from typing import ClassVar
 
@@ -14,8 +17,11 @@ class VSCode(Vendor):
     hook_file = vendors.get("copilot").hook_file
     hooks: ClassVar = vendors.get("copilot").hooks
     borrowed_hooks = vendors.get("claude").hooks
+    shows_notices = True
     # It ignores matchers, so every tool's calls arrive.
     shell_tools = ("run_in_terminal", "runInTerminal", "runTerminalCommand")
+    input_tools = ("send_to_terminal",)
+    read_tools = ("read_file",)
     edit_tools = (
         "create_file",
         "replace_string_in_file",
@@ -26,15 +32,16 @@ class VSCode(Vendor):
         "editFiles",
     )
     session_at = ("session_id", "sessionId")
-    path_at = ("tool_input.filePath", "tool_input.input")
+    path_at = ("tool_input.filePath", "tool_input.input", "tool_input.replacements")
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        if self.kind(hook) == events.PROMPT:
-            return Answer()
         if reply.kind == events.CONTINUE:
             stop = {"hookEventName": "Stop", "decision": "block", "reason": reply.text}
             return Answer.of({"hookSpecificOutput": stop})
-        return super().answer(hook[0].upper() + hook[1:], reply)
+        is_prompt = self.kind(hook) == events.PROMPT
+        return super().answer(
+            "UserPromptSubmit" if is_prompt else hook[0].upper() + hook[1:], reply
+        )
 
 
 VENDOR = VSCode()

@@ -1,58 +1,59 @@
-"""Windsurf, from its documentation. A hook can refuse, but can tell the model nothing else."""
+"""Devin Desktop, formerly Windsurf, and Devin CLI, from their documentation."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
-from ritualkit.vendors import events
+from ritualkit import vendors
+from ritualkit.vendors import cascade, events
 from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
 
-_LEGACY_FILE = ".windsurf/hooks.json"
 
-
-class Windsurf(Vendor):
+class Devin(Vendor):
     name = "windsurf"
-    title = "Windsurf"
+    title = "Devin (Windsurf)"
     markers = (".windsurf", ".devin", ".windsurfrules")
     skill_folders = (".agents/skills", ".devin/skills", ".windsurf/skills")
-    command_prefix = "@"
 
-    hook_file = ".devin/hooks.json"
-    launcher = ".devin/ritual"
-    protected = (".devin/hooks", ".windsurf/hooks", _LEGACY_FILE)
+    hook_file = ".devin/hooks.v1.json"
+    predecessor = cascade.VENDOR
+    launcher = predecessor.launcher
+    protected = (
+        *(".devin/hooks", ".devin/config*.json", ".windsurf/hooks"),
+        *(predecessor.hook_file, cascade.LEGACY_FILE),
+    )
     hooks: ClassVar = {
-        "pre_user_prompt": Hook(events.PROMPT),
-        "pre_run_command": Hook(events.BEFORE_SHELL),
-        "post_run_command": Hook(events.AFTER_TOOL),
-        "post_write_code": Hook(events.AFTER_TOOL),
-        "post_cascade_response": Hook(events.STOP),
+        "SessionStart": Hook(events.START),
+        "PostCompaction": Hook(events.NEW_CONTEXT),
+        "UserPromptSubmit": Hook(events.PROMPT),
+        "PreToolUse": Hook(events.BEFORE_SHELL, "^(exec|write_to_process)$"),
+        "PostToolUse": Hook(
+            events.AFTER_TOOL, "^(exec|read|edit|write|apply_patch|notebook_edit)$"
+        ),
+        "Stop": Hook(events.STOP),
     }
+    borrowed_hooks = vendors.get("claude").hooks
+    # Only Cascade needs that, but the two share the launcher.
     refuses_by_status = True
-    shell_tools = ("run_command",)
-    edit_tools = ("write_code",)
-    session_at = ("trajectory_id",)
-    cwd_at = ("tool_info.cwd",)
-    prompt_at = ("tool_info.user_prompt",)
-    command_at = ("tool_info.command_line",)
-    path_at = ("tool_info.file_path",)
+    shell_tools = ("exec",)
+    input_tools = ("write_to_process",)
+    edit_tools = ("edit", "write", "apply_patch", "notebook_edit")
+    read_tools = ("read",)
+    command_at = ("tool_input.command", "tool_input.text_input")
+    path_at = ("tool_input.file_path", "tool_input.notebook_path")
+    output_at = ("tool_response.output",)
 
     def wiring(self, read: Reader) -> list[Wiring]:
-        """A new file would displace the one in the legacy place, so a team's own is joined."""
-        legacy = read(_LEGACY_FILE) and not read(self.hook_file)
-        path = _LEGACY_FILE if legacy else self.hook_file
-        return [Wiring(path, "vendors/windsurf/hooks.json.j2", "settings")]
+        own = Wiring(self.hook_file, "vendors/windsurf/hooks.v1.json.j2", "settings")
+        return [own, *self.predecessor.wiring(read)]
 
-    def installed_command(self, hook: str, read: Reader) -> str | None:
-        return super().installed_command(hook, lambda path: read(path) or read(_LEGACY_FILE))
-
-    def parse(self, hook: str, payload: Payload) -> list[events.Event]:
-        """It has no start event, so each prompt resumes the session."""
-        found = super().parse(hook, {**payload, "tool_name": hook.partition("_")[2]})
-        if self.kind(hook) == events.PROMPT:
-            found.insert(0, self.event(events.START, payload)._replace(repeated=True))
-        return found
+    def caller(self, payload: Payload, environ: Mapping[str, str], read: Reader) -> Vendor | None:
+        return self.predecessor if "trajectory_id" in payload or "tool_info" in payload else self
 
     def answer(self, hook: str, reply: events.Reply) -> Answer:
-        return Answer(refusal=reply.text if reply.kind == events.DENY else "")
+        if reply.kind == events.DENY:
+            return Answer.of({"decision": "block", "reason": reply.text})
+        return super().answer(hook, reply)
 
 
-VENDOR = Windsurf()
+VENDOR = Devin()

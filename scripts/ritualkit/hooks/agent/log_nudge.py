@@ -19,7 +19,6 @@ def on_start(call: Call) -> None:
     """Note what was there already. A session that is compacted in mid-turn keeps its note."""
     if not _is_on(call):
         return
-    sessions.forget_old(call, clock.now())
     with sessions.editing(call) as edit:
         session = edit.value._replace(started=True)
         if not session.since or session.idle == events.STOP:

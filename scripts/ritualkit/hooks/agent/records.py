@@ -1,5 +1,6 @@
 """What an agent hook writes down about itself: its errors, and the opt-in audit."""
 
+import os
 from typing import Literal
 
 from ritualkit.core import journal
@@ -10,15 +11,19 @@ AUDIT = "audit.log"
 _RECENT = 20
 
 
+def was_audited(repo: Repo) -> bool:
+    return os.path.exists(os.path.join(repo.shared_dir, AUDIT))
+
+
 class Records:
     def __init__(self, repo: Repo, config: Config, hook: str) -> None:
         self._repo = repo
-        self.is_audited = config.flag("audit.enabled")
+        self._is_audited = config.flag("audit.enabled")
         self._hook = hook
 
     def audit(self, outcome: Literal["skip", "checked", "fire"], detail: str) -> None:
         """`detail` is in our own words: never a prompt, a command, a path or a reply."""
-        if self.is_audited:
+        if self._is_audited:
             journal.append(self._repo, AUDIT, f"{self._hook} {outcome} {detail}")
 
     def failure(self, rule: str, error: Exception) -> None:

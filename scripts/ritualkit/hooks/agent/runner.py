@@ -5,13 +5,14 @@ import os
 import sys
 
 from ritualkit import vendors
-from ritualkit.core import config, files, git
+from ritualkit.core import config, files, git, kit
+from ritualkit.core.errors import RitualError, describe
 from ritualkit.guard import screen
-from ritualkit.hooks.agent import on, replies
+from ritualkit.hooks.agent import context, on, replies
 from ritualkit.hooks.agent.call import Call, Rule
-from ritualkit.hooks.agent.records import Records
+from ritualkit.hooks.agent.records import Records, was_audited
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer
+from ritualkit.vendors.base import Answer, Vendor
 from ritualkit.vendors.events import Event, Reply
 from ritualkit.vendors.payloads import Payload
 
@@ -45,6 +46,9 @@ def handle(source: str, hook: str, args: list[str]) -> int:
     repo = _work_tree(found[0], home) if found else home
     if repo is None or not repo.has_kit:
         return 0
+    found = [_with_real_cwd(event, repo) for event in found]
+    if vendor and found and _needs_no_rule(found[0], vendor, repo):
+        return 0
     settings = config.load(repo.root)
     records = Records(repo, settings, f"{source} {hook}")
     if vendor is None or not found:
@@ -52,8 +56,10 @@ def handle(source: str, hook: str, args: list[str]) -> int:
         return 0
     if found[0].kind == events.STOP:
         repo = _StoppedRepo(repo.root, repo.git_dir)
-    calls = [Call(_with_real_cwd(event, repo), vendor, repo, settings) for event in found]
-    reply = replies.combine(_run(calls, records), vendor.reply_limit)
+    calls = [Call(event, vendor, repo, settings) for event in found]
+    # Another repository into which the agent has strayed must not be activated by that.
+    is_at_home = home is not None and home.common_dir == repo.common_dir
+    reply = replies.combine(_run(calls, records, is_at_home), vendor.reply_limit)
     return _send(vendor.answer(hook, reply), int(args[0]) if args else 2) if reply else 0
 
 
@@ -78,7 +84,7 @@ def _read(repo: git.Repo | None, path: str) -> str | None:
 
 def _work_tree(event: Event, home: git.Repo | None) -> git.Repo | None:
     """Where the agent works. In a folder that has nothing to do with the kit, still at home."""
-    edited = event.path and os.path.dirname(os.path.join(event.cwd, event.path))
+    edited = os.path.dirname(os.path.join(event.cwd, event.paths[0])) if event.paths else ""
     for place in (edited, event.cwd):
         repo = git.find(place) if place else None
         if repo and (repo.has_kit or (home and repo.common_dir == home.common_dir)):
@@ -90,33 +96,40 @@ def _with_real_cwd(event: Event, repo: git.Repo) -> Event:
     return event._replace(cwd=os.path.abspath(event.cwd) if os.path.isdir(event.cwd) else repo.root)
 
 
-def _run(calls: list[Call], records: Records) -> list[Reply]:
-    first = calls[0]
-    if _is_harmless_command(first) and not records.is_audited:
-        return []
+def _needs_no_rule(event: Event, vendor: Vendor, repo: git.Repo) -> bool:
+    """True before most shell commands, which then cost no start of git and no settings."""
+    return (
+        event.kind == events.BEFORE_SHELL
+        and not ("gh" in event.command and "pr" in event.command)
+        and not screen.may_matter(event.command, event.cwd, repo.root)
+        and (event.subagent or context.is_known(repo, vendor.name, event))
+        and not was_audited(repo)
+    )
+
+
+def _run(calls: list[Call], records: Records, is_at_home: bool) -> list[Reply]:
+    first, said = calls[0], []
     if config.opted_out(first.repo):
         records.audit("skip", "opted out")
         return []
     for problem in first.config.problems:
         records.bad_setting(problem)
-    return [reply for call in calls for reply in _run_rules(call, records)]
-
-
-def _is_harmless_command(call: Call) -> bool:
-    """True for most shell commands, which then cost neither a start of git nor a rule's import."""
-    event = call.event
-    return (
-        event.kind == events.BEFORE_SHELL
-        and not ("gh" in event.command and "pr" in event.command)
-        and not screen.may_matter(event.command, event.cwd, call.repo.root)
-    )
+    if first.event.kind == events.BEFORE_SHELL and first.event.command == events.PROBE:
+        return [Reply(events.DENY, events.PROBE_ANSWER)]
+    if is_at_home and (beginning := context.unannounced(first)):
+        calls = [first._replace(event=beginning), *calls]
+    for call in calls:
+        found = _run_rules(call, records)
+        if not (call.event.kind in events.BEGINNINGS and call.event.mute):
+            said += found
+        elif waiting := replies.combine(found, call.vendor.reply_limit):
+            context.hold(call, waiting)
+    return said
 
 
 def _run_rules(call: Call, records: Records) -> list[Reply]:
     """What the rules say to one event. None is asked after a denial."""
     event, said = call.event, []
-    if event.kind == events.BEFORE_SHELL and event.command == events.PROBE:
-        return [Reply(events.DENY, events.PROBE_ANSWER)]
     if event.kind == events.COMMAND:
         from ritualkit.hooks.agent import flow  # Like the rules, only for the event that needs it.
 
@@ -140,9 +153,17 @@ def _run_rule(rule: Rule, call: Call, records: Records) -> Reply | None:
             raise ValueError(f"a {reply.kind} reply cannot follow this event")
     except Exception as error:
         records.failure(name, error)
-        return None
+        return _failure_notice(error) if call.event.kind in events.BEGINNINGS else None
     records.audit("fire" if reply else "checked", name)
     return reply
+
+
+def _failure_notice(error: Exception) -> Reply:
+    cause = describe(error) if isinstance(error, OSError) else str(error)
+    if not isinstance(error, OSError | RitualError):
+        cause = f"{type(error).__name__}: {cause}"
+    text = f"part of this session's start failed: {cause[:400].rstrip('.')}."
+    return Reply(events.NOTICE, f"{text} `{kit.COMMAND} doctor` says what works.")
 
 
 def _send(answer: Answer, refusal_status: int) -> int:

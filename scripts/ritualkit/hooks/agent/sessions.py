@@ -1,11 +1,12 @@
 """What the agent hooks remember about each session. All of a repository's work trees share it."""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
-from ritualkit.core import files, state
+from ritualkit.core import clock, files, state
 from ritualkit.core.git import Repo
+from ritualkit.hooks.agent import context
 from ritualkit.hooks.agent.call import Call
 
 
@@ -30,8 +31,6 @@ class Session(NamedTuple):
     trees: dict[str, object] = {}
     # When each file was last logged, or asked about.
     settled: dict[str, object] = {}
-    # The checksum of the last brief.
-    brief: int = 0
 
 
 def name(call: Call) -> str:
@@ -51,8 +50,10 @@ def names(repo: Repo) -> list[str]:
     return [entry.removesuffix(".json") for entry in files.listing(_folder(repo))]
 
 
-def forget_old(call: Call, now: float) -> None:
-    state.forget_old(_folder(call.repo), now)
+def forget_old(call: Call) -> None:
+    for folder in (_folder(call.repo), os.path.join(call.repo.shared_dir, context.FOLDER)):
+        with suppress(OSError):
+            state.forget_old(folder, clock.now())
 
 
 def _path(repo: Repo, session: str) -> str:

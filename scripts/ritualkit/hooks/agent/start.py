@@ -1,8 +1,8 @@
-"""At a session's start: a fresh clone activates itself, and the agent gets the brief."""
+"""For a new context: a fresh clone activates itself, and the agent gets the brief."""
 
 from binascii import crc32
 
-from ritualkit.hooks.agent import sessions
+from ritualkit.hooks.agent import context
 from ritualkit.hooks.agent.call import Call
 from ritualkit.install import activation
 from ritualkit.memory.brief import render
@@ -14,20 +14,6 @@ def activate(call: Call) -> None:
 
 
 def brief(call: Call) -> events.Reply | None:
-    if not call.config.flag("memory.enabled"):
-        return None
-    text = render(call.repo.root)
-    if _was_told(call, text) and call.event.repeated:
-        return None
-    return events.Reply(events.CONTEXT, text)
-
-
-def _was_told(call: Call, text: str) -> bool:
-    """Whether this session has had the very same brief. Notes that it now has."""
-    checksum = crc32(text.encode("utf-8", "replace"))
-    try:
-        with sessions.editing(call) as edit:
-            last, edit.value = edit.value.brief, edit.value._replace(brief=checksum)
-    except OSError:  # A read-only git directory must not cost the agent its brief.
-        return False
-    return last == checksum
+    text = render(call.repo.root) if call.config.flag("memory.enabled") else ""
+    is_news = context.begin(call, crc32(f"brief {text}".encode("utf-8", "replace")), ())
+    return events.Reply(events.CONTEXT, text) if text and is_news else None

@@ -9,6 +9,8 @@ def rules(kind: str) -> tuple[Rule, ...]:
     match kind:
         case events.START:
             from ritualkit.hooks.agent.on.start import RULES
+        case events.NEW_CONTEXT:
+            from ritualkit.hooks.agent.on.start import FOR_NEW_CONTEXT as RULES
         case events.PROMPT:
             from ritualkit.hooks.agent.on.prompt import RULES
         case events.COMMAND:
@@ -17,6 +19,8 @@ def rules(kind: str) -> tuple[Rule, ...]:
             from ritualkit.hooks.agent.on.before_shell import RULES
         case events.AFTER_TOOL:
             from ritualkit.hooks.agent.on.after_tool import RULES
+        case events.AFTER_READ:
+            from ritualkit.hooks.agent.on.after_read import RULES
         case _:
             from ritualkit.hooks.agent.on.stop import RULES
     return RULES

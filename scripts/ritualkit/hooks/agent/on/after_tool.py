@@ -1,6 +1,12 @@
 """A shell command or an edit has ended."""
 
-from ritualkit.hooks.agent import flow, pulls, reminder, tool_calls
+from ritualkit.hooks.agent import context, flow, pulls, reminder, tool_calls
 from ritualkit.hooks.agent.call import Rule
 
-RULES: tuple[Rule, ...] = (tool_calls.note, flow.after_tool, reminder.after_tool, pulls.after_tool)
+RULES: tuple[Rule, ...] = (
+    context.release,
+    tool_calls.note,
+    flow.after_tool,
+    reminder.after_tool,
+    pulls.after_tool,
+)

@@ -1,6 +1,8 @@
-"""A session starts, or resumes."""
+"""A context begins. A rule that answers with a `NOTICE` tells the person something."""
 
-from ritualkit.hooks.agent import log_nudge, start
+from ritualkit.hooks.agent import log_nudge, sessions, start
 from ritualkit.hooks.agent.call import Rule
 
-RULES: tuple[Rule, ...] = (start.activate, log_nudge.on_start, start.brief)
+# These also run where no start was announced. By then the agent may have begun its work.
+FOR_NEW_CONTEXT: tuple[Rule, ...] = (start.activate, sessions.forget_old, start.brief)
+RULES: tuple[Rule, ...] = (*FOR_NEW_CONTEXT, log_nudge.on_start)
