@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -132,21 +131,9 @@ def as_nobody(work, folder):
     # Only the programs that it starts: that user may be unable to read this checkout.
     subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
     dropped = functools.partial(subprocess.run, user=NOBODY, group=NOBODY, extra_groups=[])
-    with mock.patch("subprocess.run", dropped):
-        with mock.patch.dict(os.environ, PATH="/usr/bin:/bin", TMPDIR=str(folder)):
-            return work()
-
-
-def in_child(work):
-    if not (child := os.fork()):
-        try:
-            work()
-        except BaseException as error:  # A copy of pytest must not go on to the next test.
-            sys.excepthook(type(error), error, error.__traceback__)
-            sys.stderr.flush()
-            os._exit(1)
-        os._exit(0)
-    assert os.waitpid(child, 0)[1] == 0
+    env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(folder)}
+    with mock.patch("subprocess.run", dropped), mock.patch.dict(os.environ, env):
+        return work()
 
 
 @pytest.fixture
