@@ -11,6 +11,7 @@ from tests.install.doctor.report import Report
 from tests.install.helpers import fires_once, ran, recorder, skill, stubs
 from tests.lint.leaks import AWS_KEY
 from tests.support import tools
+from tests.vendors.installed import Session
 
 STRICT = '[guard]\nprofile = "strict"\n'
 
@@ -151,3 +152,37 @@ def test_a_users_skill_keeps_its_restrictions_and_placeholders(enabled):
     assert "Fix $ARGUMENTS with ${CLAUDE_SKILL_DIR}/../../../skills/team/ops/fix/run.sh" in text
     assert "Read `skills/team/plain/SKILL.md`" in enabled.read(".agents/skills/plain/SKILL.md")
     enabled.ritual("lint", "--strict", check=True)
+
+
+def sparse(repo):
+    repo.git("sparse-checkout", "set", "src", ".claude", ".githooks")
+
+
+def mistyped(repo):
+    repo.commit(files={"ritual.toml": STRICT})
+    repo.write("ritual.toml", STRICT.replace("strict", "Strict"))
+
+
+def ignoring(repo):
+    repo.write(".git/info/exclude", "sessions/\n")
+
+
+def linked(repo):
+    shutil.rmtree(repo / ".claude/skills")
+    (repo / ".claude/skills").symlink_to(repo.root.parent)
+
+
+@pytest.mark.parametrize(
+    ("breakage", "told"),
+    [
+        (sparse, "git sparse-checkout add .ritual memory"),
+        (mistyped, "last good settings"),
+        (ignoring, "out of every commit"),
+        (linked, "gets no skills"),
+    ],
+)
+def test_the_person_is_told_at_the_start_and_the_guard_holds(enabled, breakage, told):
+    breakage(enabled)
+    session = Session(enabled)
+    assert told in session.start()
+    assert "blocked" in session.send("PreToolUse-shell", tool_input={"command": "git reset --hard"})

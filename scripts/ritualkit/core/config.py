@@ -7,10 +7,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from ritualkit.core import git, last_good, text
+from ritualkit.core import git, last_good, private, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.core.settings import SETTINGS, variable
+from ritualkit.core.settings import NEEDS_PART, SETTINGS, variable
 
 FILE = "ritual.toml"
 _MAX_BYTES = 1 << 20
@@ -33,6 +33,9 @@ class Config:
             for name in (setting.alias, variable(key)):
                 if name and env.get(name):
                     self._set(key, setting.parse(env[name]), name)
+        for key, (off, parts) in NEEDS_PART.items():
+            if not any(map(self.has, parts)):
+                self._values[key] = off
 
     def _set(self, key: str, value: object, origin: str) -> None:
         setting = SETTINGS[key]
@@ -44,6 +47,9 @@ class Config:
 
     def fall_back(self, good: Config) -> None:
         self._values, self._given, self.keeps_last_good = good._values, good._given, True
+
+    def has(self, part: str) -> bool:
+        return part in self._values["parts"]
 
     def flag(self, key: str) -> bool:
         return bool(self._values[key])
@@ -70,17 +76,18 @@ class Config:
 
 def load(root: str, env: Mapping[str, str] = os.environ) -> Config:
     """Never fails: what is wrong with the file is in `problems`, and its last good values hold."""
+    repo = git.find(root)
+    repo = repo if repo and repo.root == os.path.realpath(root) else None
     source, stored, errors = "", {}, []
     try:
-        found = text.read(os.path.join(root, FILE), FILE, _MAX_BYTES)
+        found = text.read(path(repo) if repo else os.path.join(root, FILE), FILE, _MAX_BYTES)
         source = found.plain if found else ""
         stored = parse(source) if source else {}
     except RitualError as error:
         errors = [str(error)]
     config = Config(stored, env)
     config.problems[:0] = errors
-    repo = git.find(root)
-    if repo is None or repo.root != os.path.realpath(root):
+    if repo is None:
         return config
     if not errors and _is_sound(stored):
         last_good.remember(repo, source)
@@ -88,6 +95,10 @@ def load(root: str, env: Mapping[str, str] = os.environ) -> Config:
         valid = {k: v for k, v in stored.items() if k in SETTINGS and SETTINGS[k].accepts(v)}
         config.fall_back(Config(good | valid, env))
     return config
+
+
+def path(repo: Repo) -> str:
+    return os.path.join(repo.private_dir if private.is_on(repo) else repo.root, FILE)
 
 
 def _is_sound(stored: Mapping[str, Any]) -> bool:

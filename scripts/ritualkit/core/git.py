@@ -39,6 +39,9 @@ class Repo:
         # Disposable: one folder for this work tree, one for all of the repository's.
         self.state_dir = os.path.join(git_dir, "ritual")
         self.shared_dir = os.path.join(self.common_dir, "ritual")
+        # The settings and memory of a private set-up, and the file that shows it to be on.
+        self.private_dir = os.path.join(self.common_dir, "ritual-private")
+        self.private_marker = os.path.join(self.private_dir, "enabled")
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, *parts)
@@ -46,7 +49,8 @@ class Repo:
     @property
     def has_kit(self) -> bool:
         manifest = f"{KIT_FOLDER}/manifest.json"
-        return os.path.isfile(self.path(manifest)) or bool(self.left_out(manifest))
+        is_here = os.path.isfile(self.path(manifest)) or os.path.exists(self.private_marker)
+        return is_here or bool(self.left_out(manifest))
 
     def left_out(self, *paths: str) -> list[str]:
         """The tracked files at or below `paths` that a sparse checkout keeps off the disk."""

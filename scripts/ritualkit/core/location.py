@@ -1,13 +1,34 @@
-"""Where a repository keeps its memory."""
+"""Where a repository keeps its memory: the setting `memory.path`, or a private set-up's folder."""
 
-from ritualkit.core import files
+import functools
+import os
+import posixpath
+
+from ritualkit.core import config, files, git, private
 
 DEFAULT = "memory"
 
 
 def memory_folder(root: str) -> str:
-    """The memory's folder, relative to `root` and with `/`."""
-    return DEFAULT
+    """The memory's folder, relative to `root` and with `/`. A private one may begin with `..`."""
+    repo = _repo_at(root)
+    if repo and private.is_on(repo):
+        return os.path.relpath(private.memory(repo), repo.root).replace(os.sep, "/")
+    try:
+        status = os.stat(os.path.join(root, config.FILE))
+    except OSError:
+        return DEFAULT
+    return _configured(root, (status.st_mtime_ns, status.st_size))
+
+
+def is_private(root: str) -> bool:
+    """Git knows nothing of a private memory: no path in it is tracked, changed or committed."""
+    repo = _repo_at(root)
+    return repo is not None and private.is_on(repo)
+
+
+def chosen(settings: config.Config) -> str:
+    return posixpath.normpath(settings.choice("memory.path").replace("\\", "/"))
 
 
 def in_memory(root: str, name: str) -> str:
@@ -17,4 +38,20 @@ def in_memory(root: str, name: str) -> str:
 
 def writable(root: str, relative: str) -> str:
     """The real path of a memory file that is about to be written."""
+    repo = _repo_at(root)
+    if repo and private.is_on(repo):
+        home = private.memory(repo)
+        return files.confine(home, os.path.relpath(os.path.join(repo.root, relative), home))
     return files.confine(root, relative)
+
+
+@functools.cache
+def _configured(root: str, _version: tuple[int, int]) -> str:
+    """Asked for each file of the memory, so the settings are read again only once they change."""
+    return chosen(config.load(root, env={}))
+
+
+@functools.cache
+def _repo_at(root: str) -> git.Repo | None:
+    repo = git.find(root)
+    return repo if repo and repo.root == os.path.realpath(root) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TypeAlias
 
 Value: TypeAlias = bool | int | str | list[str]
@@ -24,7 +25,7 @@ class Setting:
         if type(value) is not type(self.default):
             return False
         if isinstance(value, list):
-            return all(isinstance(item, str) for item in value)
+            return all(isinstance(item, str) and item in (self.choices or [item]) for item in value)
         if type(value) is int:
             return value >= self.least
         return not self.choices or value in self.choices
@@ -43,7 +44,8 @@ class Setting:
     @property
     def expected(self) -> str:
         if self.choices:
-            return "one of " + ", ".join(f'"{choice}"' for choice in self.choices)
+            how_many = "a list of some of " if isinstance(self.default, list) else "one of "
+            return how_many + ", ".join(f'"{choice}"' for choice in self.choices)
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, int):
@@ -51,10 +53,40 @@ class Setting:
         return "a list of strings"
 
 
+class Folder(Setting):
+    """A folder within the repository, outside git's and the kit's own."""
+
+    _PLAIN = (
+        r"(\./)?(?!\.ritual\b)((?!(\.{1,2}|(?i:\.git))([/\\]|$))[\w.][\w. -]*+(?<! )([/\\]|$))+"
+    )
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str) and bool(re.fullmatch(self._PLAIN, value))
+
+    def parse(self, text: str) -> object:
+        return text
+
+    @property
+    def expected(self) -> str:
+        return 'a folder within the repository, such as "docs/memory"'
+
+
+PARTS = ("memory", "guard", "commits", "pulls", "skills")
+# The value that a setting takes when none of these parts is in use.
+NEEDS_PART: dict[str, tuple[Value, tuple[str, ...]]] = {
+    "memory.enabled": (False, ("memory",)),
+    "guard.profile": ("off", ("guard",)),
+    "reminder.enabled": (False, ("commits",)),
+    "checkpoints.enabled": (False, ("commits", "guard")),
+    "pulls.enabled": (False, ("pulls",)),
+}
+
 SETTINGS = {
+    "parts": Setting(list(PARTS), choices=PARTS),
     "vendors": Setting(["claude", "codex", "copilot"]),
     "adapters": Setting("committed", choices=("committed", "ignored")),
     "memory.enabled": Setting(True),
+    "memory.path": Folder("memory"),
     "memory.stub": Setting("post-commit", choices=("post-commit", "pre-commit", "off")),
     "memory.session_window_minutes": Setting(30, alias="AGENT_MEMORY_SESSION_WINDOW_MINUTES"),
     "memory.ask_for_log": Setting(True),

@@ -1,0 +1,23 @@
+"""A private set-up: one clone only, with its settings and memory under the common git directory."""
+
+import os
+
+from ritualkit.core import state
+from ritualkit.core.git import KIT_FOLDER, Repo
+
+
+def is_on(repo: Repo) -> bool:
+    """A branch on which the team has enabled the kit goes by the team's set-up."""
+    if not os.path.exists(repo.private_marker):
+        return False
+    manifest = state.read(repo.path(KIT_FOLDER, "manifest.json"))
+    return not manifest or manifest.get("private") is True
+
+
+def memory(repo: Repo) -> str:
+    return os.path.join(repo.private_dir, "memory")
+
+
+def protocol(repo: Repo) -> str:
+    """What `AGENTS.md` would say. It comes with the brief instead."""
+    return os.path.join(repo.private_dir, "protocol.md")
