@@ -10,7 +10,7 @@ from ritualkit.pulls.babysit.lease import SECONDS, Lease
 from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
 from tests.pulls.standin.server import DROPPED, FORBIDDEN, late
-from tests.pulls.world import on_github, with_real_gh
+from tests.pulls.world import on_github
 
 PIECES = ["```", "`" * 40, "~~~", "\n", "\r", "# a", "</details>", "<!--", "@all", "[a](b)", "🧑"]
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
@@ -36,7 +36,7 @@ def test_any_amount_of_evidence_fits_and_keeps_both_ends():
     assert "short" in source
 
 
-@with_real_gh
+@on_github
 def test_one_masked_comment_however_often_it_is_run(world):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     world.pr("lease", "acquire")

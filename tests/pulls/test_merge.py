@@ -5,7 +5,7 @@ import pytest
 
 from tests.pulls.examples import body
 from tests.pulls.standin.hub import job
-from tests.pulls.world import AGREE, BODY, on_github, with_real_gh
+from tests.pulls.world import AGREE, BODY, on_github
 
 
 def refused(world, *flags):
@@ -44,7 +44,7 @@ def test_a_change_while_merging_or_since_the_verdict_means_gate_again(world, wha
     assert (world.hub.comments, world.record.session) == ([], "one")
 
 
-@with_real_gh
+@on_github
 def test_the_head_moving_just_before_the_merge(world):
     world.hub.say(f"@babysitter merge {world.hub.head}")
     world.pr("lease", "acquire")

@@ -39,7 +39,7 @@ def fix(world, attempts):
     return work
 
 
-@with_real_gh
+@on_github
 def test_green_to_merged(world):
     world.assert_merged(world.babysit())
     assert world.actions == ["acquire", "judge", "merge"]
@@ -57,7 +57,7 @@ def test_red_fixed_merged(world):
     assert "1 of 5" in world.hub.posted()[0]
 
 
-@with_real_gh
+@on_github
 def test_a_base_that_is_not_main_has_moved(world):
     world.hub.bare.git("branch", "release/1", "main")
     world.hub.base = "release/1"
@@ -100,7 +100,7 @@ def test_a_conflict_in_code_waits_for_green_then_for_approval(world):
     world.assert_merged(world.babysit())
 
 
-@with_real_gh
+@on_github
 def test_resume_with_approval_needs_no_judge_and_no_update(world):
     world.hub.body = body(door="one-way")
     world.assert_handed_off(world.babysit(), "risk gate")

@@ -8,14 +8,18 @@ import os
 import shlex
 from pathlib import Path
 
+from ritualkit.cli import pr  # noqa: F401  # loaded here, before any fork
 from ritualkit.cli.main import main
+from ritualkit.cli.risk import client_paths
 from ritualkit.pulls.babysit import pace
 from ritualkit.pulls.babysit.lease import Lease
-from ritualkit.pulls.github import api
+from ritualkit.pulls.github import api, conversation, fingerprint
 from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
+from ritualkit.pulls.risk import paths
+from ritualkit.pulls.risk.policy import Policy
 from tests.pulls.examples import body
-from tests.pulls.standin import schemas, shortcut
+from tests.pulls.standin import graph, schemas, shortcut
 from tests.pulls.standin.hub import NUMBER, SLUG, URL, Hub
 from tests.pulls.standin.server import Server
 from tests.support import isolation, tools
@@ -48,9 +52,19 @@ def on_github(test, *, real_gh=False):
 with_real_gh = functools.partial(on_github, real_gh=True)
 
 
+@functools.cache
+def _warm_up():
+    """Each test runs in a fork, which would load the schemas and compile the globs anew."""
+    schemas.openapi()
+    for module in (conversation, fingerprint):
+        graph.parsed(module._QUERY)
+    for path in ("docs/guide.md", "src/app.py"):
+        paths.categories(path, Policy(client_paths()))
+
+
 class World:
     def __init__(self, project, folder):
-        schemas.openapi(), schemas.graph()  # once, and not in every namespace
+        _warm_up()
         self.project, self.folder = project, Path(folder)
         self.programs = self.folder / "programs"
         self.programs.mkdir()

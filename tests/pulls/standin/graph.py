@@ -14,14 +14,14 @@ class RefusedError(Exception):
 
 
 @functools.cache
-def _parsed(query):
+def parsed(query):
     document = graphql.parse(query)
     assert graphql.validate(schemas.graph(), document) == []
     return document
 
 
 def execute(hub, request):
-    document, variables = _parsed(request["query"]), request["variables"]
+    document, variables = parsed(request["query"]), request["variables"]
     if lacking := [name for name in hub.lacks if re.search(rf"\b{name}\b", request["query"])]:
         said = (f"Field '{name}' doesn't exist on type 'PullRequest'" for name in lacking)
         return {"errors": [{"message": message} for message in said]}
