@@ -116,7 +116,7 @@ def test_a_flake_a_bots_finding_a_request_and_an_approve_take_one_command(world,
         *(look, then(lambda: actions.ran(flaky="success", slow="success"))),
         *(look, then(approve), named_command),
     ]
-    options = {"env": world.env, "path": [world.programs]}
+    options = {"env": world.env, "path": [world.programs], "timeout": 600}
     result = rig.run(world.project, "claude", f"/babysit-pr {URL}", steps, **options)
     world.assert_merged(json.loads(result.tool_results[-1]))
     taken = re.findall(r'"action": "(\w+)"', "".join(result.tool_results))

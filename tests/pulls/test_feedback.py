@@ -96,6 +96,7 @@ HISTORIES = {
     "second thoughts, and a resume": (True, False, APPROVAL, WAIT, HANDOFF),
     "milder ones, and a resume": (False, False, APPROVAL, "This breaks the export", HANDOFF),
     "a veto outlasts a resume": (True, False, "Please don\u2019t merge", HANDOFF, HANDOFF),
+    "no veto": (False, False, "We need a different merge method", HANDOFF),
     "a veto as an instruction": (True, False, "@babysitter wait", HANDOFF),
     "its author approves": (False, True, NOT_YET, APPROVAL),
     "another approves over it": (True, True, remark(NOT_YET, "maintainer"), APPROVAL),

@@ -18,7 +18,8 @@ _ADDRESSED = re.compile(r"@babysitter(?![\w-])[\s:,]*", re.IGNORECASE)
 _APPROVAL = re.compile(rf"{_ADDRESSED.pattern}merge(?:\s+`?([0-9a-f]+)`?)?[.!]?", re.IGNORECASE)
 # Any comment holds the merge until a hand-off has shown it. These hold it for longer.
 _VETO = re.compile(
-    r"(\bnot|n['\u2019]?t|\bnever)[ -](\w+ )?(merge|land|ship)|\bnot ready\b|\bhold off\b"
+    r"\b(not|never|(do|ca|wo|should|must|would)n['\u2019]?t)[ -](\w+ )?(merged?|land|ship)\b"
+    r"|\bnot ready\b|\bhold off\b"
     r"|^(@babysitter)?\W*(please\W+)?(wait|hold|stop)\b",
     re.IGNORECASE,
 )
