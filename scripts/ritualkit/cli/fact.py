@@ -1,4 +1,6 @@
-"""Add, list, show, reword, supersede or reactivate facts. The next `ritual log` declares a change.
+"""Add, list, show, reword, confirm, supersede or reactivate facts.
+
+The next `ritual log` declares a change.
 
 ritual fact add "Imports commit every 500 rows, since larger batches lock the table."
 ritual fact add --id one-db-writer --invariant "Only the importer writes to the database."
@@ -10,11 +12,13 @@ import argparse
 
 from ritualkit.cli import fact_output, fact_paths, output, writing
 from ritualkit.core import location
-from ritualkit.core.errors import RitualError
+from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
+from ritualkit.memory import staleness
 from ritualkit.memory.facts import NewFact
 from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import store
+from ritualkit.memory.writing import sessions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +38,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     listing = action("list", "list the facts, with age and owner")
     listing.add_argument("--all", action="store_true", help="superseded ones too")
+    listing.add_argument(
+        "--stale", action="store_true", help="only those about files that are gone"
+    )
+    action("confirm", "record that facts still hold, which settles a stale one").add_argument(
+        "ids", nargs="+", metavar="ID"
+    )
     action("show", "print facts in full, live or archived").add_argument(
         "ids", nargs="+", metavar="ID"
     )
@@ -55,6 +65,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     actions = {"add": _add, "list": _list, "show": _show, "edit": _edit, "supersede": _supersede}
+    actions["confirm"] = _confirm
     if args.action in actions:
         return actions[args.action](args)
     return writing.change(args, "Reactivated", lambda editor: editor.reactivate(args.id))
@@ -121,7 +132,31 @@ def _list(args: argparse.Namespace) -> int:
     memory = Memory(store.require_root())
     vision = location.in_memory(memory.root, "vision.md")
     found = [fact for fact in memory.facts if not fact.thread and fact.path != vision]
+    if args.stale:  # Open threads go stale too.
+        found = [memory.by_id[fact_id] for fact_id in staleness.find(memory)]
     fact_output.listing(memory, [f for f in found if args.all or not f.superseded], args)
+    return 0
+
+
+def _confirm(args: argparse.Namespace) -> int:
+    root = store.require_root()
+    with sessions.lock(root):
+        memory = Memory(root)
+        found = {fact.id: fact for fact in map(memory.find, args.ids)}
+        if superseded := [fact.id for fact in found.values() if fact.superseded]:
+            raise RefusalError(f"`{superseded[0]}` is superseded, so there is nothing to confirm.")
+        sessions.sweep(root)
+        done = [(fact, *staleness.confirm(memory, fact)) for fact in found.values()]
+    if args.format == "json":
+        rows = [fact_output.described(memory, f) | {"confirmation": path} for f, path, _ in done]
+        output.print_json(rows if len(rows) > 1 else rows[0])
+        return 0
+    for fact, path, stale in done:
+        print(f"Confirmed {fact.id} in {path}")
+        if stale and fact.paths and stale.gone.keys() & fact.paths:
+            output.say(
+                f"its paths match no file ({stale}): `{COMMAND} fact edit {fact.id} --path`."
+            )
     return 0
 
 

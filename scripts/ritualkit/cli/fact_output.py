@@ -5,7 +5,7 @@ import os
 
 from ritualkit.cli import output
 from ritualkit.core import text
-from ritualkit.memory import facts
+from ritualkit.memory import facts, staleness
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
 from ritualkit.memory.owners import Owners
@@ -56,7 +56,7 @@ def listing(memory: Memory, found: list[Fact], args: argparse.Namespace) -> None
     """The newest first, and what has faded last."""
     found = sorted(found, key=lambda fact: fact.created, reverse=True)
     found.sort(key=memory.fading.is_archived)
-    owners = Owners(memory)
+    owners, stale = Owners(memory), staleness.find(memory, found)
     rows = [(fact, _age(memory, fact), owners.of(fact), status(memory, fact)) for fact in found]
     for problem in memory.unreadable.values():
         output.say(f"not listed: {problem}")
@@ -69,6 +69,7 @@ def listing(memory: Memory, found: list[Fact], args: argparse.Namespace) -> None
                     "age_days": age,
                     "owner": owner,
                     "status": label,
+                    "stale": str(stale[fact.id]) if fact.id in stale else None,
                 }
                 for fact, age, owner, label in rows
             ]
@@ -79,8 +80,10 @@ def listing(memory: Memory, found: list[Fact], args: argparse.Namespace) -> None
         for f, age, owner, label in rows
     ]
     widths = [min(max(map(len, column)), 40) for column in zip(*table, strict=True)]
-    for row in table:
+    for fact, row in zip(found, table, strict=True):
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+        if fact.id in stale:
+            print(f"    stale: {stale[fact.id]}")
     if not table:
         output.say("there are none.")
 

@@ -20,7 +20,7 @@ from ritualkit.core.errors import RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import caller
 from ritualkit.hooks.agent import session_files
-from ritualkit.memory import owed, stems
+from ritualkit.memory import owed, stems, tied
 from ritualkit.memory.reading import gists, logs, store
 from ritualkit.memory.writing import authors, declaring, logbook, sessions
 from ritualkit.memory.writing.authors import Author
@@ -90,6 +90,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(stems.path(stem))
     _hint(root, author, declarer)
+    # An agent that logs without being asked has not met this question yet.
+    if unnamed := [fact for fact in tied.facts_for(root, entry.files) if fact.id not in used]:
+        output.say(tied.question(unnamed))
     return 0
 
 

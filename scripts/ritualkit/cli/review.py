@@ -14,7 +14,7 @@ from ritualkit.core import files, location
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import judgment, policy, review_due, reviews
+from ritualkit.memory import judgment, policy, review_due, reviews, staleness
 from ritualkit.memory.format1 import cadence, placing
 from ritualkit.memory.format1 import judgment as format1_judgment
 from ritualkit.memory.format1.draft import Draft, refuse_conflict
@@ -40,6 +40,10 @@ _ADVICE = {
     "long_closed_threads": (
         "Long closed threads",
         f'Cut each to its outcome, in 3 to 6 lines: `{COMMAND} fact edit ID "TEXT"`.',
+    ),
+    "stale_facts": (
+        "Facts about files that are gone",
+        f"`{COMMAND} fact list --stale` says which. Edit, supersede or confirm each.",
     ),
     "stale_threads": (
         "Stale threads",
@@ -129,6 +133,7 @@ def _in_format_1(memory: Memory, stamp_only: str | None) -> _Outcome:
     done = (review.archived, review.reactivated, review.merged, review.refreshed)
     needed = format1_judgment.needed(draft, usage, memory.policy)
     lists = dict(zip(_STEPS, done, strict=True)) | needed
+    lists["stale_facts"] = list(staleness.find(memory))
     return _Outcome(str(review.stamp), draft.changed_paths, draft.save, lists)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ritualkit.memory import facts, review_due, reviews, twins
+from ritualkit.memory import facts, review_due, reviews, staleness, twins
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
 
@@ -15,6 +15,7 @@ def needed(memory: Memory) -> dict[str, list[str]]:
         "twins": [f"{older.id} ~ {newer.id}" for newer, older in live_twins(memory)],
         "contradictions": _contradictions(memory),
         "long_closed_threads": [],
+        "stale_facts": list(staleness.find(memory)),
         "stale_threads": [f.id for f in memory.facts if memory.fading.is_stale_thread(f)],
         "invariants_due": _invariants_due(memory),
         "core_candidates": [fact.id for fact in memory.facts if _may_be_core(memory, fact)],

@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ritualkit.core import globs, location
+from ritualkit.core.kit import COMMAND
 from ritualkit.memory import caches
 from ritualkit.memory.facts import Fact
 
+_MOST_NAMED = 5
 _CACHE = "tied.cache"
 _WATCHED = ("facts", "threads", "continuity.md", "open-threads", "archive")
 _WILD = re.compile(r"\{[^{}]*\}|\[.*\]|\\.|[*?{}\[\]]")
@@ -36,6 +38,20 @@ def facts_for(root: str, paths: Iterable[str]) -> list[Fact]:
     from ritualkit.memory.model import Memory
 
     return among(Memory(root).facts, asked)
+
+
+def question(found: Sequence[Fact]) -> str:
+    """Asks whether these facts, which are tied to changed files, still hold. Empty for none."""
+    if not found:
+        return ""
+    from ritualkit.memory.reading import gists  # Spared to the hook after a file read.
+
+    named = "; ".join(f"`{f.id}` ({gists.clip(f.text, 120)})" for f in found[:_MOST_NAMED])
+    more = f"; and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
+    return (
+        f"Does each fact that is tied to the changed files still hold? {named}{more}. "
+        f"If not, use `{COMMAND} fact supersede ID TEXT`."
+    )
 
 
 def among(facts: Iterable[Fact], paths: Sequence[str]) -> list[Fact]:

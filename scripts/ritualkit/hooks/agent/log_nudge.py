@@ -7,7 +7,7 @@ from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent import session_files, session_work, sessions, tool_calls
 from ritualkit.hooks.agent.call import Call
 from ritualkit.hooks.agent.sessions import Session
-from ritualkit.memory import owed, stems
+from ritualkit.memory import owed, stems, tied
 from ritualkit.memory.reading import logs
 from ritualkit.vendors import events
 
@@ -53,7 +53,7 @@ def on_stop(call: Call) -> events.Reply | None:
         return None
     if _is_logged(call, changed, since) or babysitting.is_quiet(call.repo):
         return None
-    return events.Reply(events.CONTINUE, _request(work))
+    return events.Reply(events.CONTINUE, _request(call, work))
 
 
 def _is_on(call: Call) -> bool:
@@ -101,9 +101,10 @@ def _is_anothers(call: Call, log: logs.Log) -> bool:
     return any(sessions.load(repo, name).started for name in named)
 
 
-def _request(work: list[str]) -> str:
+def _request(call: Call, work: list[str]) -> str:
+    question = tied.question(tied.facts_for(call.repo.root, work))
     return (
         f"This session changed {words.count(len(work), 'file')}, and no session log covers that. "
         f"Write the log now with `{kit.COMMAND} log`, as AGENTS.md describes: one line for a small "
-        "change, a full log if a fact or decision changed. Then finish."
-    )
+        f"change, a full log if a fact or decision changed. Then finish. {question}"
+    ).rstrip()

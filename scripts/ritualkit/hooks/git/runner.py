@@ -13,8 +13,8 @@ from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.git import commit_info, skill_sync
 from ritualkit.hooks.git.stub_capture import Capture
-from ritualkit.memory import policy, stems
-from ritualkit.memory.format1 import cadence
+from ritualkit.memory import review_due, reviews, stems
+from ritualkit.memory.model import Memory
 from ritualkit.memory.writing import sessions
 
 
@@ -83,10 +83,11 @@ def _post_commit(repo: Repo, settings: Config) -> None:
 
 def _review_reminder(repo: Repo, settings: Config, names: list[str]) -> list[str]:
     """Once in a window. What was said before any session began is said again in the first."""
-    if not cadence.review_is_due(repo.root, policy.load(repo.root), names):
+    memory = Memory(repo.root)
+    if not review_due.asks_reader(memory, names):
         return []
     now, window = int(clock.now()), settings.number("memory.session_window_minutes")
-    stamp = str(cadence.read_stamp(repo.root))
+    stamp = review_due.mark(memory, reviews.REVIEW)
     in_session = bool(sessions.recent(names, now, window))
     path = os.path.join(repo.state_dir, "review-due.json")
     try:

@@ -10,7 +10,7 @@ from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import caller
 from ritualkit.hooks.git import commit_info
 from ritualkit.hooks.git.commit_info import Commit, Diff
-from ritualkit.memory import owed, stems, stubs
+from ritualkit.memory import owed, stems, stubs, tied
 from ritualkit.memory.writing import authors, sessions, stub_text
 from ritualkit.memory.writing.authors import Author
 
@@ -46,7 +46,7 @@ class Capture:
             author = self._author(commit.author)
             stem = self._current(author, commit.diff)
             if stem is None:
-                return [_written(self._create(author, _entry(commit)))]
+                return self._request(self._create(author, _entry(commit)), commit.diff)
             path = stems.path(stem)
             stub = self._stub(path)
             if stub is None or self._repo.git("ls-files", "--", path):
@@ -71,7 +71,7 @@ class Capture:
             author = self._author(name)
             stem = self._current(author, diff)
             if stem is None:
-                return [] if self._has_own_stub(diff) else self._stage_new(author, entry)
+                return [] if self._has_own_stub(diff) else self._stage_new(author, entry, diff)
             path = stems.path(stem)
             stub = self._stub(path)
             if stub is not None and not (base and repo.git("ls-tree", base, "--", path)):
@@ -170,10 +170,16 @@ class Capture:
             self.names.append(f"{stem}.md")
         return stems.path(stem)
 
-    def _stage_new(self, author: Author, entry: str) -> list[str]:
+    def _stage_new(self, author: Author, entry: str, diff: Diff) -> list[str]:
         path = self._create(author, entry)
         self._stage(path)
-        return [_written(path)]
+        return self._request(path, diff)
+
+    def _request(self, path: str, diff: Diff) -> list[str]:
+        work = owed.work(diff.paths, self._config)
+        question = tied.question(tied.facts_for(self._repo.root, work))
+        request = f"no log covers this work, so {path} is a stub. Fill it in: {_HOW}."
+        return [request, question] if question else [request]
 
     def _stage(self, path: str) -> None:
         self._repo.git("add", "--", path)
@@ -197,10 +203,6 @@ class Capture:
 
 def _entry(commit: Commit) -> str:
     return stub_text.entry(commit.short_hash, commit.subject, commit.diff.stat)
-
-
-def _written(path: str) -> str:
-    return f"no log covers this work, so {path} is a stub. Fill it in: {_HOW}."
 
 
 def _readable(content: str) -> str:

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from ritualkit.core import location
-from ritualkit.memory import facts, review_due
+from ritualkit.memory import facts, review_due, staleness
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
 from ritualkit.memory.reading import bullets, documents, gists, logs, store
@@ -42,6 +42,7 @@ class Overview:
         self.facts: list[Fact] = []
         self.faded: list[Fact] = []
         self.notes: list[Item] = []
+        self.stale: dict[str, staleness.Stale] = {}
         self._sort_facts()
         self._add_handwritten(continuity)
         self.has_archive = any(fact.in_archive for fact in memory.facts)
@@ -59,6 +60,7 @@ class Overview:
     def item(self, fact: Fact) -> Item:
         marks = ["closed"] if fact.thread == facts.CLOSED else []
         marks += ["faded"] if self._memory.fading.has_faded(fact) else []
+        marks += [f"stale: {self.stale[fact.id]}"] if fact.id in self.stale else []
         marks += [f"for {', '.join(fact.paths)}"] if fact.paths else []
         label = f"({gists.clip('; '.join(marks), 200)}) " if marks else ""
         return Item(fact.text, f"[{gists.clip(fact.id, 200)}] {label}", fact.id)
@@ -69,6 +71,7 @@ class Overview:
         live = [fact for fact in memory.facts if not fact.superseded and fact.path != vision]
         if self.path:
             live = [fact for fact in live if not fact.paths or self._is_tied_here(fact)]
+        self.stale = staleness.find(memory, live)
         invariants: list[Fact] = []
         threads: list[Fact] = []
         for fact in live:

@@ -47,6 +47,7 @@ BOTH_FORMATS: tuple[Row, ...] = (
     ("unclosed-fence", "warning", damage.unclosed_fences),
     ("empty-file", "warning", damage.empty_files),
     ("policy", "warning", damage.unclear_policy),
+    ("stale-fact", "warning", fact_files.stale_facts),
     ("auto-stub", "warning", session_logs.waiting_stubs),
     ("date-only-session", "warning", session_logs.date_only),
     ("misnamed-session", "warning", session_logs.misnamed),
@@ -78,7 +79,7 @@ def findings(subject: Subject) -> list[Finding]:
 
 
 def advisory(subject: Subject) -> tuple[str, ...]:
-    return _ADVISORY[subject.model.format]
+    return (*_ADVISORY[subject.model.format], "stale-fact", "tied-fact")
 
 
 def without_drift(subject: Subject, found: list[Finding]) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ritualkit.core import globs, location
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import judgment, review_due
+from ritualkit.memory import judgment, review_due, staleness
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.lint.subject import Problem, Subject
 from ritualkit.memory.reading.fact_files import ACTIVE
@@ -111,3 +111,12 @@ def _faults(fact: Fact) -> Iterator[str]:
         yield f"has `{key}`, which ties it to nothing. Name that key `paths`."
     if not all(map(globs.is_sound, fact.paths)):
         yield "has `paths` that are no globs. Use `/`, `*`, `**`, `?`, `[a-z]` and `{a,b}`."
+
+
+def stale_facts(subject: Subject) -> Iterator[Problem]:
+    for fact_id, stale in staleness.find(subject.model).items():
+        yield Problem.of(
+            subject.model.by_id[fact_id],
+            f"may be out of date: {stale}. Edit or supersede it or, if it still holds, "
+            f"run `{COMMAND} fact confirm {fact_id}`.",
+        )

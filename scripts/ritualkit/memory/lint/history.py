@@ -7,12 +7,12 @@ from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import facts, layout, owed
+from ritualkit.memory import facts, layout, owed, reviews, tied
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.lint.change import Change, UnreachableBaseError, prefix, resolve
 from ritualkit.memory.lint.checks import Level
 from ritualkit.memory.lint.subject import Problem
-from ritualkit.memory.reading import store
+from ritualkit.memory.reading import gists, store
 from ritualkit.secrets import whole_files
 
 
@@ -87,10 +87,27 @@ def undeclared_references(evidence: Evidence) -> Iterator[Problem]:
             )
 
 
+def tied_facts(evidence: Evidence) -> Iterator[Problem]:
+    """A note for the reviewer, on the changed file. A fact that the change deals with gets none."""
+    change = evidence.change
+    paths = [file.path for file in change.files] if change.span else []
+    if not (found := tied.facts_for(change.root, paths)):
+        return
+    touched = {file.path for file in change.files}
+    own = [r for r in reviews.read(change.root)[0] if reviews.path(change.root, r.stem) in touched]
+    dealt_with = {fact.id for fact, _ in evidence.altered()}.union(*(r.facts for r in own))
+    for fact in found:
+        path = next(path for path in paths if tied.among([fact], [path]))
+        if fact.id not in dealt_with:
+            said = gists.clip(fact.text, 300)
+            yield Problem(path, 1, f"{fact.id} is tied to this file. Does it still hold? {said}")
+
+
 CHECKS: tuple[tuple[str, Level, Callable[[Evidence], Iterable[Problem]]], ...] = (
     ("missing-log", "warning", missing_log),
     ("fact-vanished", "error", vanished_facts),
     ("undeclared-reference", "warning", undeclared_references),
+    ("tied-fact", "warning", tied_facts),
 )
 
 

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import NamedTuple
 
-from ritualkit.memory import stems
+from ritualkit.memory import staleness, stems
 from ritualkit.memory.model import Memory
 from ritualkit.memory.owners import Owners
 from ritualkit.memory.reading import store
@@ -45,7 +45,12 @@ class Recall:
             found = Search(self._memory, database, self._is_wanted).run(query, limit)
             return [self._hit(match, *matching.snippet(database, match, query)) for match in found]
 
-        return Index(self._memory).ask(answer)
+        hits = Index(self._memory).ask(answer)
+        shown = [self._memory.by_id[hit.id] for hit in hits if hit.kind in (FACT, "thread")]
+        stale = staleness.find(self._memory, shown)
+        for hit in hits:
+            hit.marks.extend([f"stale: {stale[hit.id]}"] if hit.id in stale else [])
+        return hits
 
     def _is_wanted(self, match: Match) -> bool:
         if match.kind == NOTE:

@@ -24,7 +24,7 @@ def lock(root: str) -> files.Lock:
 
 def sweep(root: str) -> None:
     """Remove what a killed writer left, before someone commits it. The caller holds the lock."""
-    for name in ("", "sessions", "archive", "open-threads"):
+    for name in ("", "sessions", "archive", "open-threads", "facts", "threads", "reviews"):
         if files.is_inside(root, folder := os.path.join(root, "memory", name)):
             files.sweep(folder)
 
