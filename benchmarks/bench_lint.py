@@ -1,12 +1,10 @@
 """A lint of a large memory, against the time that plain Python takes to read its files."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import Figure, command, medians
+from benchmarks.timing import Figure, command, medians, peak_megabytes
 from tests.support.generated_memory import generate
 from tests.support.paths import LAUNCHER
 
@@ -30,10 +28,4 @@ def measure(scratch: Path) -> Iterator[Figure]:
         seconds[logs], reading = medians(command(LINT, root), read, rounds=5)
         yield Figure(f"lint of {logs:,} logs", seconds[logs] / reading, 20, "times reading them")
     yield Figure("lint of 10,000 logs against 1,000", seconds[10_000] / seconds[1_000], 10, "times")
-    yield Figure("lint of 10,000 logs, peak memory", _peak_megabytes(root), 150, "MB")
-
-
-def _peak_megabytes(root: str) -> float:
-    with subprocess.Popen(LINT, cwd=root, stdout=subprocess.DEVNULL) as lint:
-        peak = os.wait4(lint.pid, 0)[2].ru_maxrss
-    return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    yield Figure("lint of 10,000 logs, peak memory", peak_megabytes(LINT, root), 150, "MB")

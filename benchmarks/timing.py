@@ -1,10 +1,12 @@
 """Times commands against each other within one run, so that the machine's speed cancels out."""
 
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 BARE_START = [sys.executable, "-I", "-S", "-c", "pass"]
@@ -57,3 +59,9 @@ def medians(*timers: Callable[[], float], rounds: int = 30) -> list[float]:
 def in_bare_starts(timer: Callable[[], float], rounds: int = 30) -> float:
     seconds, bare = medians(timer, command(BARE_START), rounds=rounds)
     return seconds / bare
+
+
+def peak_megabytes(argv: list[str], cwd: str | Path) -> float:
+    with subprocess.Popen(argv, cwd=cwd, stdout=subprocess.DEVNULL) as process:
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss
+    return peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)

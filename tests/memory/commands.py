@@ -45,9 +45,17 @@ INLINE = """# Continuity
 
 
 def new_memory(project):
+    """As the first release seeded it, in format 1."""
+    for seed in (PROJECT / "tests/memory/format1_seed").iterdir():
+        project.write(f"memory/{seed.name}", seed.read_text())
+    return project
+
+
+def shared_memory(project):
+    """As `init` seeds it, in format 2."""
     for template in (PROJECT / "templates/memory").iterdir():
         content = template.read_text().replace("{{ project }}", "shop")
-        project.write(f"memory/{template.stem}", content.replace("{{ today }}", "2020-01-01"))
+        project.write(f"memory/{template.stem}", content)
     return project
 
 

@@ -1,9 +1,12 @@
 import json
 import re
 
+import frontmatter
 import pytest
 
 from ritualkit.memory import brief, stems, stubs
+from ritualkit.memory.brief import page
+from tests.memory.commands import add_logs, call, inline_memory, shared_memory
 from tests.support.generated_memory import generate
 
 
@@ -67,3 +70,91 @@ def test_bullets_without_a_footer_and_unreadable_files_are_not_passed_over(proje
     assert "(1)\n- No ORM" in text
     assert "(1)\n- Ship it" in text
     assert "thread-a-b.md" in text
+
+
+SIGNS = "Never edit `src/**/gen/**`; the limit is 2**10 | a  b <!-- c\u200f"
+
+
+@pytest.mark.parametrize("seed", [inline_memory, shared_memory])
+def test_stored_words_are_shown_as_they_are(project, seed):
+    seed(project)
+    said = SIGNS.replace("<!-- ", "`<!--` ")
+    call(project, "fact", "add", "a-b", f"{said}\n\n```sh\nmake   a\nmake b\n```")
+    call(project, "log", said.replace("  ", " "))
+    text = brief.render(str(project.root))
+    assert f"- [a-b] {said}\n  ```sh\n  make   a\n  make b\n  ```" in text
+    assert f": {said.replace('  ', ' ')}\n" in text
+
+
+def test_the_archives_index_keeps_the_words_too(project):
+    inline_memory(project)
+    call(project, "fact", "add", "a-b", SIGNS)
+    call(project, "fact", "supersede", "a-b", "--void")
+    call(project, "review")
+    assert "`src/**/gen/**`; the limit is 2**10" in project.read("memory/archive/INDEX.md")
+
+
+def test_nothing_is_cut_while_there_is_room(project):
+    words = "Retry. " * 90 + "But NEVER retry refunds."
+    text = memory_of(project, 2, 2, facts=4, words=words)
+    assert text.count(words) == 10
+    assert "Cut short" not in text
+
+
+def test_invariants_are_cut_last_and_a_cut_is_announced(project):
+    words = "Retry. " * 90 + "But NEVER retry refunds."
+    text = memory_of(project, 8, 3, facts=40, words=words)
+    assert 7800 < len(text.encode()) <= 8000
+    assert brief.build(str(project.root)).whole == {f"inv-{n}" for n in range(8)}
+    assert f"Cut short, at a …: {text.count('…') - 1} texts" in text
+
+
+def test_recent_use_ranks_and_closed_threads_take_part(project):
+    inline_memory(project)
+    project.write(
+        "memory/continuity.md", project.read("memory/continuity.md").replace("[ ]", "[x]")
+    )
+    add_logs(project, 5, "batch-50")
+    add_logs(project, 1, "iso-dates")
+    add_logs(project, 1, "retry-uploads")
+    text = brief.render(str(project.root))
+    assert re.findall(r"- \[(.*?)\]", text) == [
+        "one-writer",
+        "retry-uploads",
+        "iso-dates",
+        "batch-50",
+    ]
+    assert "[retry-uploads] (closed) Retry" in text
+    assert "- A bullet with no footer." in text
+
+
+def test_rules_written_by_hand_are_counted_if_they_do_not_fit(project):
+    rules = "".join(f"- Rule {n}: {'be kind ' * 10}\n" for n in range(200))
+    project.write("memory/continuity.md", f"## Conventions\n{rules}")
+    text = brief.render(str(project.root))
+    assert f"{200 - text.count('- Rule ')} rules written by hand" in text
+
+
+def test_a_packages_view(project):
+    shared_memory(project).write("src/pay/card.sql", "")
+    for name, glob in (("pay-rule", "src/pay/**"), ("sql-rule", "**/*.sql"), ("doc-rule", "*.md")):
+        call(project, "fact", "add", name, f"For {glob}.", "--path", glob)
+    call(project, "fact", "add", "any-rule", "For all.")
+
+    def shown(*words):
+        return re.findall(r"- \[(.*?)\]", call(project, "brief", *words)[1])
+
+    assert shown("src/pay/") == shown("src") == ["pay-rule", "sql-rule", "any-rule"]
+    assert shown("README.md") == ["doc-rule", "any-rule"]
+    assert shown()[0] == "any-rule"
+
+
+def test_protocol_skills_and_a_full_brief_stay_under_13000_bytes(enabled):
+    protocol = enabled.read("AGENTS.md")
+    listed = [
+        f"{skill['name']}: {skill['description']}\n"
+        for path in enabled.root.glob(".claude/skills/*/SKILL.md")
+        if not (skill := frontmatter.load(path)).get("disable-model-invocation")
+    ]
+    assert len(listed) > 5
+    assert len((protocol + "".join(listed)).encode()) + page.MAX_BYTES < 13_000

@@ -1,11 +1,15 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.replay import replay
 from ritualkit.memory import stems
-from tests.memory.commands import add_logs, call, inline_memory, report
+from ritualkit.memory.reading import logs
+from tests.memory.commands import add_logs, call, inline_memory, report, shared_memory
+from tests.support.generated_memory import generate
 
 LOG = "2020-03-01-000000"
 
@@ -75,3 +79,53 @@ SYNTAX = st.sampled_from([*"\"*^:()-+%_\\/' \udcff", "NEAR", "AND", "NOT", "text
 @given(st.one_of(st.text(), st.lists(SYNTAX).map("".join)))
 def test_any_query_is_safe(shop, query):
     assert call(shop, "recall", "--", query)[0] == 0
+
+
+def test_facts_that_similar_logs_used_are_found_without_their_words(shop):
+    log = "Sped up the nightly ingest.\n\n## Memory References\n- Referenced: one-writer\n"
+    shop.write(stems.path("2020-03-02-000000"), log)
+    assert ids(shop, "nightly ingest") == ["2020-03-02-000000", "one-writer"]
+
+
+def test_an_old_fact_is_found_by_its_own_words_among_recent_ones(project):
+    shared_memory(project).write("memory/facts/old-one.md", "The queue drops zebra messages.")
+    for number in range(30):
+        project.write(f"memory/facts/new-{number}.md", f"The queue has {number} messages.")
+        add_logs(project, 1, f"Queue work. new-{number}")
+    assert ids(project, "queue zebra messages")[0] == "old-one"
+    assert ids(project, "queue loses zebra messages")[0] == "old-one"
+    assert ids(project, "queue messages")[0] == "new-29"
+
+
+def test_a_path_finds_its_facts_and_the_sessions_that_changed_it(shop):
+    call(shop, "fact", "add", "app-rule", "Keep it small.", "--path", "src/*.py")
+    for day, files in ((2, "`src/app.py`, `b.py`"), (3, "`src/`"), (4, "`src/apple.py`")):
+        shop.write(stems.path(f"2020-03-0{day}-000000"), f"**Agent:** Pi\n**Files:** {files}\n")
+    assert ids(shop, "src/app.py") == ["app-rule", "2020-03-03-000000", "2020-03-02-000000", LOG]
+
+
+def test_a_switch_of_branches_parses_nothing_again(project, monkeypatch):
+    generate(project.root, 250, 20)
+    expected = report(project, "recall", "queue")
+    sessions = project / "memory/sessions"
+    away = sessions.rename(project / "away")
+    assert {hit["kind"] for hit in report(project, "recall", "queue")} <= {"fact", "thread", "note"}
+    shutil.copytree(away, sessions, copy_function=shutil.copyfile)
+    monkeypatch.delattr(logs.Log, "session")
+    monkeypatch.delattr(logs.Log, "files")
+    assert report(project, "recall", "queue") == expected
+
+
+def test_the_brief_builds_no_search_index(shop):
+    call(shop, "brief")
+    assert not (shop / ".git/ritual/recall").exists()
+
+
+def test_the_replay_sees_nothing_of_the_future(project, tmp_path):
+    shared_memory(project)
+    for name in ("first-fact", "late-fact"):
+        project.write(f"memory/facts/{name}.md", f"About {name}.")
+    for used in ("first-fact", "first-fact, late-fact", "late-fact"):
+        add_logs(project, 1, used)
+    result = replay(str(project.root), tmp_path / "past")
+    assert (result.logs, result.used, result.in_brief) == (2, 2, 2)

@@ -1,4 +1,4 @@
-"""Generates a `memory/` folder of any size. The same arguments give the same bytes.
+"""Generates a `memory/` folder of format 1, of any size. The same arguments give the same bytes.
 
 It is consistent under the default policy: footers match the logs, faded facts are archived, and
 the last review is three sessions old. One log in ten is light; the others have about 3 KB, as real
@@ -28,6 +28,7 @@ LOG_SECTIONS = {"What We Did": 24, "Decisions Made": 8, "Context for Next Sessio
 
 def generate(root, sessions, facts, seed=1):
     """Write `root/memory`, over any skeleton there. `facts` counts live and archived ones."""
+    Path(root, "memory/FORMAT").unlink(missing_ok=True)
     generator = _Generator(sessions, seed)
     for number in range(facts):
         generator.add_fact(number, facts)

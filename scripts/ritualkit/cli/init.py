@@ -9,6 +9,7 @@ from ritualkit.core import config, git, kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.words import count
 from ritualkit.install import activation, agent_memory, apply, ci, enable, kit_copy, sync
+from ritualkit.install.doctor import memory as memory_check
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -90,6 +91,8 @@ def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
     if not was and settings.flag("memory.enabled"):
         is_new = "memory/continuity.md" in changed
         print(f"  Memory: {'new, in memory/' if is_new else 'your memory/, as it is'}")
+    for _, advice in memory_check.check(plan.repo):
+        print(f"  Note: {advice}")
     if retired := [path for path in agent_memory.retired(planned.manifest) if path in changed]:
         print(f"  agent-memory: {count(len(retired), 'file')} set aside until uninstall")
     for client in clients:

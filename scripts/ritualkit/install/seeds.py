@@ -12,6 +12,7 @@ from ritualkit.core.text import Text
 from ritualkit.install.manifest import Manifest, digest
 from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
+from ritualkit.memory.reading import store
 
 _MEMORY = "memory"
 
@@ -31,7 +32,7 @@ def write_settings(plan: Plan, stored: Manifest, values: dict[str, object]) -> N
 
 
 def write_memory(plan: Plan, stored: Manifest) -> None:
-    if os.path.exists(plan.repo.path(_MEMORY, "continuity.md")):
+    if store.has_memory(plan.repo.root):
         return
     project = " ".join(os.path.basename(_main_tree(plan)).split()) or "project"
     for template in kit.names(f"templates/{_MEMORY}"):

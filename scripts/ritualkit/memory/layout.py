@@ -5,10 +5,14 @@ import re
 
 from ritualkit.core import git, location, text
 from ritualkit.core.errors import RitualError
+from ritualkit.core.kit import COMMAND
 
 FORMAT_FILE = "FORMAT"
 FACTS, THREADS, REVIEWS = "facts", "threads", "reviews"
-NEWEST = 2
+MIGRATION_ADVICE = (
+    "the memory has format 1, in which two branches that each add a fact conflict. "
+    f"`{COMMAND} migrate` turns it into format 2."
+)
 
 
 def format_of(root: str) -> int:

@@ -44,7 +44,7 @@ def of(fact: Fact, others: Iterable[Fact]) -> list[Fact]:
 
 def among(facts: Sequence[Fact]) -> list[tuple[Fact, Fact]]:
     """Each fact that has an older twin, with the closest of them."""
-    ordered = sorted(facts, key=lambda fact: (fact.created, fact.id))
+    ordered = sorted(facts, key=lambda fact: (not fact.created, fact.created, fact.id))
     wordings = [_wording(fact.text) for fact in ordered]
     counts = Counter(key for wording in wordings for key in wording.words | wording.pairs)
     holders: dict[str, list[int]] = {}

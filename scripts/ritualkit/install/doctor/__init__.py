@@ -2,7 +2,7 @@
 
 from ritualkit.core import config
 from ritualkit.core.git import Repo
-from ritualkit.install.doctor import agents, drift, errors, git_hooks, runtime, settings
+from ritualkit.install.doctor import agents, drift, errors, git_hooks, memory, runtime, settings
 from ritualkit.install.doctor.report import Check, collect, has_problem
 
 
@@ -16,6 +16,7 @@ def examine(repo: Repo) -> list[Check]:
     kit = collect("kit", runtime.check(repo, launcher_fault))
     runnable = not launcher_fault and not config.opted_out(repo)
     found = [*kit, *collect("settings", settings.check(repo))]
+    found += collect("memory", memory.check(repo))
     if runnable:
         found += collect("git", git_hooks.check(repo))
     else:
