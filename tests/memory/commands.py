@@ -60,6 +60,7 @@ def shared_memory(project):
 
 
 def inline_memory(project):
+    (project / "memory/FORMAT").unlink(missing_ok=True)
     project.write(store.CONTINUITY, INLINE)
     add_logs(project, 1, "one-writer, batch-50, iso-dates, retry-uploads")
     return project

@@ -58,7 +58,7 @@ class Person:
 
 def simulate(folder, memory_format, people, days, seed=1):
     team = _Team(folder, memory_format, random.Random(seed))
-    with mock.patch.object(clock, "now", lambda: team.now), mock.patch.dict(os.environ):
+    with mock.patch.object(clock, "now", team.time), mock.patch.dict(os.environ):
         team.start(people)
         for day in range(days):
             team.work_day(FIRST_MONDAY + (day // 5 * 7 + day % 5) * DAY, is_last=day == days - 1)
@@ -76,6 +76,9 @@ class _Team:
         self.landed = set()
         self.added_on = defaultdict(set)
         self.superseded = set()
+
+    def time(self):
+        return self.now
 
     def start(self, people):
         self.act_as("Founder", self.now)

@@ -45,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         state = "is up to date, and now active" if activated else "is up to date"
         print(f"Ritual {__version__} {state} in {repo.root}.")
+    for _, advice in memory_check.check(repo):
+        print(f"  Note: {advice}")
     changes.print_notes(plan)
     changes.mention_opt_out(repo)
     return 0
@@ -91,8 +93,6 @@ def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
     if not was and settings.flag("memory.enabled"):
         is_new = "memory/continuity.md" in changed
         print(f"  Memory: {'new, in memory/' if is_new else 'your memory/, as it is'}")
-    for _, advice in memory_check.check(plan.repo):
-        print(f"  Note: {advice}")
     if retired := [path for path in agent_memory.retired(planned.manifest) if path in changed]:
         print(f"  agent-memory: {count(len(retired), 'file')} set aside until uninstall")
     for client in clients:

@@ -13,10 +13,11 @@ from standard input.
 """
 
 import argparse
+import contextlib
 
 from ritualkit.cli import arguments, output, writing
 from ritualkit.core import clock, config, git
-from ritualkit.core.errors import RitualError
+from ritualkit.core.errors import GitError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import caller
 from ritualkit.hooks.agent import session_files
@@ -126,7 +127,11 @@ def _refuse_subcommand(words: list[str]) -> None:
 
 
 def _changed(repo: git.Repo | None, session: str) -> session_files.Changed:
-    return session_files.changed(repo, session) if repo else session_files.Changed([], False)
+    """A log is worth writing even where git cannot say what changed."""
+    with contextlib.suppress(GitError):
+        if repo:
+            return session_files.changed(repo, session)
+    return session_files.Changed([], False)
 
 
 def _hint(root: str, author: Author, declarer: declaring.Declarer) -> None:

@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ritualkit.core import git, location
+from ritualkit.core import clock, git, location
 from ritualkit.core.errors import GitError
 from ritualkit.memory import layout, reviews, stems
 from ritualkit.memory.format1 import cadence
@@ -25,6 +25,7 @@ _FIRST_ALONE = 3 * _DAY
 _BUSY_WITHIN = 7 * _DAY
 _CLOCK_SKEW = 600
 _TIME = len("YYYY-MM-DD-HHMMSS")
+_OTHER_BRANCHES = ("--branches", "--remotes", "--not", "HEAD")
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
@@ -88,7 +89,7 @@ def _asked(memory: Memory, sessions: list[Session]) -> list[str]:
         repo = git.Repo(memory.root, repo.git_dir)
         try:
             unreviewed = since(unreviewed, _last_on_other_branches(memory, repo))
-            if unreviewed and _is_busy(memory, sessions):
+            if unreviewed and _is_busy(memory, repo, sessions):
                 now, times = _arrivals(memory, repo, unreviewed)
         except GitError:
             times = {}  # Such as a partial clone that is offline. The names must do.
@@ -103,16 +104,23 @@ def _asked(memory: Memory, sessions: list[Session]) -> list[str]:
     return list(reached)[: None if has_waited else 1]
 
 
-def _is_busy(memory: Memory, sessions: list[Session]) -> bool:
-    recent = since(sessions, stems.at(max(0, memory.now - _BUSY_WITHIN)))
-    return sum(not memory.is_readers(s) for s in recent) >= memory.policy.review_every
+def _is_busy(memory: Memory, repo: git.Repo, sessions: list[Session]) -> bool:
+    """Whether others have logged much this week, here or on branches that are not merged yet."""
+    start = max(0, memory.now - _BUSY_WITHIN)
+    here = sum(not memory.is_readers(s) for s in since(sessions, stems.at(start)))
+    if here >= memory.policy.review_every:
+        return True
+    options = ("--format=%an", "--no-show-signature", f"--since={clock.timestamp(start)}")
+    names = repo.git("log", *options, *_OTHER_BRANCHES, "--", stems.FOLDER).splitlines()
+    elsewhere = sum(layout.person(name) != memory.reader for name in names)
+    return here + elsewhere >= memory.policy.review_every
 
 
 def _last_on_other_branches(memory: Memory, repo: git.Repo) -> str:
     """A review that waits to be merged, or that this branch has yet to take in, is done."""
     folder = location.in_memory(memory.root, layout.REVIEWS)
     options = ("-z", "--format=", "--name-only", "--diff-filter=A", "--no-show-signature")
-    added = repo.names("log", *options, "--branches", "--remotes", "--not", "HEAD", "--", folder)
+    added = repo.names("log", *options, *_OTHER_BRANCHES, "--", folder)
     names = [os.path.basename(path) for path in added if path.endswith(f"-{reviews.REVIEW}.md")]
     latest = stems.at(memory.now + _CLOCK_SKEW)
     return max((name for name in names if stems.is_dated(name) and name < latest), default="")
