@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.timing import BARE_START, Figure, command, medians
 from ritualkit.memory import stems
 from tests.support.generated_memory import generate
+from tests.support.paths import log_path
 from tests.support.sandbox import Sandbox
 
 
@@ -29,7 +30,7 @@ def _hooks(scratch: Path, logs: int) -> dict[str, Callable[[], float]]:
 
     def stub() -> Path:
         [stem] = set(stems.listed(str(project.root))) - before
-        return project / stems.path(stem)
+        return project / log_path(stem)
 
     earlier = stub().read_text().replace(project.git("rev-parse", "--short", "HEAD"), "abc1234")
 

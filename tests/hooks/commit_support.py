@@ -9,12 +9,13 @@ REAL_LOG = "# Session\n\n**Agent:** Codex\n**Lightweight:** x\n\n## Memory Refer
 
 
 def log_path(minutes_ago):
-    return stems.path(stems.at(time.time() - 60 * minutes_ago))
+    return f"memory/sessions/{stems.at(time.time() - 60 * minutes_ago)}.md"
 
 
 def waiting(project):
     root = str(project.root)
-    return [path for path in map(stems.path, stems.listed(root)) if stubs.is_stub_file(root, path)]
+    paths = [stems.path(root, stem) for stem in stems.listed(root)]
+    return [path for path in paths if stubs.is_stub_file(root, path)]
 
 
 def hashes(project):

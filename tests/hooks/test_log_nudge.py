@@ -6,6 +6,7 @@ import time
 import pytest
 
 from ritualkit.memory import stems
+from tests.support.paths import log_path
 from tests.vendors.installed import Session, errors
 
 EDIT = ("src/app.py", "print('bye')\n")
@@ -20,7 +21,7 @@ def session(enabled):
 
 
 def write_log(repo):
-    repo.write(stems.path(stems.at(time.time())), "# Session\n\n**Agent:** Tester\n\nSaid bye.\n")
+    repo.write(log_path(stems.at(time.time())), "# Session\n\n**Agent:** Tester\n\nSaid bye.\n")
 
 
 @pytest.mark.parametrize(

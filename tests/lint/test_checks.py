@@ -3,7 +3,6 @@ import os
 import pytest
 
 from ritualkit.core import clock, text
-from ritualkit.memory import stems
 from ritualkit.memory.lint import checks
 from ritualkit.memory.lint.subject import Subject
 from tests.lint.leaks import AWS_KEY
@@ -64,7 +63,7 @@ FINDINGS = [
     ({log_path(1): "\n"}, "empty-file warning", log_path(1), 1),
     ({log_path(1): STUB}, "auto-stub warning", log_path(1), 3),
     *(
-        ({stems.path(stem): log()}, f"{code} warning", stems.path(stem), 1)
+        ({f"memory/sessions/{stem}.md": log()}, f"{code} warning", f"memory/sessions/{stem}.md", 1)
         for stem, code in [
             ("2024-03-01", "date-only-session"),
             ("notes", "misnamed-session"),

@@ -9,7 +9,7 @@ from ritualkit.cli.main import main
 from ritualkit.memory import stems
 from ritualkit.memory.format1 import draft
 from ritualkit.memory.reading import store
-from tests.support.paths import PROJECT
+from tests.support.paths import PROJECT, log_path
 
 INLINE = """# Continuity
 
@@ -61,7 +61,7 @@ def shared_memory(project):
 
 def inline_memory(project):
     (project / "memory/FORMAT").unlink(missing_ok=True)
-    project.write(store.CONTINUITY, INLINE)
+    project.write("memory/continuity.md", INLINE)
     add_logs(project, 1, "one-writer, batch-50, iso-dates, retry-uploads")
     return project
 
@@ -73,7 +73,7 @@ def add_logs(project, number, references="(none)"):
     ]
     for n in range(len(past), len(past) + number):
         log = f"**Agent:** Codex\n\n## Memory References\n{references}\n"
-        project.write(stems.path(stems.at(1577880000 + 3600 * n)), log)
+        project.write(log_path(stems.at(1577880000 + 3600 * n)), log)
 
 
 def call(project, *args):

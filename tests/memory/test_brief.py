@@ -8,6 +8,7 @@ from ritualkit.memory import brief, stems, stubs
 from ritualkit.memory.brief import page
 from tests.memory.commands import add_logs, call, inline_memory, shared_memory
 from tests.support.generated_memory import generate
+from tests.support.paths import log_path
 
 
 def memory_of(project, invariants, threads, facts=0, words="wörd " * 200):
@@ -51,9 +52,9 @@ def test_beyond_ids_it_counts(project):
 
 def test_it_says_what_is_owed_and_skips_stubs_and_future_logs(project):
     generate(project.root, 120, 20)
-    project.write(stems.path("2001-01-01-000000"), stubs.AGENT_LINE.encode("utf-16"))
-    project.write(stems.path("2999-01-01-000000"), "**Lightweight:** from the future")
-    last = stems.path(stems.listed(str(project.root))[-2])
+    project.write(log_path("2001-01-01-000000"), stubs.AGENT_LINE.encode("utf-16"))
+    project.write(log_path("2999-01-01-000000"), "**Lightweight:** from the future")
+    last = log_path(stems.listed(str(project.root))[-2])
     project.write(last, "**Lightweight:** wrapped\nline \033[2J\n\n## Memory References\n(none)")
     done = project.ritual("brief", "--format=json", cwd="src", env={"RITUAL_REVIEW_EVERY": "4"})
     report = json.loads(done.stdout)

@@ -2,6 +2,7 @@ import pytest
 
 from ritualkit.memory import policy, stems, stubs
 from ritualkit.memory.format1 import cadence
+from tests.support.paths import log_path
 
 STEM = "2021-03-04-091500"
 
@@ -30,7 +31,7 @@ def count(project):
     root = str(project.root)
     logs = stems.listed(root)
     names = stems.names(root)
-    waiting = {stem for stem in logs if stubs.is_stub_file(root, stems.path(stem))}
+    waiting = {stem for stem in logs if stubs.is_stub_file(root, log_path(stem))}
     number = cadence.sessions_since_review(root, logs, waiting)
     assert not cadence.review_is_due(root, policy.parse(f"review_every: {number + 1}", {}), names)
     assert cadence.review_is_due(root, policy.parse(f"review_every: {number}", {}), names) == (
@@ -43,19 +44,19 @@ def count(project):
 def test_logs_merged_in_later_count_until_the_stamp_is_moved(project, size):
     logs = [stems.at(1e9 + 100 * n) for n in range(size)]
     for stem in logs:
-        project.write(stems.path(stem), "**Agent:** Codex\n")
+        project.write(log_path(stem), "**Agent:** Codex\n")
     assert count(project) == size
-    project.write(cadence.CONTINUITY, f"- **last_review:** 2001-09-09 | through {logs[-1]}\n")
-    record = project.write(cadence.RECORD, cadence.render_record(logs[-1], logs, ()))
+    project.write("memory/continuity.md", f"- **last_review:** 2001-09-09 | through {logs[-1]}\n")
+    record = project.write("memory/reviewed.txt", cadence.render_record(logs[-1], logs, ()))
     assert record.stat().st_size < 1500
     assert count(project) == 0
 
     for offset in (-50, 100 * size - 150, 100 * size):
-        project.write(stems.path(stems.at(1e9 + offset)), "**Agent:** Codex\n")
-        project.write(stems.path(stems.at(1e9 + offset + 1)), stubs.AGENT_LINE)
+        project.write(log_path(stems.at(1e9 + offset)), "**Agent:** Codex\n")
+        project.write(log_path(stems.at(1e9 + offset + 1)), stubs.AGENT_LINE)
     assert count(project) == 3
 
-    project.write(cadence.CONTINUITY, f"- **last_review:** 2001-09-09 | through {logs[-2]}\n")
+    project.write("memory/continuity.md", f"- **last_review:** 2001-09-09 | through {logs[-2]}\n")
     assert count(project) == 3
-    project.write(cadence.CONTINUITY, "- **last_review:** 2001-09-10\n")
+    project.write("memory/continuity.md", "- **last_review:** 2001-09-10\n")
     assert count(project) == 0

@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ritualkit.memory.reading import store
 from tests.memory.commands import (
     INLINE,
     add_logs,
@@ -41,17 +40,17 @@ def test_a_new_memory_stays_clean_with_no_bookkeeping(project):
 
 def test_an_adopted_memory_keeps_its_layout(shop):
     assert report(shop, "thread", "open", "Add a cache")["section"] == "Open Threads"
-    assert not (shop / store.THREADS).exists()
+    assert not (shop / "memory/open-threads").exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_every_other_byte_stays(shop, encoding):
     before = INLINE.replace("shop", "café").replace("\n", "\r\n").replace("- ", "* ").rstrip()
-    shop.write(store.CONTINUITY, before.replace("<!-* ", "<!-- ").encode(encoding))
-    before = (shop / store.CONTINUITY).read_bytes().decode(encoding)
+    shop.write("memory/continuity.md", before.replace("<!-* ", "<!-- ").encode(encoding))
+    before = (shop / "memory/continuity.md").read_bytes().decode(encoding)
     call(shop, "fact", "add", "new-one", "Déjà vu.", "--section", "convention")
     added = "\r\n" + "".join(f"{line}\r\n" for line in live(shop)["new-one"].lines)
-    after = (shop / store.CONTINUITY).read_bytes().decode(encoding)
+    after = (shop / "memory/continuity.md").read_bytes().decode(encoding)
     assert after == before.replace("no footer.\r\n", f"no footer.\r\n{added}")
 
 
@@ -125,7 +124,7 @@ def test_what_was_just_closed_or_brought_back_survives_a_review_before_the_log(s
     assert report(shop, "review")["archived"] == []
     log = shop.read(report(shop, "log", "Finished.")["path"])
     assert "- Reactivated: iso-dates\n- Closed: retry-uploads\n" in log
-    assert "iso-dates" not in shop.read(store.INDEX)
+    assert "iso-dates" not in shop.read("memory/archive/INDEX.md")
     assert report(shop, "review")["archived"] == []
     assert findings(shop) == []
 
@@ -142,10 +141,10 @@ def test_sixteen_writers_at_once_lose_nothing(shop):
 
 def test_no_write_follows_a_symlink_out_or_touches_a_conflict(shop, tmp_path):
     (tmp_path / "outside").mkdir()
-    (shop / store.THREADS).symlink_to(tmp_path / "outside")
+    (shop / "memory/open-threads").symlink_to(tmp_path / "outside")
     assert call(shop, "thread", "open", "Escape now")[0] == 2
     assert not list((tmp_path / "outside").iterdir())
-    shop.write(store.CONTINUITY, INLINE + "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
+    shop.write("memory/continuity.md", INLINE + "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
     assert call(shop, "fact", "add", "Some text")[0] == call(shop, "review")[0] == 1
 
 
@@ -161,7 +160,7 @@ def test_text_may_follow_a_flag_but_an_unknown_flag_is_no_text(shop):
 
 def test_a_log_declares_this_sessions_changes_and_no_others(shop):
     shop.commit("Memory")
-    shop.write(store.CONTINUITY, INLINE.replace("hold 50", "hold 55"))
+    shop.write("memory/continuity.md", INLINE.replace("hold 50", "hold 55"))
     assert "- Updated: batch-50\n" in shop.read(report(shop, "log", "By hand.")["path"])
     shop.commit("Log")
     call(shop, "fact", "add", "new-one", "Text.")

@@ -9,6 +9,7 @@ from ritualkit.memory import brief, stems, tied
 from ritualkit.memory.lint import checks
 from ritualkit.memory.model import Memory
 from tests.memory.commands import add_logs, call, findings, inline_memory, report, shared_memory
+from tests.support.paths import log_path
 
 DAY = 86400
 
@@ -207,7 +208,7 @@ def test_a_fact_fades_by_sessions_and_days_unless_something_holds_it(shop):
 
     assert faded() == []
     for number in range(25):
-        shop.write(stems.path(f"{stems.at(time.time() + 2 * DAY)}-{number:06}"), "Busy day.")
+        shop.write(log_path(f"{stems.at(time.time() + 2 * DAY)}-{number:06}"), "Busy day.")
     assert faded(7) == ["old-one", "tied-gone"]
     assert faded(31) == ["last-week", "old-one", "tied-gone"]
     assert "[old-one] (faded)" in brief.render(str(shop.root))
@@ -270,8 +271,18 @@ def test_listings_give_age_and_owner(shop):
     shop.commit(env={"GIT_AUTHOR_NAME": "Grace"})
     call(shop, "thread", "open", "to-do", "Do it.")
     log = "**Agent:** Pi\n**Person:** Ada\n\n## Memory References\n- Created: to-do\n"
-    shop.write(stems.path(stems.at(time.time())), log)
+    shop.write(log_path(stems.at(time.time())), log)
     [fact], [thread] = report(shop, "fact", "list"), report(shop, "thread", "list")
     assert (fact["owner"], fact["age_days"] > 2000) == ("Grace", True)
     assert (thread["id"], thread["owner"], thread["age_days"]) == ("to-do", "Ada", 0)
     assert call(shop, "thread", "list")[1].split()[:4] == ["to-do", "0d", "Ada", "open"]
+
+
+def test_a_new_fact_is_listed_as_created_and_not_also_as_referenced(shop):
+    call(shop, "fact", "add", "old-one", "Known before.")
+    call(shop, "log", "Began.")
+    shop.commit()
+    new = report(shop, "fact", "add", "Amounts are cents.")["id"]
+    path = report(shop, "log", "Decided.", "--new", "--referenced", f"{new},old-one")["path"]
+    call(shop, "log", "--append", "More.", "--referenced", "amounts-cents")
+    assert shop.read(path).endswith(f"References\n- Referenced: old-one\n- Created: {new}\n")

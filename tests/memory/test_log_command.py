@@ -131,7 +131,7 @@ def test_the_commands_work_with_a_read_only_git_directory_and_home(shop, home):
 def test_a_broken_write_leaves_no_half_log(shop, mode):
     for copy, _ in faults.each(shop, mode, "log", "Done.", skip="pycache"):
         for stem in stems.listed(str(copy.root)):
-            assert copy.read(stems.path(stem)).count("## Memory References\n") == 1
+            assert copy.read(f"memory/sessions/{stem}.md").count("## Memory References\n") == 1
         assert call(copy, "log", "Again.")[0] == 0
         assert findings(copy) == []
 

@@ -45,7 +45,7 @@ def test_any_way_of_saving_a_log(project, saved):
 
 def used(idle, uses=1):
     texts = [log("a-b")] * uses + [log()] * idle + [STUB] * 30
-    return Usage(logs.Log(stem(number), text) for number, text in enumerate(texts))
+    return Usage(logs.Log(f"{stem(number)}.md", text) for number, text in enumerate(texts))
 
 
 def one(content):

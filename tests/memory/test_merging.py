@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ritualkit.memory.format1.merge import Merge
-from ritualkit.memory.reading import documents, store
+from ritualkit.memory.reading import documents
 from tests.memory.commands import INLINE, add_logs, call, findings, inline_memory, report, texts
 
 BATCH = INLINE[INLINE.index("- Batches") : INLINE.index("\n## Conventions")]
@@ -153,7 +153,7 @@ def test_two_branches_that_both_reviewed_merge_and_one_more_review_mends_the_res
     call(shop, "review")
     assert texts(shop) == expected
     assert set(findings(shop)) <= {"thread-stale"}
-    assert shop.read(store.INDEX).count("- iso-dates") == 1
+    assert shop.read("memory/archive/INDEX.md").count("- iso-dates") == 1
 
 
 @pytest.mark.parametrize("is_archived_here", [True, False])

@@ -28,7 +28,7 @@ ODD = """
 @pytest.fixture
 def shop(project):
     inline_memory(project)
-    project.write(store.CONTINUITY, INLINE + ODD)
+    project.write("memory/continuity.md", INLINE + ODD)
     project.commit()
     return project
 
@@ -58,8 +58,8 @@ def test_everything_is_kept_and_a_second_run_changes_nothing(shop):
     release = report(shop, "fact", "show", "release-2.1")
     assert (release["section"], release["fields"]["footer-status"]) == ("Release notes", "0123")
     assert release["fields"]["remarks"] == "checked: by hand"
-    assert "- A bullet with no footer." in shop.read(store.CONTINUITY)
-    assert "<!--" not in shop.read(store.CONTINUITY)
+    assert "- A bullet with no footer." in shop.read("memory/continuity.md")
+    assert "<!--" not in shop.read("memory/continuity.md")
     assert not (shop / "memory/archive").exists()
     assert shop.git("status", "--porcelain", "memory/sessions") == ""
     assert report(shop, "lint")["sessions_since_review"] == 0
@@ -90,7 +90,7 @@ def test_a_generated_memory_keeps_its_facts(project):
     "more", ["- Other.\n  <!-- id: Batch-50 | uses: 1 -->", f"{'<' * 7} ours", "\0"]
 )
 def test_damage_stops_it_before_the_first_write(shop, more):
-    shop.write(store.CONTINUITY, INLINE + more)
+    shop.write("memory/continuity.md", INLINE + more)
     before = shop.snapshot()
     assert call(shop, "migrate")[0] in (1, 2)
     assert shop.snapshot() == before
@@ -136,7 +136,7 @@ def test_a_branch_that_was_open_loses_nothing(shop):
 
 def test_a_restored_bullet_is_dropped_if_its_words_match_and_named_if_not(shop, capsys):
     call(shop, "migrate")
-    shop.write(store.CONTINUITY, INLINE.replace("50 rows", "70 rows"))
+    shop.write("memory/continuity.md", INLINE.replace("50 rows", "70 rows"))
     assert call(shop, "migrate")[0] == 1
     assert "`batch-50` has other words than memory/facts/batch-50.md" in capsys.readouterr().err
     assert [fact.text for fact in store.Files(str(shop.root)).live] == ["Batches hold 70 rows."]

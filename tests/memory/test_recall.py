@@ -10,6 +10,7 @@ from ritualkit.memory import stems
 from ritualkit.memory.reading import logs
 from tests.memory.commands import add_logs, call, inline_memory, report, shared_memory
 from tests.support.generated_memory import generate
+from tests.support.paths import log_path
 
 LOG = "2020-03-01-000000"
 
@@ -19,7 +20,7 @@ def shop(project):
     inline_memory(project)
     add_logs(project, 21, "batch-50")
     call(project, "review")
-    project.write(stems.path(LOG), "**Agent:** Pi\n\nTuned batching in `src/app.py`. 数据库很慢\n")
+    project.write(log_path(LOG), "**Agent:** Pi\n\nTuned batching in `src/app.py`. 数据库很慢\n")
     return project
 
 
@@ -37,14 +38,14 @@ def test_it_finds_an_archived_fact_by_its_words(shop):
 def test_lookups(shop):
     assert ids(shop, "batch-50", "-n", "3") == ["batch-50", *stems.listed(str(shop.root))[-2:-4:-1]]
     assert ids(shop, "src/app.py") == ids(shop, "数据库") == [LOG]
-    assert ids(shop, stems.path(LOG)) == ids(shop, LOG) == [LOG]
+    assert ids(shop, log_path(LOG)) == ids(shop, LOG) == [LOG]
     assert LOG in shop.ritual("recall", "./app.py", cwd="src").stdout
     assert ids(shop, "zebra") == []
 
 
 def test_the_cache_follows_the_files(shop):
     assert ids(shop, "tuned") == [LOG]
-    path = shop / stems.path(LOG)
+    path = shop / log_path(LOG)
     before = path.stat()
     path.write_text(path.read_text().replace("Tuned", "Zebra"))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
@@ -66,7 +67,7 @@ def test_a_corrupt_or_impossible_cache_changes_no_answer(shop):
 
 
 def test_an_unreadable_file_is_named_every_time(shop, capsys):
-    shop.write(stems.path("2020-04-01-000000"), b"\0\0\0\0\1")
+    shop.write(log_path("2020-04-01-000000"), b"\0\0\0\0\1")
     for _ in range(2):
         assert ids(shop, "tuned") == [LOG]
         assert "2020-04-01-000000" in capsys.readouterr().err
@@ -83,7 +84,7 @@ def test_any_query_is_safe(shop, query):
 
 def test_facts_that_similar_logs_used_are_found_without_their_words(shop):
     log = "Sped up the nightly ingest.\n\n## Memory References\n- Referenced: one-writer\n"
-    shop.write(stems.path("2020-03-02-000000"), log)
+    shop.write(log_path("2020-03-02-000000"), log)
     assert ids(shop, "nightly ingest") == ["2020-03-02-000000", "one-writer"]
 
 
@@ -100,7 +101,7 @@ def test_an_old_fact_is_found_by_its_own_words_among_recent_ones(project):
 def test_a_path_finds_its_facts_and_the_sessions_that_changed_it(shop):
     call(shop, "fact", "add", "app-rule", "Keep it small.", "--path", "src/*.py")
     for day, files in ((2, "`src/app.py`, `b.py`"), (3, "`src/`"), (4, "`src/apple.py`")):
-        shop.write(stems.path(f"2020-03-0{day}-000000"), f"**Agent:** Pi\n**Files:** {files}\n")
+        shop.write(log_path(f"2020-03-0{day}-000000"), f"**Agent:** Pi\n**Files:** {files}\n")
     assert ids(shop, "src/app.py") == ["app-rule", "2020-03-03-000000", "2020-03-02-000000", LOG]
 
 

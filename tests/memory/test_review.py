@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ritualkit.memory import stems, stubs
+from ritualkit.memory import stubs
 from ritualkit.memory.reading import store
 from tests.memory.commands import (
     INLINE,
@@ -16,6 +16,7 @@ from tests.memory.commands import (
     texts,
 )
 from tests.support import faults
+from tests.support.paths import log_path
 from tests.support.sandbox import Sandbox
 
 
@@ -27,18 +28,20 @@ def shop(project):
 def test_a_fact_is_archived_at_idle_21_unchanged_and_returns_when_used(shop):
     before = texts(shop)
     add_logs(shop, 20)
-    shop.write(stems.path("2020-06-01-000000"), stubs.AGENT_LINE)
+    shop.write(log_path("2020-06-01-000000"), stubs.AGENT_LINE)
     assert report(shop, "review")["archived"] == []
     block = "\n".join(live(shop)["iso-dates"].lines)
     assert "archive-candidate" in block
-    (shop / stems.path("2020-06-01-000000")).unlink()
+    (shop / log_path("2020-06-01-000000")).unlink()
     add_logs(shop, 1)
     assert report(shop, "review")["archived"] == ["batch-50", "iso-dates"]
     [archive] = store.Files(str(shop.root)).archives
     assert block in archive.source.plain
     name = archive.path.rpartition("/")[2]
-    assert f"- iso-dates — Dates are ISO, always. — faded — {name}\n" in shop.read(store.INDEX)
-    assert "## Conventions\n\n- A bullet with no footer.\n" in shop.read(store.CONTINUITY)
+    assert f"- iso-dates — Dates are ISO, always. — faded — {name}\n" in shop.read(
+        "memory/archive/INDEX.md"
+    )
+    assert "## Conventions\n\n- A bullet with no footer.\n" in shop.read("memory/continuity.md")
 
     add_logs(shop, 1, "- iso-dates")
     assert report(shop, "review")["reactivated"] == ["iso-dates"]
@@ -62,7 +65,7 @@ def test_it_lists_what_needs_judgment_until_that_is_done(shop):
     add_logs(shop, 41)
     call(shop, "thread", "open", "long-one", "A story" + "\nand more" * 8)
     call(shop, "thread", "close", "long-one")
-    shop.write(stems.path("2021-01-01-000000"), stubs.AGENT_LINE)
+    shop.write(log_path("2021-01-01-000000"), stubs.AGENT_LINE)
     found = report(shop, "review")
     kinds = ("stubs", "long_closed_threads", "stale_threads", "invariants_due")
     expected = ["2021-01-01-000000"], ["long-one"], ["retry-uploads"], ["one-writer"]
@@ -72,14 +75,14 @@ def test_it_lists_what_needs_judgment_until_that_is_done(shop):
     call(shop, "review", "--stamp", "invariants")
     call(shop, "review", "--stamp", "harvest")
     assert "judgment" not in call(shop, "review")[1]
-    assert "- **last_harvest:** 20" in shop.read(store.CONTINUITY)
+    assert "- **last_harvest:** 20" in shop.read("memory/continuity.md")
 
 
 def test_late_and_future_logs(shop):
-    shop.write(stems.path("2999-01-01-000000"), "**Agent:** Pi")
+    shop.write(log_path("2999-01-01-000000"), "**Agent:** Pi")
     assert report(shop, "review")["stamp"].endswith("through 2020-01-01-120000")
     assert report(shop, "lint")["sessions_since_review"] == 0
-    shop.write(stems.path("2019-01-01-000000"), "**Agent:** Pi")
+    shop.write(log_path("2019-01-01-000000"), "**Agent:** Pi")
     assert report(shop, "lint")["sessions_since_review"] == 1
     call(shop, "review")
     assert report(shop, "lint")["sessions_since_review"] == 0
@@ -87,7 +90,7 @@ def test_late_and_future_logs(shop):
 
 def test_nothing_moves_while_a_log_is_unreadable_or_copies_differ(shop):
     add_logs(shop, 25)
-    bad = shop.write(stems.path("2021-01-01-000000"), b"\0\0\0\0\1")
+    bad = shop.write(log_path("2021-01-01-000000"), b"\0\0\0\0\1")
     assert call(shop, "review")[0] == 1
     bad.unlink()
     shop.write(
@@ -99,18 +102,23 @@ def test_nothing_moves_while_a_log_is_unreadable_or_copies_differ(shop):
 
 
 def test_a_table_index_gains_a_row(shop):
-    shop.write(store.INDEX, "| id | what | why | where |\n|-|-|-|-|\n| a-b | x | y | z |\n\nEnd.\n")
+    shop.write(
+        "memory/archive/INDEX.md",
+        "| id | what | why | where |\n|-|-|-|-|\n| a-b | x | y | z |\n\nEnd.\n",
+    )
     call(shop, "fact", "supersede", "batch-50", "--void")
     call(shop, "review")
-    assert "z |\n| batch-50 | Batches hold 50 rows. | superseded | 20" in shop.read(store.INDEX)
+    assert "z |\n| batch-50 | Batches hold 50 rows. | superseded | 20" in shop.read(
+        "memory/archive/INDEX.md"
+    )
 
 
 @pytest.mark.parametrize("mode", faults.MODES)
 def test_broken_at_any_write_it_loses_nothing_and_the_next_run_finishes(shop, mode):
     footer = "  <!-- id: {} | created: 2020-01-01 | uses: 1 | tier: active -->\n"
-    shop.write(store.thread_path("old-one"), "- [x] Done.\n" + footer.format("old-one"))
+    shop.write("memory/open-threads/thread-old-one.md", "- [x] Done.\n" + footer.format("old-one"))
     shop.write("memory/archive/2020-Q1.md", "- Wanted again.\n" + footer.format("back-one"))
-    shop.write(store.INDEX, "- back-one — Wanted again. — faded — 2020-Q1.md\n")
+    shop.write("memory/archive/INDEX.md", "- back-one — Wanted again. — faded — 2020-Q1.md\n")
     add_logs(shop, 25)
     add_logs(shop, 1, "back-one")
     before, outcomes = texts(shop), []
@@ -141,7 +149,7 @@ STEPS = st.one_of(
 @given(st.booleans(), st.lists(STEPS, min_size=4, max_size=14))
 def test_no_sequence_of_commands_loses_or_duplicates_a_fact(tmp_path_factory, inline, steps):
     shop = Sandbox(tmp_path_factory.mktemp("memory"))
-    shop.write(store.CONTINUITY, INLINE) if inline else new_memory(shop)
+    shop.write("memory/continuity.md", INLINE) if inline else new_memory(shop)
     shop.write("memory/decay-policy.md", "archive_window: 1")
     for command, *args in steps:
         before = texts(shop)
@@ -176,10 +184,10 @@ def test_it_mends_a_union_merge_that_left_one_text_with_two_footers(shop):
 )
 def test_the_stamp_is_read_back_in_whatever_form_it_is_written(project, label):
     inline_memory(project)
-    content = project.read(store.CONTINUITY)
-    project.write(store.CONTINUITY, content.replace("- **last_review:**", label))
+    content = project.read("memory/continuity.md")
+    project.write("memory/continuity.md", content.replace("- **last_review:**", label))
     call(project, "review")
-    assert f"{label} 20" in project.read(store.CONTINUITY)
+    assert f"{label} 20" in project.read("memory/continuity.md")
     assert report(project, "lint")["sessions_since_review"] == 0
 
 

@@ -7,6 +7,7 @@ import pytest
 from ritualkit.memory import brief, review_due, stems
 from ritualkit.memory.model import Memory
 from tests.memory.commands import call, report, shared_memory
+from tests.support.paths import log_path
 from tests.support.team import simulate
 
 HOUR = 3600
@@ -22,7 +23,7 @@ def shop(project):
 def log(shop, person, hours_ago, branch="main", used="(none)", summary="Worked."):
     stem = f"{stems.at(NOW - hours_ago * HOUR)}-{person.encode().hex()[:6]}"
     head = f"**Agent:** Pi\n**Person:** {person}\n**Branch:** `{branch}`\n"
-    shop.write(stems.path(stem), f"{head}\n{summary}\n\n## Memory References\n{used}\n")
+    shop.write(log_path(stem), f"{head}\n{summary}\n\n## Memory References\n{used}\n")
     return stem
 
 

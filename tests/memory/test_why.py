@@ -2,9 +2,9 @@
 
 import pytest
 
-from ritualkit.memory import stems
 from ritualkit.memory.reading import decisions
 from tests.memory.commands import call, inline_memory, report
+from tests.support.paths import log_path
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def shop(project):
 
 
 def write_log(shop, day, text):
-    shop.write(stems.path(f"2021-01-{day:02}-120000"), f"**Agent:** Codex\n\n## Summary\n{text}\n")
+    shop.write(log_path(f"2021-01-{day:02}-120000"), f"**Agent:** Codex\n\n## Summary\n{text}\n")
 
 
 def tied(shop, target):

@@ -6,3 +6,8 @@ LAUNCHER = PROJECT / "scripts/ritual"
 # Read on import, before any test replaces HOME.
 DEV_CACHE = Path(os.environ.get("RITUAL_DEV_CACHE") or Path.home() / ".cache/ritual-dev")
 TOOLS = DEV_CACHE / "tools"
+
+
+def log_path(stem):
+    """In a memory that has the default folder."""
+    return f"memory/sessions/{stem}.md"

@@ -110,7 +110,7 @@ def _skill_findings(root: str) -> list[Finding]:
 
 def _root(start: str) -> str:
     if not os.path.isdir(start):
-        raise RitualError(f"--root `{start}` is no folder. Give the one that holds memory/.")
+        raise RitualError(f"--root `{start}` is no folder. Give the one that holds the memory.")
     if root := store.find_root(start):
         return root
     repo = git.find(start)

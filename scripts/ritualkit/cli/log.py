@@ -87,9 +87,9 @@ def run(args: argparse.Namespace) -> int:
         action, stem = _write(args, root, entry, author, _changed(repo, who.session))
     used = declarer.used()
     if args.format == "json":
-        output.print_json({"path": stems.path(stem), "action": action, "references": used})
+        output.print_json({"path": stems.path(root, stem), "action": action, "references": used})
     else:
-        print(stems.path(stem))
+        print(stems.path(root, stem))
     _hint(root, author, declarer)
     # An agent that logs without being asked has not met this question yet.
     if unnamed := [fact for fact in tied.facts_for(root, entry.files) if fact.id not in used]:

@@ -11,7 +11,7 @@ import argparse
 import os
 
 from ritualkit.cli import arguments, output
-from ritualkit.core import clock, files
+from ritualkit.core import clock, files, location
 from ritualkit.core.errors import RitualError
 from ritualkit.memory import stems
 from ritualkit.memory.model import Memory
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     except ImportError:
         raise RitualError(
             "recall needs the sqlite3 module, which this Python lacks. Set RITUAL_PYTHON to "
-            "another Python, or use `git grep -i WORD memory/`."
+            f"another Python, or search {location.memory_folder(root)}/ with grep."
         ) from None
     memory = Memory(root)
     hits = Recall(memory, since, args.author or "").hits(" ".join(words), args.limit)

@@ -56,6 +56,12 @@ def is_fact_path(root: str, path: str) -> bool:
     return is_below and is_note_name(path.rpartition("/")[2])
 
 
+def history(root: str) -> git.Repo | None:
+    """Where git keeps this memory, with paths from `root`. None for a private one."""
+    repo = None if location.is_private(root) else git.find(root)
+    return repo and git.Repo(root, repo.git_dir)
+
+
 def reader(root: str) -> str:
     """The name under which git would record a commit made here; empty if it has none."""
     repo = git.find(root)

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from ritualkit.core import clock, git
-from ritualkit.memory import facts, stems
+from ritualkit.core import clock
+from ritualkit.memory import facts, layout
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
 
@@ -11,7 +11,7 @@ from ritualkit.memory.model import Memory
 class Owners:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._persons = {session.stem: session.person for session in memory.sessions}
+        self._sessions = {session.stem: session for session in memory.sessions}
 
     def of(self, fact: Fact) -> str:
         """Its `owner` key; else who logged its creation; else who committed it; else the reader."""
@@ -20,17 +20,18 @@ class Owners:
         first = next(iter(self._memory.usage.users(fact.id)), "")
         # A fact that was written by hand may be referenced first by anyone.
         is_origin = first and first[:10] <= _day_after(fact.created)
-        logger = is_origin and (self._persons[first] or self._authors.get(stems.path(first)))
+        log = self._sessions[first] if is_origin else None
+        logger = log and (log.person or self._authors.get(log.path))
         return logger or self._authors.get(fact.path) or self._memory.reader
 
     @cached_property
     def _authors(self) -> dict[str, str]:
         """Who added each file of the memory."""
         memory = self._memory
-        if not (found := git.find(memory.root)):
+        if not (repo := layout.history(memory.root)):
             return {}
         options = ("-z", "--relative", "--name-only", "--no-renames", "--diff-filter=A")
-        result = git.Repo(memory.root, found.git_dir).run(
+        result = repo.run(
             "log", *options, "--no-show-signature", "--format=/%aN", "--", memory.folder
         )
         authors, name = {}, ""

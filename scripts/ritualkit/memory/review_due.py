@@ -85,8 +85,7 @@ def _asked(memory: Memory, sessions: list[Session]) -> list[str]:
         return []
     now = memory.now
     times: dict[str, str] = {}
-    if (repo := git.find(memory.root)) and repo.head():
-        repo = git.Repo(memory.root, repo.git_dir)
+    if (repo := layout.history(memory.root)) and repo.head():
         try:
             unreviewed = since(unreviewed, _last_on_other_branches(memory, repo))
             if unreviewed and _is_busy(memory, repo, sessions):
@@ -111,7 +110,7 @@ def _is_busy(memory: Memory, repo: git.Repo, sessions: list[Session]) -> bool:
     if here >= memory.policy.review_every:
         return True
     options = ("--format=%an", "--no-show-signature", f"--since={clock.timestamp(start)}")
-    names = repo.git("log", *options, *_OTHER_BRANCHES, "--", stems.FOLDER).splitlines()
+    names = repo.git("log", *options, *_OTHER_BRANCHES, "--", stems.folder(repo.root)).splitlines()
     elsewhere = sum(layout.person(name) != memory.reader for name in names)
     return here + elsewhere >= memory.policy.review_every
 
@@ -142,7 +141,7 @@ def _arrivals(
     options = ("--first-parent", "--diff-merges=first-parent", "--no-renames", "--diff-filter=A")
     form = ("--format=/%ct", "--name-only", "--no-show-signature")
     start = f"--since={sessions[0].stem[:10]}T00:00:00Z"
-    listing = repo.git("log", *options, *form, start, base, "--", stems.FOLDER)
+    listing = repo.git("log", *options, *form, start, base, "--", stems.folder(repo.root))
     for seconds, paths in re.findall(r"(?m)^/(\d+)\n((?:[^/\n].*\n?|\n)*)", listing):
         for stem in times.keys() & re.findall(r"(?m)([^/\n]+)\.md$", paths):
             times[stem] = stems.at(int(seconds))

@@ -4,9 +4,8 @@ import os
 import re
 import time
 
-from ritualkit.core import files
+from ritualkit.core import files, location
 
-FOLDER = "memory/sessions"
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _TIMED = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
 
@@ -15,8 +14,12 @@ def at(moment: float) -> str:
     return time.strftime("%Y-%m-%d-%H%M%S", time.gmtime(moment))
 
 
-def path(stem: str) -> str:
-    return f"{FOLDER}/{stem}.md"
+def folder(root: str) -> str:
+    return location.in_memory(root, "sessions")
+
+
+def path(root: str, stem: str) -> str:
+    return f"{folder(root)}/{stem}.md"
 
 
 def is_dated(stem: str) -> bool:
@@ -32,14 +35,14 @@ def is_log_name(name: str) -> bool:
     return name.endswith(".md") and name[0] != "." and name.upper() not in ("INDEX.MD", "README.MD")
 
 
-def is_log_path(relative: str) -> bool:
-    folder, _, name = relative.rpartition("/")
-    return folder == FOLDER and is_log_name(name)
+def is_log_path(root: str, relative: str) -> bool:
+    parent, _, name = relative.rpartition("/")
+    return is_log_name(name) and parent == folder(root)
 
 
 def names(root: str) -> list[str]:
     """Everything in the sessions folder, in no order. Cheaper than `listed` with many logs."""
-    return files.listing(os.path.join(root, FOLDER))
+    return files.listing(os.path.join(root, folder(root)))
 
 
 def listed(root: str) -> list[str]:

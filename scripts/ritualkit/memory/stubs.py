@@ -19,7 +19,7 @@ def is_stub(log: str) -> bool:
 
 
 def is_stub_file(root: str, relative: str) -> bool:
-    if not stems.is_log_path(relative):
+    if not stems.is_log_path(root, relative):
         return False
     try:
         log = text.read(os.path.join(root, relative))

@@ -139,7 +139,7 @@ class Finder:
         return self.repo.run("merge-base", "--is-ancestor", commit, tip).code == 0
 
     def _logs_in(self, commit: Commit) -> list[Log]:
-        written = [file for file in commit.files if stems.is_log_path(file.path) and file.new]
+        written = [f for f in commit.files if f.new and stems.is_log_path(self._root, f.path)]
         edited = [file for file in written if file.status != "A"]
         chosen = [f for f in written if f.status == "A" or len(edited) <= _MOST_EDITED]
         if not commit.parents and len(chosen) > _MOST_EDITED:
@@ -164,10 +164,10 @@ class Finder:
 
     @cached_property
     def _contents(self) -> dict[str, bytes]:
-        found = {}
+        found, folder = {}, f"{self._root}/{stems.folder(self._root)}"
         for stem in stems.listed(self._root):
             try:
-                data = files.read(f"{self._root}/{stems.path(stem)}", text.MAX_BYTES) or b""
+                data = files.read(f"{folder}/{stem}.md", text.MAX_BYTES) or b""
             except OSError:
                 continue  # Lint names it.
             is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

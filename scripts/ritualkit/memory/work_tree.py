@@ -39,7 +39,7 @@ class WorkTree:
         """Sorted, and without the files that git ignores."""
         if repo := git.find(self._root):
             folder = location.memory_folder(self._root)
-            skipped = [] if folder.startswith("../") else [f":!{folder}/sessions"]
+            skipped = [] if location.is_private(self._root) else [f":!{folder}/sessions"]
             listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
             return sorted(git.Repo(self._root, repo.git_dir).names(*listing, "--", ".", *skipped))
         return sorted(

@@ -80,9 +80,13 @@ def _recently_settled(call: Call, session: Session, now: float) -> dict[str, obj
 
 def _is_logged(call: Call, changed: list[str], since: float) -> bool:
     """Whether it wrote a real log meanwhile. Where git ignores logs, their names tell."""
-    paths = [path for path in changed if stems.is_log_path(path)]
+    paths = [path for path in changed if stems.is_log_path(call.repo.root, path)]
     recent = [stem for stem in stems.listed(call.repo.root)[-5:] if stems.is_timed(stem)]
-    new = [stems.path(s) for s in recent if stems.at(since) <= s[:17] <= stems.at(clock.now())]
+    new = [
+        stems.path(call.repo.root, s)
+        for s in recent
+        if stems.at(since) <= s[:17] <= stems.at(clock.now())
+    ]
     paths += session_work.touched(call.repo, new, since)
     written = logs.each(call.repo.root, {os.path.basename(path)[:-3] for path in paths})
     return any(not (log.problem or log.is_stub or _is_anothers(call, log)) for log in written)

@@ -47,7 +47,7 @@ class Capture:
             stem = self._current(author, commit.diff)
             if stem is None:
                 return self._request(self._create(author, _entry(commit)), commit.diff)
-            path = stems.path(stem)
+            path = stems.path(self._repo.root, stem)
             stub = self._stub(path)
             if stub is None or self._repo.git("ls-files", "--", path):
                 return self._nudge(path, is_stub=stub is not None)
@@ -72,7 +72,7 @@ class Capture:
             stem = self._current(author, diff)
             if stem is None:
                 return [] if self._has_own_stub(diff) else self._stage_new(author, entry, diff)
-            path = stems.path(stem)
+            path = stems.path(self._repo.root, stem)
             stub = self._stub(path)
             if stub is not None and not (base and repo.git("ls-tree", base, "--", path)):
                 # It may be left from a commit that was given up, or from the one being amended.
@@ -95,7 +95,9 @@ class Capture:
         """Point untracked stubs at the commits that replaced theirs. True if one was affected."""
         affected = False
         with sessions.lock(self._repo.root):
-            for path in self._repo.names("ls-files", "-z", "--others", "--", stems.FOLDER):
+            for path in self._repo.names(
+                "ls-files", "-z", "--others", "--", stems.folder(self._repo.root)
+            ):
                 before = self._stub(path) or ""
                 after = self._followed(before, rewritten)
                 if after == before:
@@ -134,7 +136,11 @@ class Capture:
 
     def _has_real_log(self, diff: Diff) -> bool:
         """An earlier commit's stub, swept up by `git add -A`, says nothing of this one."""
-        return any(self._stub(path) is None for path in diff.written if stems.is_log_path(path))
+        return any(
+            self._stub(path) is None
+            for path in diff.written
+            if stems.is_log_path(self._repo.root, path)
+        )
 
     def _has_own_stub(self, diff: Diff) -> bool:
         return any(stub_text.find(self._stub(path) or "", stub_text.PENDING) for path in diff.added)
@@ -168,7 +174,7 @@ class Capture:
         )
         if self.names is not None:
             self.names.append(f"{stem}.md")
-        return stems.path(stem)
+        return stems.path(self._repo.root, stem)
 
     def _stage_new(self, author: Author, entry: str, diff: Diff) -> list[str]:
         path = self._create(author, entry)

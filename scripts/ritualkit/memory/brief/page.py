@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import facts, stems
+from ritualkit.memory import facts
 from ritualkit.memory.brief.budget import OPENING, Budget, Line
 from ritualkit.memory.brief.overview import Item, Overview
 from ritualkit.memory.reading.gists import clip
@@ -177,7 +177,7 @@ def _owed(view: Overview) -> list[str]:
         newest = clip(view.own_stubs[-1], 60)
         lines.append(
             f"- {count(len(view.own_stubs), 'stub')} without a summary, the newest "
-            f'{stems.path(newest)}: `{COMMAND} log --stub {newest} "SUMMARY"`'
+            f'{view.folder}/sessions/{newest}.md: `{COMMAND} log --stub {newest} "SUMMARY"`'
         )
     if view.stale:
         named = [f"{clip(name, 80)} ({clip(str(view.stale[name]), 100)})" for name in view.stale]

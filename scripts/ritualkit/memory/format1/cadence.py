@@ -2,7 +2,7 @@
 
 The stamp in `continuity.md` names only the newest log reviewed, so it would hide a log that is
 merged in later under an earlier name. A review therefore also writes down what it saw, in
-`RECORD`. A record counts only while the stamp names the same log: once someone else moves the
+`reviewed.txt`. A record counts only while the stamp names the same log: once someone else moves the
 stamp, the stamp alone decides. The commit hook asks here, so few logs are opened.
 """
 
@@ -14,10 +14,8 @@ from typing import NamedTuple
 from ritualkit.core import markdown, text
 from ritualkit.memory import stems, stubs
 from ritualkit.memory.policy import Policy
-from ritualkit.memory.reading import state_lines
+from ritualkit.memory.reading import state_lines, store
 
-CONTINUITY = "memory/continuity.md"
-RECORD = "memory/reviewed.txt"
 REVIEW, INVARIANTS, HARVEST = "last_review", "last_invariant_check", "last_harvest"
 
 _RECORD_HEADER = (
@@ -79,7 +77,7 @@ def parse_stamp(value: str) -> Stamp | None:
 
 
 def read_stamp(root: str, key: str = REVIEW) -> Stamp | None:
-    return find_stamp(_read(root, CONTINUITY), key)
+    return find_stamp(_read(root, store.Places(root).continuity), key)
 
 
 def sessions_since_review(root: str, logs: Iterable[str], stub_stems: Container[str]) -> int:
@@ -99,7 +97,7 @@ def is_due(sessions: int, every: int) -> bool:
 
 def review_is_due(root: str, policy: Policy, names: list[str]) -> bool:
     """Opens only the logs that decide it. `names` is `stems.names(root)`."""
-    unreviewed = _unreviewed(root, names, lambda stem: stubs.is_stub_file(root, stems.path(stem)))
+    unreviewed = _unreviewed(root, names, lambda s: stubs.is_stub_file(root, stems.path(root, s)))
     return any(is_due(count, policy.review_every) for count, _ in enumerate(unreviewed, 1))
 
 
@@ -124,7 +122,7 @@ def _unreviewed(root: str, names: list[str], is_stub: Callable[[str], bool]) -> 
     """One item per unreviewed session, lazily."""
     stamp = read_stamp(root)
     mark = stamp.mark if stamp else ""
-    record = find_record(_read(root, RECORD), mark) if mark else None
+    record = find_record(_read(root, store.Places(root).reviewed), mark) if mark else None
     start, seen = (record.first, record.latest) if record else (mark, {mark})
     recent = [name for name in names if name >= start]
     for name in recent:

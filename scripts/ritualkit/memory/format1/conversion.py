@@ -5,7 +5,7 @@ from ritualkit.memory.facts import Fact
 from ritualkit.memory.format1 import moving
 from ritualkit.memory.format1.archive_index import Row
 from ritualkit.memory.format1.draft import Draft
-from ritualkit.memory.reading import fact_files, headings, store
+from ritualkit.memory.reading import fact_files, headings
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.front_matter import Value
 
@@ -16,7 +16,7 @@ _KINDS = {headings.name_of(title): kind for kind, title in facts.SECTIONS.items(
 
 
 def values(draft: Draft, bullet: Bullet, index_row: Row | None) -> dict[str, Value]:
-    is_archived = store.is_archive_path(bullet.path)
+    is_archived = draft.places.is_archive(bullet.path)
     section = (moving.came_from(draft, bullet) if is_archived else "") or bullet.section
     kind = _KINDS.get(headings.name_of(section), facts.DECISION)
     if bullet.invariant and not is_archived:

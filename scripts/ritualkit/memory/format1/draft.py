@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import files
+from ritualkit.core import files, location
 from ritualkit.core.errors import RefusalError
 from ritualkit.memory.model import unknown_id
 from ritualkit.memory.reading import documents, store
@@ -30,11 +30,11 @@ class Draft(store.Files):
 
     @property
     def thread_files(self) -> list[Document]:
-        return self._all(filter(store.is_thread_path, self._with_new(store.THREADS)))
+        return self._all(filter(self.places.is_thread, self._with_new(self.places.threads)))
 
     @property
     def archives(self) -> list[Document]:
-        return self._all(filter(store.is_archive_path, self._with_new(store.ARCHIVE)))
+        return self._all(filter(self.places.is_archive, self._with_new(self.places.archive)))
 
     def home(self, fact: Bullet) -> Document:
         return self.document(fact.path) or documents.parse(fact.path, "")
@@ -57,7 +57,7 @@ class Draft(store.Files):
         self._writes.append((path, data))
 
     def save(self) -> None:
-        targets = [files.confine(self.root, path) for path, _ in self._writes]
+        targets = [location.writable(self.root, path) for path, _ in self._writes]
         for target, (path, data) in zip(targets, self._writes, strict=True):
             if data is None:
                 files.remove(os.path.join(self.root, path))

@@ -9,7 +9,7 @@ from ritualkit.core.kit import COMMAND
 from ritualkit.memory.facts import Fact, NewFact
 from ritualkit.memory.format1 import moving, placing
 from ritualkit.memory.format1.draft import Draft, every_fact, find
-from ritualkit.memory.reading import bullets, documents, footers, store
+from ritualkit.memory.reading import bullets, documents, footers
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.writing import phrasing
 
@@ -79,7 +79,7 @@ class BulletEditor:
             raise RefusalError(f"`{fact_id}` is live already, in {fact.path}.")
         if fact.superseded:
             raise RefusalError(f"`{fact_id}` is {moving.reason(fact)}. Add what holds now instead.")
-        if store.is_archive_path(fact.path):
+        if self._draft.places.is_archive(fact.path):
             fields = {"tier": "core" if fact.tier == "core" else "active", "last_used": self._today}
             moving.bring_back(self._draft, [fact], lambda _: fields)
         # Left by a union merge, or by an earlier run that was killed half way.
@@ -93,7 +93,7 @@ class BulletEditor:
 
     def _result(self, fact_id: str) -> Fact:
         bullet = find(self._draft, fact_id)
-        return bullet.as_fact(store.is_archive_path(bullet.path))
+        return bullet.as_fact(self._draft.places.is_archive(bullet.path))
 
     def _create(
         self, new: NewFact, body: list[str], section: str, tier: str, supersedes: str = ""
@@ -120,7 +120,7 @@ class BulletEditor:
         for fact in self._draft.live:
             if old.id in fact.links("supersedes") and _says_the_same(fact, body, _text_of(body)):
                 return fact.id  # An earlier run was killed between its two files.
-        is_placed = old.path == store.CONTINUITY and old.section and not old.thread
+        is_placed = old.path == self._draft.places.continuity and old.section and not old.thread
         section = old.section if is_placed else moving.DECISIONS
         section = moving.THREADS if old.thread == bullets.OPEN else section
         new = new._replace(paths=new.paths or old.as_fact(in_archive=False).paths)
@@ -134,7 +134,7 @@ class BulletEditor:
 
     def _live(self, fact_id: str) -> Bullet:
         fact = self._editable(fact_id)
-        if store.is_archive_path(fact.path):
+        if self._draft.places.is_archive(fact.path):
             raise RefusalError(
                 f"`{fact_id}` is archived. Run `{COMMAND} fact reactivate {fact_id}` first."
             )
@@ -142,7 +142,7 @@ class BulletEditor:
 
     def _editable(self, fact_id: str) -> Bullet:
         fact = find(self._draft, fact_id)
-        if fact.path == store.VISION:
+        if fact.path == self._draft.places.vision:
             raise RefusalError(f"`{fact_id}` is the vision, which a human edits in {fact.path}.")
         return fact
 

@@ -10,7 +10,7 @@ import os
 from binascii import crc32
 from collections import defaultdict
 
-from ritualkit.core import files, git, location, text
+from ritualkit.core import files, location, text
 from ritualkit.core.errors import RefusalError
 from ritualkit.memory import facts, layout, model, reviews
 from ritualkit.memory.facts import Fact
@@ -80,7 +80,7 @@ class Migration:
     def _move(self, bullets: list[Bullet]) -> list[Bullet]:
         """Gives those that are no longer needed."""
         owners = self._files_there()
-        index = self._draft.document(store.INDEX)
+        index = self._draft.document(self._draft.places.index)
         rows = {row.id: row for row in archive_index.rows(index)} if index else {}
         # Format 1 keeps a fact live until its own footer says otherwise, whatever others say.
         claimed = {old for bullet in bullets for old in bullet.links("supersedes")}
@@ -168,27 +168,27 @@ class Migration:
         draft = self._draft
         for path, group in moving.by_path(taken).items():
             rest = placing.remove(draft.home(group[0]), group)
-            if rest.blocks or path == store.CONTINUITY:
+            if rest.blocks or path == draft.places.continuity:
                 draft.put(rest)
             else:
                 draft.delete(path)
-        if taken and draft.document(store.INDEX):
+        if taken and draft.document(draft.places.index):
             moving.unindex(draft, {bullet.id for bullet in taken})
-            if not archive_index.rows(draft.document(store.INDEX) or draft.continuity):
-                draft.delete(store.INDEX)
-        if os.path.lexists(os.path.join(self._root, cadence.RECORD)):
-            draft.put_bytes(cadence.RECORD, None)
+            if not archive_index.rows(draft.document(draft.places.index) or draft.continuity):
+                draft.delete(draft.places.index)
+        if os.path.lexists(os.path.join(self._root, draft.places.reviewed)):
+            draft.put_bytes(draft.places.reviewed, None)
 
 
 def open_branches(root: str) -> list[str]:
     """The branches, local or fetched, that have changed bullets and are not merged into HEAD."""
-    found = git.find(root)
-    if not found or not found.head():
+    repo = layout.history(root)
+    if not repo or not repo.head():
         return []
-    repo = git.Repo(root, found.git_dir)
     form = "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)"
     refs = repo.git("for-each-ref", "--no-merged=HEAD", form, "refs/heads", "refs/remotes").split()
-    old = (store.CONTINUITY, store.THREADS, store.ARCHIVE)
+    places = store.Places(root)
+    old = (places.continuity, places.threads, places.archive)
     # Exit 1 means that they differ. A branch with no common history gives another code.
     changed = [r for r in refs if repo.run("diff", "--quiet", f"HEAD...{r}", "--", *old).code == 1]
     format_file = f"./{location.in_memory(root, layout.FORMAT_FILE)}"

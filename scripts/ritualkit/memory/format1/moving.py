@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from ritualkit.memory.format1 import archive_index, placing
 from ritualkit.memory.format1.draft import Draft
-from ritualkit.memory.reading import documents, gists, store
+from ritualkit.memory.reading import documents, gists
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
 
@@ -19,12 +19,12 @@ _SUMMARY_BYTES = 90
 def place(draft: Draft, fact_id: str, lines: list[str], section: str) -> str:
     """Add a block to the live memory. Gives the file that holds it."""
     if section == THREADS and _has_thread_files(draft):
-        path = store.thread_path(fact_id)
+        path = draft.places.thread(fact_id)
         if draft.document(path) is None:
             draft.put(placing.append(documents.parse(path, ""), lines))
             return path
     draft.put(placing.insert(draft.continuity, section, lines))
-    return store.CONTINUITY
+    return draft.places.continuity
 
 
 def archive(draft: Draft, faded: list[Bullet], today: str) -> None:
@@ -32,7 +32,7 @@ def archive(draft: Draft, faded: list[Bullet], today: str) -> None:
     if not faded:
         return
     quarter = f"{today[:4]}-Q{(int(today[5:7]) + 2) // 3}"
-    path = f"{store.ARCHIVE}/{quarter}.md"
+    path = f"{draft.places.archive}/{quarter}.md"
     lines, section = [f"## Archived {today}"], ""
     for fact in faded:
         if section != (section := fact.section or THREADS):
@@ -58,7 +58,7 @@ def bring_back(
 def remove(draft: Draft, gone: list[Bullet]) -> None:
     for path, group in by_path(gone).items():
         document = draft.home(group[0])
-        if store.is_thread_path(path) and len(document.facts) == len(group):
+        if draft.places.is_thread(path) and len(document.facts) == len(group):
             draft.delete(path)
         else:
             draft.put(placing.remove(document, group))
@@ -66,7 +66,9 @@ def remove(draft: Draft, gone: list[Bullet]) -> None:
 
 def index(draft: Draft, archived: list[tuple[Bullet, str]]) -> None:
     """Add a row for each fact and archive file, unless the fact has one."""
-    document = draft.document(store.INDEX) or documents.parse(store.INDEX, "# Archive Index\n")
+    document = draft.document(draft.places.index) or documents.parse(
+        draft.places.index, "# Archive Index\n"
+    )
     rows = archive_index.rows(document)
     listed = {row.id for row in rows}
     cells = [_cells(fact, path) for fact, path in archived if fact.id not in listed]
@@ -85,7 +87,7 @@ def index(draft: Draft, archived: list[tuple[Bullet, str]]) -> None:
 
 def unindex(draft: Draft, ids: set[str]) -> None:
     """Drop these facts' rows, and any row that a union merge has doubled."""
-    document = draft.document(store.INDEX)
+    document = draft.document(draft.places.index)
     if document is None:
         return
     seen, edits = set(), list[tuple[int, int, list[str]]]()
@@ -127,7 +129,7 @@ def _row_end(document: Document, start: int) -> int:
 def _whole(draft: Draft, fact: Bullet) -> list[str]:
     """A thread's file is deleted, so any other text in it moves too."""
     document = draft.home(fact)
-    if store.is_thread_path(fact.path) and len(document.facts) == 1:
+    if draft.places.is_thread(fact.path) and len(document.facts) == 1:
         return "\n".join(document.lines).strip("\n").split("\n")
     return placing.standalone(fact)
 
@@ -147,7 +149,7 @@ def _origin(draft: Draft, fact: Bullet) -> str:
 
 def _has_thread_files(draft: Draft) -> bool:
     """Git keeps no empty folder, so the pointer in the Open Threads section also tells."""
-    if os.path.isdir(os.path.join(draft.root, store.THREADS)):
+    if os.path.isdir(os.path.join(draft.root, draft.places.threads)):
         return True
     continuity = draft.continuity
     section = continuity.section(THREADS)

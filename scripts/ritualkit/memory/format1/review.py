@@ -8,7 +8,6 @@ from ritualkit.memory.format1 import cadence, decay, moving, placing
 from ritualkit.memory.format1.draft import Draft
 from ritualkit.memory.model import Memory
 from ritualkit.memory.policy import Policy
-from ritualkit.memory.reading import store
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.usage import Usage
 from ritualkit.memory.writing import sessions, undeclared
@@ -43,14 +42,15 @@ class Review:
             best = max(group, key=self._copy_rank)
             kept.append(best)
             spare += [fact for fact in group if fact is not best and _covers(best, fact)]
-        moving.index(self._draft, [(f, f.path) for f in kept if store.is_archive_path(f.path)])
-        moving.unindex(self._draft, {f.id for f in kept if not store.is_archive_path(f.path)})
+        is_archive = self._draft.places.is_archive
+        moving.index(self._draft, [(f, f.path) for f in kept if is_archive(f.path)])
+        moving.unindex(self._draft, {f.id for f in kept if not is_archive(f.path)})
         moving.remove(self._draft, spare)
         return list(dict.fromkeys(fact.id for fact in spare))
 
     def _copy_rank(self, fact: Bullet) -> tuple[int, bool, bool, bool]:
         """The fullest copy stays; then one that records an end; then the one in the right place."""
-        is_archived = store.is_archive_path(fact.path)
+        is_archived = self._draft.places.is_archive(fact.path)
         keeps_place = not is_archived and (fact.invariant or fact.pinned)
         return len(fact.text), fact.superseded, keeps_place, is_archived == self._is_leaving(fact)
 
@@ -91,9 +91,11 @@ class Review:
             logs = self._usage.sessions + self._usage.stubs
             record = cadence.render_record(new.mark, logs, set(self._usage.stubs))
             data = record.encode("utf-8", "surrogateescape")
-            old_data = files.read(os.path.join(self._draft.root, cadence.RECORD)) or b""
+            old_data = (
+                files.read(os.path.join(self._draft.root, self._draft.places.reviewed)) or b""
+            )
             if data != old_data.replace(b"\r\n", b"\n"):
-                self._draft.put_bytes(cadence.RECORD, data)
+                self._draft.put_bytes(self._draft.places.reviewed, data)
         old = cadence.find_stamp(self._draft.continuity.source.plain)
         if old and old.through == new.through and not self._draft.changed_paths:
             return old
@@ -117,7 +119,7 @@ def _covers(kept: Bullet, other: Bullet) -> bool:
 def _just_touched(draft: Draft, usage: Usage, policy: Policy) -> set[str]:
     """Brought back or closed in the session under way. They look idle until its log says so."""
     baseline = undeclared.Baseline(draft.root)
-    since = sum(not baseline.has(stems.path(stem)) for stem in usage.sessions)
+    since = sum(not baseline.has(stems.path(draft.root, stem)) for stem in usage.sessions)
     if baseline.commit is None or since > policy.active_window:
         return set()
     return {

@@ -7,7 +7,7 @@ from ritualkit.core.words import count
 from ritualkit.memory import policy
 from ritualkit.memory.format1 import agent_memory, cadence, decay
 from ritualkit.memory.lint.subject import Problem, Subject
-from ritualkit.memory.reading import bullets, store
+from ritualkit.memory.reading import bullets
 from ritualkit.memory.reading.documents import Document
 
 _REVIEW = f"Run `{COMMAND} review`"
@@ -53,7 +53,7 @@ def review_overdue(subject: Subject) -> Iterator[Problem]:
     if subject.knows_limits and cadence.is_due(subject.since_review, every):
         stamp = subject.memory.continuity.entry(cadence.REVIEW)
         yield Problem(
-            store.CONTINUITY,
+            subject.places.continuity,
             stamp.start + 1 if stamp else 1,
             f"{count(subject.since_review, 'session')} since the last review "
             f"(review_every is {every}). {_REVIEW}.",
@@ -135,5 +135,5 @@ def _bloat(subject: Subject, size: str, key: str) -> Problem:
         limits = policy.path(subject.root)
         remedy = f"Nothing has faded, so condense the facts, or raise the limit in {limits}."
     return Problem(
-        store.CONTINUITY, 1, f"{size} ({key} is {getattr(subject.policy, key)}). {remedy}"
+        subject.places.continuity, 1, f"{size} ({key} is {getattr(subject.policy, key)}). {remedy}"
     )

@@ -49,10 +49,8 @@ class Change:
         """The logs that it writes. Deleting, renaming or emptying one is not logging."""
         before = {file.old for file in self.files}
         written = [file for file in self.files if file.new not in before]
-        found = (
-            logs.Log(path.rpartition("/")[2][:-3], text.decode(data).plain)
-            for path, data in self._contents(written, "new", stems.is_log_path)
-        )
+        contents = self._contents(written, "new", lambda path: stems.is_log_path(self.root, path))
+        found = (logs.Log(path, text.decode(data).plain) for path, data in contents)
         return [log for log in found if log.text.strip()]
 
     def by_people(self, config: Config) -> list[str]:

@@ -57,8 +57,10 @@ def thread_files(subject: Subject) -> Iterator[Problem]:
             yield Problem(file.path, file.facts[1].line if file.facts else 1, message)
             continue
         thread = file.facts[0]
-        if file.path != store.thread_path(thread.id):
-            yield Problem.of(thread, f"is misfiled. Rename it to {store.thread_path(thread.id)}.")
+        if file.path != subject.places.thread(thread.id):
+            yield Problem.of(
+                thread, f"is misfiled. Rename it to {subject.places.thread(thread.id)}."
+            )
         first = next(index for index, line in enumerate(file.lines) if line.strip())
         if not bullets.checkbox(file.lines[first]):
             yield Problem(file.path, first + 1, "Is no thread. Start it with `- [ ]` or `- [x]`.")
@@ -121,7 +123,7 @@ def unclosed_fences(subject: Subject) -> Iterator[Problem]:
 
 
 def empty_files(subject: Subject) -> Iterator[Problem]:
-    continuity = subject.memory.document(store.CONTINUITY)
+    continuity = subject.memory.document(subject.places.continuity)
     if continuity and not continuity.source.raw.strip():
         yield Problem(continuity.path, 1, "The file is empty. Restore it from git.")
     for path in subject.empty_logs:
@@ -130,10 +132,11 @@ def empty_files(subject: Subject) -> Iterator[Problem]:
 
 def secret_material(subject: Subject) -> Iterator[Problem]:
     found = list(subject.secrets_in_logs)
+    folder = subject.places.folder
     hidden = store.Files(subject.root, tolerant=True)
-    for path in _markdown_but_logs(subject.root):
+    for path in _markdown_but_logs(subject.root, folder):
         # A dot file that cannot be read is an editor's lock, or the `._NAME` that macOS leaves.
-        reader = hidden if "/." in path else subject.memory
+        reader = hidden if "/." in path[len(folder) :] else subject.memory
         if file := reader.document(path):
             found += secrets.findings(path, file.source.plain)
     return (Problem(finding.path, finding.line, finding.message) for finding in found)
@@ -147,8 +150,8 @@ def unreadable_files(subject: Subject) -> Iterator[Problem]:
     for path, error in errors.items():
         yield Problem(path, 1, f"The file {error.cause}")
     is_needed = subject.model.format == 1
-    if is_needed and not os.path.exists(os.path.join(subject.root, store.CONTINUITY)):
-        yield Problem(store.CONTINUITY, 1, "The file is missing. Restore it from git.")
+    if is_needed and not os.path.exists(os.path.join(subject.root, subject.places.continuity)):
+        yield Problem(subject.places.continuity, 1, "The file is missing. Restore it from git.")
 
 
 def _broken_files(subject: Subject) -> dict[str, UnreadableError]:
@@ -165,8 +168,8 @@ def _fact_files(subject: Subject) -> list[Document]:
     return [memory.continuity, *vision, *memory.thread_files, *memory.archives]
 
 
-def _markdown_but_logs(root: str) -> Iterator[str]:
-    for parent, _, names in os.walk(os.path.join(root, store.FOLDER)):
+def _markdown_but_logs(root: str, top: str) -> Iterator[str]:
+    for parent, _, names in os.walk(os.path.join(root, top)):
         folder = os.path.relpath(parent, root).replace(os.sep, "/")
         paths = (f"{folder}/{name}" for name in names if name.lower().endswith(".md"))
-        yield from (path for path in paths if not stems.is_log_path(path))
+        yield from (path for path in paths if not stems.is_log_path(root, path))

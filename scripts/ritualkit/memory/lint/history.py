@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from ritualkit.core import location
 from ritualkit.core.config import Config
 from ritualkit.core.findings import Finding
 from ritualkit.core.git import Repo
@@ -22,6 +23,7 @@ class Evidence:
     def __init__(self, change: Change, config: Config) -> None:
         self.change = change
         self.config = config
+        self.places = store.Places(change.root)
         self.logs = change.logs()
         self.before = {fact.id: fact for fact in change.facts("old")}
         self.after = change.facts("new")
@@ -35,7 +37,7 @@ class Evidence:
 
 def missing_log(evidence: Evidence) -> Iterator[Problem]:
     change = evidence.change
-    if evidence.logs or not change.span:
+    if evidence.logs or not change.span or location.is_private(change.root):
         return
     paths = change.by_people(evidence.config)
     if work := owed.work_in_change(change.repo, paths, evidence.config, change.span[0]):
@@ -59,7 +61,8 @@ def vanished_facts(evidence: Evidence) -> Iterator[Problem]:
     missing = bullets - {fact.id for fact in evidence.after}
     for fact_id in missing and sorted(missing - evidence.change.all_ids_after()):
         fact = evidence.before[fact_id]
-        if fact.path == store.VISION and ("DRAFT" in fact.text or layout.format_of(root) > 1):
+        is_vision = fact.path == evidence.places.vision
+        if is_vision and ("DRAFT" in fact.text or layout.format_of(root) > 1):
             continue
         fate = "from the archive" if fact.in_archive else "without being archived"
         yield Problem(
@@ -72,7 +75,8 @@ def vanished_facts(evidence: Evidence) -> Iterator[Problem]:
 
 def undeclared_references(evidence: Evidence) -> Iterator[Problem]:
     sessions = [log for log in evidence.logs if not log.is_stub]
-    is_new_memory = any(f.path == store.CONTINUITY and not f.old for f in evidence.change.files)
+    continuity = evidence.places.continuity
+    is_new_memory = any(f.path == continuity and not f.old for f in evidence.change.files)
     if not sessions or is_new_memory:
         return
     declared = set().union(*(log.references for log in sessions))
@@ -116,7 +120,7 @@ def findings(repo: Repo, root: str, span: tuple[str, str] | None, config: Config
     try:
         change = Change(repo, root, resolve(repo, *span) if span else None)
     except UnreachableBaseError as error:
-        return [Finding("unreachable-base", "error", store.CONTINUITY, 1, str(error))]
+        return [Finding("unreachable-base", "error", store.Places(root).continuity, 1, str(error))]
     evidence = Evidence(change, config)
     found = [
         Finding(code, level, *problem)

@@ -25,14 +25,16 @@ def date_only(subject: Subject) -> Iterator[Problem]:
     message = f"A name without a time collides with that day's other logs. {_RENAME}"
     for stem in subject.logs:
         if len(stem) == len("YYYY-MM-DD") and stems.is_dated(stem):
-            yield Problem(stems.path(stem), 1, message)
+            yield Problem(stems.path(subject.root, stem), 1, message)
 
 
 def misnamed(subject: Subject) -> Iterator[Problem]:
     message = f"Counts as a session, but has no date. {_RENAME} If it is no log, move it."
     for stem in subject.logs:
-        if not stems.is_dated(stem) and stems.path(stem) not in subject.usage.unreadable:
-            yield Problem(stems.path(stem), 1, message)
+        if not stems.is_dated(stem):
+            path = stems.path(subject.root, stem)
+            if path not in subject.usage.unreadable:
+                yield Problem(path, 1, message)
 
 
 def future_dated(subject: Subject) -> Iterator[Problem]:
@@ -40,4 +42,4 @@ def future_dated(subject: Subject) -> Iterator[Problem]:
     message = f"Is dated in the future, so it stays the newest session. {_RENAME}"
     for stem in subject.logs:
         if stems.is_dated(stem) and (stem if stems.is_timed(stem) else stem[:10]) > latest:
-            yield Problem(stems.path(stem), 1, message)
+            yield Problem(stems.path(subject.root, stem), 1, message)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ritualkit import secrets
-from ritualkit.core import location, markdown
+from ritualkit.core import markdown
 from ritualkit.core.findings import Finding
 from ritualkit.memory import review_due, reviews
 from ritualkit.memory.facts import Fact
@@ -39,6 +39,7 @@ class Subject:
         self.model = Memory(root, now)
         self.policy = self.model.policy
         self.memory = store.Files(root, tolerant=True)
+        self.places = self.memory.places
         self.live = self.memory.live
         self.archived = self.memory.archived
         self.top_level = self.memory.top_level
@@ -58,8 +59,7 @@ class Subject:
     def counts(self) -> dict[str, int]:
         live, archived = ({fact.id for fact in found} for found in (self.live, self.archived))
         if self.model.format > 1:
-            vision = location.in_memory(self.root, "vision.md")
-            every = [fact for fact in self.model.facts if fact.path != vision]
+            every = [fact for fact in self.model.facts if fact.path != self.places.vision]
             archived = {fact.id for fact in every if self.model.fading.is_archived(fact)}
             live = {fact.id for fact in every} - archived
         return {
@@ -73,7 +73,7 @@ class Subject:
     @property
     def knows_limits(self) -> bool:
         """Checks that depend on an unreadable file stay silent: that file is the one finding."""
-        return not self.policy.unreadable and store.CONTINUITY not in self.memory.unreadable
+        return not self.policy.unreadable and self.places.continuity not in self.memory.unreadable
 
     @property
     def knows_usage(self) -> bool:

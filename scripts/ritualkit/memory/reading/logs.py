@@ -25,6 +25,7 @@ class Session(NamedTuple):
     """What is kept of a log. `person` is empty where it names none."""
 
     stem: str
+    path: str
     is_stub: bool = False
     person: str = ""
     agent: str = ""
@@ -32,21 +33,17 @@ class Session(NamedTuple):
     # Every word of its references that could be an id.
     references: Sequence[str] = ()
 
-    @property
-    def path(self) -> str:
-        return stems.path(self.stem)
-
 
 class Log(NamedTuple):
     """`text` has LF line endings. It is empty if the file is unreadable, and `problem` says why."""
 
-    stem: str
+    path: str
     text: str
     problem: UnreadableError | None = None
 
     @property
-    def path(self) -> str:
-        return stems.path(self.stem)
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2][:-3]
 
     @property
     def is_stub(self) -> bool:
@@ -59,7 +56,7 @@ class Log(NamedTuple):
         is_stub = self.is_stub
         agent = "" if is_stub else agent
         names = names_in(self.reference_text)
-        return Session(self.stem, is_stub, person, agent, branch, sorted(names))
+        return Session(self.stem, self.path, is_stub, person, agent, branch, sorted(names))
 
     @property
     def files(self) -> list[str]:
@@ -90,24 +87,25 @@ def sessions(root: str, only: list[str] | None = None) -> tuple[list[Session], c
 
     One that cannot be read is a session that references nothing.
     """
-    paths = {stems.path(stem): stem for stem in (stems.listed(root) if only is None else only)}
+    folder = stems.folder(root)
+    paths = {f"{folder}/{stem}.md": stem for stem in (stems.listed(root) if only is None else only)}
     cache = caches.FileCache(
-        root, "sessions", lambda path, log: Log(paths[path], log).session, save_after=32
+        root, "sessions", lambda path, log: Log(path, log).session, save_after=32
     )
     rows = cache.read(paths)
-    found = [Session._make(rows[p]) if p in rows else Session(stem) for p, stem in paths.items()]
+    found = [Session._make(rows[p]) if p in rows else Session(s, p) for p, s in paths.items()]
     return found, cache
 
 
 def read(root: str, stem: str) -> Log:
-    path = stems.path(stem)
+    path = stems.path(root, stem)
     try:
         source = text.read(f"{root}/{path}", path)
     except UnreadableError as error:
-        return Log(stem, "", error)
+        return Log(path, "", error)
     if source is None:
-        return Log(stem, "", UnreadableError(path, "leads to no file. Restore or remove it."))
-    return Log(stem, source.plain)
+        return Log(path, "", UnreadableError(path, "leads to no file. Restore or remove it."))
+    return Log(path, source.plain)
 
 
 def each(root: str, only: Iterable[str] | None = None) -> Iterator[Log]:

@@ -1,4 +1,4 @@
-"""A `memory/` folder's facts, in either layout. Each file is read once, when first needed.
+"""A memory's bullets and other prose. Each file is read once, when first needed.
 
     memory = store.Files(store.require_root())
     for fact in memory.live: ...
@@ -19,17 +19,37 @@ from ritualkit.memory.reading import documents
 from ritualkit.memory.reading.bullets import Bullet
 from ritualkit.memory.reading.documents import Document
 
-FOLDER = "memory"
-CONTINUITY = "memory/continuity.md"
-VISION = "memory/vision.md"
-THREADS = "memory/open-threads"
-ARCHIVE = "memory/archive"
-INDEX = "memory/archive/INDEX.md"
+
+class Places:
+    """Where format 1 keeps things, from the repository's root."""
+
+    def __init__(self, root: str) -> None:
+        self.folder = location.memory_folder(root)
+        self.continuity = f"{self.folder}/continuity.md"
+        self.vision = f"{self.folder}/vision.md"
+        self.threads = f"{self.folder}/open-threads"
+        self.archive = f"{self.folder}/archive"
+        self.index = f"{self.archive}/INDEX.md"
+        self.reviewed = f"{self.folder}/reviewed.txt"
+
+    def thread(self, fact_id: str) -> str:
+        return f"{self.threads}/thread-{fact_id}.md"
+
+    def is_thread(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        is_note = _is_markdown(name) and name.upper() not in ("README.MD", "INDEX.MD")
+        return folder == self.threads and is_note
+
+    def is_archive(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        is_note = _is_markdown(name) and not name.upper().startswith("INDEX")
+        return folder == self.archive and is_note
 
 
 class Files:
     def __init__(self, root: str, *, tolerant: bool = False) -> None:
         self.root = root
+        self.places = Places(root)
         self.unreadable: dict[str, text.UnreadableError] = {}
         self._tolerant = tolerant
         self._documents: dict[str, Document | None] = {}
@@ -49,32 +69,38 @@ class Files:
     @property
     def continuity(self) -> Document:
         """Empty if the file is missing."""
-        path = location.in_memory(self.root, "continuity.md")
+        path = self.places.continuity
         return self.document(path) or documents.parse(path, "")
 
     @property
     def vision(self) -> Document | None:
-        return self.document(location.in_memory(self.root, "vision.md"))
+        return self.document(self.places.vision)
 
     @property
     def top_level(self) -> list[Document]:
-        return self._all(markdown_in(self.root, location.memory_folder(self.root)))
+        return self._all(markdown_in(self.root, self.places.folder))
 
     @property
     def thread_files(self) -> list[Document]:
-        return self._all(filter(is_thread_path, markdown_in(self.root, THREADS)))
+        return self._all(filter(self.places.is_thread, markdown_in(self.root, self.places.threads)))
 
     @property
     def archives(self) -> list[Document]:
-        return self._all(filter(is_archive_path, markdown_in(self.root, ARCHIVE)))
+        return self._all(
+            filter(self.places.is_archive, markdown_in(self.root, self.places.archive))
+        )
 
     @property
     def fact_paths(self) -> list[str]:
         """The files that may hold bullets with footers, the live ones first."""
-        named = [location.in_memory(self.root, name) for name in ("continuity.md", "vision.md")]
+        named = [self.places.continuity, self.places.vision]
         present = [path for path in named if os.path.lexists(os.path.join(self.root, path))]
-        threads = filter(is_thread_path, markdown_in(self.root, THREADS))
-        return [*present, *threads, *filter(is_archive_path, markdown_in(self.root, ARCHIVE))]
+        threads = filter(self.places.is_thread, markdown_in(self.root, self.places.threads))
+        return [
+            *present,
+            *threads,
+            *filter(self.places.is_archive, markdown_in(self.root, self.places.archive)),
+        ]
 
     @property
     def live(self) -> list[Bullet]:
@@ -110,26 +136,11 @@ def require_root(start: str = ".") -> str:
         return root
     if repo := git.find(start):
         sparse.require(repo, location.memory_folder(repo.root))
+    missing = Places(repo.root if repo else start).continuity
     raise RitualError(
-        f"there is no {CONTINUITY} in {os.path.abspath(start)} or above it. "
+        f"there is no {missing} in {os.path.abspath(start)} or above it. "
         f"Run this in a repository that has one, or create it with `{kit.COMMAND} init`."
     )
-
-
-def thread_path(fact_id: str) -> str:
-    return f"{THREADS}/thread-{fact_id}.md"
-
-
-def is_thread_path(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    return (
-        folder == THREADS and _is_markdown(name) and name.upper() not in ("README.MD", "INDEX.MD")
-    )
-
-
-def is_archive_path(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    return folder == ARCHIVE and _is_markdown(name) and not name.upper().startswith("INDEX")
 
 
 def markdown_in(root: str, folder: str) -> list[str]:

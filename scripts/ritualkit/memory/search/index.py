@@ -73,7 +73,8 @@ class Index:
         except sqlite3.OperationalError as error:
             raise RitualError(
                 f"recall needs SQLite with FTS5, and this Python's says: {error}. Set "
-                "RITUAL_PYTHON to another Python, or use `git grep -i WORD memory/`."
+                "RITUAL_PYTHON to another Python, or search "
+                f"{self._memory.folder}/ with grep."
             ) from None
 
     def _answer(

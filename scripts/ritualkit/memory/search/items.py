@@ -39,7 +39,7 @@ class Sources:
     def items(self, path: str) -> Iterator[Item]:
         """Raises `text.UnreadableError`."""
         root = self._memory.root
-        if stems.is_log_path(path):
+        if stems.is_log_path(root, path):
             log = logs.read(root, path.rpartition("/")[2][:-3])
             if log.problem:
                 raise log.problem

@@ -82,7 +82,7 @@ def _may_be_same(root: str, author: Author, other: Author, stem: str) -> bool:
 
 def _committer(root: str, stem: str) -> str:
     """Who added a log that names nobody. Empty if it is not committed."""
-    repo, path = git.find(root), f":(literal){os.path.join(root, stems.path(stem))}"
+    repo, path = layout.history(root), f":(literal){stems.path(root, stem)}"
     if not repo or not repo.run("ls-files", "--", path).text:
         return ""
     added = ("-1", "--diff-filter=A", "--format=%an", "--no-show-signature")

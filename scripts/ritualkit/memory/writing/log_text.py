@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ritualkit import secrets
 from ritualkit.core import markdown, words
+from ritualkit.memory import facts
 from ritualkit.memory.reading import gists, headings, labels, logs
 from ritualkit.memory.writing import phrasing, sessions, stub_text
 from ritualkit.memory.writing.authors import Author
@@ -48,7 +49,7 @@ def render(entry: Entry, author: Author, title: str, stub: str = "") -> str:
     head += [f"**User:** {entry.user}"] if entry.user else []
     notes, own_references = _split(stub_text.notes(stub))
     commits = "".join(stub_text.entries(stub).values()).strip()
-    references = [*own_references, *entry.references]
+    references = _without_created([*own_references, *entry.references])
     if entry.is_full or references or "\n" in entry.body:
         has_heading = headings.at(0, entry.body.partition("\n")[0]) and "\n" in entry.body
         parts = [entry.body if has_heading else f"## Summary\n{entry.body}", notes]
@@ -78,7 +79,8 @@ def additions(lines: list[str], entry: Entry) -> list[tuple[int, int, list[str]]
     edits = [(start, start, gap + body)]
     while not lines[end - 1].strip():
         end -= 1
-    if new := [line for line in entry.references if line not in lines[start:end]]:
+    references = _without_created(entry.references, lines[start:end])
+    if new := [line for line in references if line not in lines[start:end]]:
         is_empty = all(re.fullmatch(_NONE, line) or not line for line in lines[start + 1 : end])
         edits.append((start + 1 if is_empty else end, end, new))
     return edits
@@ -95,6 +97,23 @@ def with_files(lines: list[str], files: list[str]) -> list[tuple[int, int, list[
         return []
     head = f"{head[: found.start()]}**Files:** {listed}\n{head[found.end() :]}"
     return [(start, end, head.split("\n"))]
+
+
+def _without_created(references: list[str], earlier: Iterable[str] = ()) -> list[str]:
+    """A fact that this log creates is not also listed as referenced."""
+    lines = [line for line in [*earlier, *references] if re.match(r"(?i)\W*created\W", line)]
+    created = logs.names_in("\n".join(lines))
+    created |= facts.short_names(created).keys()
+    kept = []
+    for line in references:
+        found = re.fullmatch(r"(?i)(\W*referenced:\** *)([\w`., -]+)", line)
+        items = [item.strip() for item in found[2].split(",")] if found else []
+        others = [item for item in items if item.strip("`.") not in created]
+        if not found or others == items:
+            kept.append(line)
+        elif others:
+            kept.append(found[1] + ", ".join(others))
+    return kept
 
 
 def _listed(files: Iterable[str]) -> str:

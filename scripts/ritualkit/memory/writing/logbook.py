@@ -2,7 +2,7 @@
 
 import os
 
-from ritualkit.core import files, git, text
+from ritualkit.core import files, git, location, text
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
@@ -50,10 +50,11 @@ def files_of(root: str, stub: Log) -> list[str]:
 def named_stub(root: str, name: str) -> str:
     """`name` is a stem, a file name or a path."""
     stem = os.path.basename(name).removesuffix(".md")
+    path = stems.path(root, stem)
     if stem not in stems.listed(root):
-        raise RitualError(f"{stems.path(stem)} does not exist. `{COMMAND} lint` lists the stubs.")
-    if not stubs.is_stub_file(root, stems.path(stem)):
-        raise RefusalError(f"{stems.path(stem)} is not a stub, and past logs are not rewritten.")
+        raise RitualError(f"{path} does not exist. `{COMMAND} lint` lists the stubs.")
+    if not stubs.is_stub_file(root, path):
+        raise RefusalError(f"{path} is not a stub, and past logs are not rewritten.")
     return stem
 
 
@@ -66,18 +67,19 @@ def create(root: str, entry: Entry, author: Author, now: float) -> str:
 
 
 def enrich(root: str, stem: str, entry: Entry, author: Author, now: float) -> None:
-    target = files.confine(root, stems.path(stem))
-    stub = text.read(target, stems.path(stem)) or text.Text()
+    path = stems.path(root, stem)
+    target = location.writable(root, path)
+    stub = text.read(target, path) or text.Text()
     log = log_text.render(entry, author, log_text.title_of(stub.plain, now), stub.plain)
     files.write(target, _require_fit(stub.encode(log.replace("\n", stub.newline))))
 
 
 def extend(root: str, stem: str, entry: Entry) -> None:
-    path = stems.path(stem)
+    path = stems.path(root, stem)
     log = documents.read(root, path) or documents.parse(path, "")
     log = log.replaced(log_text.additions(log.lines, entry))
     log = log.replaced(log_text.with_files(log.lines, entry.files))
-    files.write(files.confine(root, path), _require_fit(log.data))
+    files.write(location.writable(root, path), _require_fit(log.data))
 
 
 def _require_fit(log: bytes) -> bytes:

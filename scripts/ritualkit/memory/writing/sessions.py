@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ritualkit.core import clock, files, state
+from ritualkit.core import clock, files, location, state
 from ritualkit.core.git import Repo
 from ritualkit.memory import layout, stems
 
@@ -18,14 +18,15 @@ class _LastLog(NamedTuple):
 
 
 def lock(root: str) -> files.Lock:
-    """Held by whatever writes below `memory/`."""
-    return files.Lock(files.confine(root, "memory"))
+    """Held by whatever writes in the memory."""
+    return files.Lock(location.writable(root, location.memory_folder(root)))
 
 
 def sweep(root: str) -> None:
     """Remove what a killed writer left, before someone commits it. The caller holds the lock."""
+    top = os.path.join(root, location.memory_folder(root))
     for name in ("", "sessions", "archive", "open-threads", "facts", "threads", "reviews"):
-        if files.is_inside(root, folder := os.path.join(root, "memory", name)):
+        if files.is_inside(top, folder := os.path.join(top, name)):
             files.sweep(folder)
 
 
@@ -63,10 +64,10 @@ def title(moment: float) -> str:
 def _create(
     root: str, others: list[str], second: int, ending: str, render: Callable[[float], str]
 ) -> int:
-    folder = files.confine(root, stems.FOLDER)
+    folder = location.writable(root, stems.folder(root))
     while True:
         stem = stems.at(second) + ending
-        taken = any(os.path.lexists(os.path.join(tree, stems.path(stem))) for tree in others)
+        taken = any(os.path.lexists(os.path.join(tree, stems.path(root, stem))) for tree in others)
         data = render(second).encode("utf-8", "replace")
         if not taken and files.create(os.path.join(folder, f"{stem}.md"), data):
             return second

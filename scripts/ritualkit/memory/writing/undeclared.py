@@ -8,7 +8,7 @@ import re
 
 from ritualkit.core import blobs, git, location, text
 from ritualkit.core.errors import GitError
-from ritualkit.memory import facts, model, reviews, stems, stubs
+from ritualkit.memory import facts, layout, model, reviews, stems, stubs
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.reading import logs
 
@@ -33,10 +33,10 @@ class Baseline:
         self.changed: set[str] = set()
         self.added: set[str] = set()
         self.facts: dict[str, Fact] = {}
-        repo = git.find(root)
+        repo = layout.history(root)
         try:
             if repo and repo.head():
-                self._load(git.Repo(root, repo.git_dir))
+                self._load(repo)
         except GitError:
             # Such as a partial clone that is offline. A log is worth writing all the same.
             self.commit, self.facts = None, {}
@@ -69,7 +69,7 @@ def find(memory: model.Memory, baseline: Baseline) -> list[Change]:
         found, since = _dated_since_last_log(memory)
     else:
         found = _differences(memory, baseline)
-        since = sorted(p.rpartition("/")[2][:-3] for p in baseline.added if stems.is_log_path(p))
+        since = [session.stem for session in memory.sessions if session.path in baseline.added]
     for log in logs.each(memory.root, since if found else []):
         named = {fact.id for fact in memory.facts_used(log.session)}
         found = [c for c in found if c[1].id not in named or not _has_label(log, *c)]
@@ -77,9 +77,10 @@ def find(memory: model.Memory, baseline: Baseline) -> list[Change]:
 
 
 def _last_logged(repo: git.Repo) -> str | None:
-    for commit in repo.git("rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", stems.FOLDER).split():
+    folder = stems.folder(repo.root)
+    for commit in repo.git("rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", folder).split():
         written = repo.names("diff-tree", *_WRITTEN, "--no-commit-id", commit)
-        for path in filter(stems.is_log_path, written):
+        for path in (path for path in written if stems.is_log_path(repo.root, path)):
             [content] = _contents(repo, commit, [path])
             if not stubs.is_stub(text.decode(content).plain):
                 return commit
