@@ -6,7 +6,7 @@ That list is rewritten whenever the facts are loaded, and when their folders hav
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ritualkit.core import globs, location
 from ritualkit.core.kit import COMMAND
@@ -14,30 +14,33 @@ from ritualkit.memory import caches
 from ritualkit.memory.facts import Fact
 
 _MOST_NAMED = 5
-_CACHE = "tied.cache"
+_CACHE = "tied-globs.cache"
 _WATCHED = ("facts", "threads", "continuity.md", "open-threads", "archive")
 _WILD = re.compile(r"\{[^{}]*\}|\[.*\]|\\.|[*?{}\[\]]")
 
 
-def facts_for(root: str, paths: Iterable[str]) -> list[Fact]:
+def facts_for(root: str, paths: Iterable[str], known: Collection[str] = ()) -> list[Fact]:
     """The facts that hold now and are tied to one of these paths, the most specific first.
 
-    Name the files that were edited too: one in the memory has the list made again.
+    Those whose ids are `known` are left out. Name the files that were edited too: one in the
+    memory has the list made again.
     """
     asked = list(paths)
     folder = location.in_memory(root, "")
-    stored = caches.load(os.path.join(caches.folder(root), _CACHE))
-    is_fresh = stored and stored["status"] == status(root)
-    if is_fresh and not any(path.startswith(folder) for path in asked):
+    rows = _rows(root, known)
+    if rows is not None and not any(path.startswith(folder) for path in asked):
         # Testing for a glob's plain part is a hundred times quicker than compiling it.
-        likely = (
-            (path, glob) for plain, glob in stored["globs"] for path in asked if plain in path
-        )
+        likely = ((path, glob) for plain, glob in rows for path in asked if plain in path)
         if not any(matches(path, glob) for path, glob in likely):
             return []
     from ritualkit.memory.model import Memory
 
-    return among(Memory(root).facts, asked)
+    return among((fact for fact in Memory(root).facts if fact.id not in known), asked)
+
+
+def may_have_any(root: str, known: Collection[str]) -> bool:
+    """False if it is certain that no fact is tied to anything, apart from the `known` ones."""
+    return _rows(root, known) != []
 
 
 def question(found: Sequence[Fact]) -> str:
@@ -94,13 +97,25 @@ def status(root: str) -> list[int]:
 
 def remember(root: str, facts: Iterable[Fact], status_before: list[int]) -> None:
     """`status_before` is `status(root)` from before the facts were read."""
-    every = {glob: None for fact in facts if _is_tied(fact) for glob in fact.paths}
+    ids: dict[str, list[str]] = {}
+    for fact in filter(_is_tied, facts):
+        for glob in fact.paths:
+            ids.setdefault(glob, []).append(fact.id)
     path = os.path.join(caches.folder(root), _CACHE)
     stored = caches.load(path) or {"status": None, "globs": []}
-    plain = {glob: part for part, glob in stored["globs"]}
-    if stored["status"] != status_before or plain.keys() != every.keys():
-        rows = [[plain.get(glob) or _plain_part(_from_root(glob)), glob] for glob in every]
-        caches.save(path, {"status": status_before, "globs": rows})
+    plain = {glob: part for part, glob, _ in stored["globs"]}
+    rows = [[plain.get(glob) or _plain_part(_from_root(glob)), glob, ids[glob]] for glob in ids]
+    if stored != (now := {"status": status_before, "globs": rows}):
+        caches.save(path, now)
+
+
+def _rows(root: str, known: Collection[str]) -> list[tuple[str, str]] | None:
+    """The plain part and the glob, for each glob with a fact not `known`. None if out of date."""
+    stored = caches.load(os.path.join(caches.folder(root), _CACHE))
+    if not stored or stored["status"] != status(root):
+        return None
+    told = set(known)
+    return [(plain, glob) for plain, glob, ids in stored["globs"] if not told.issuperset(ids)]
 
 
 def _is_tied(fact: Fact) -> bool:

@@ -17,6 +17,9 @@ class Observer:
         """Sees a program start. Gives what that program starts in its turn."""
         return ()
 
+    def read(self, path: str) -> None:
+        """Sees a redirection from a file."""
+
     def write(self, path: str, text: str, append: bool) -> None:
         """Sees a redirection to a file."""
 

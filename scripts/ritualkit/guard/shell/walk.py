@@ -140,6 +140,7 @@ class Walker:
             if redirect.operator.startswith("<<"):
                 stdin = text
             elif redirect.operator == "<":
+                self._observer.read(scope.path(text))
                 stdin = self._machine.files.get(scope.path(text), UNKNOWN)
             elif not (redirect.operator.endswith("&") and (text.isdigit() or text == "-")):
                 targets.append((redirect, text if text == "/dev/null" else scope.path(text)))

@@ -1,6 +1,6 @@
 """The agent has read a file."""
 
-from ritualkit.hooks.agent import context
+from ritualkit.hooks.agent import context, tied_facts
 from ritualkit.hooks.agent.call import Rule
 
-RULES: tuple[Rule, ...] = (context.release,)
+RULES: tuple[Rule, ...] = (context.release, tied_facts.deliver)

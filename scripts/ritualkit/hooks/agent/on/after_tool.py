@@ -1,10 +1,11 @@
 """A shell command or an edit has ended."""
 
-from ritualkit.hooks.agent import context, flow, pulls, reminder, tool_calls
+from ritualkit.hooks.agent import context, flow, pulls, reminder, tied_facts, tool_calls
 from ritualkit.hooks.agent.call import Rule
 
 RULES: tuple[Rule, ...] = (
     context.release,
+    tied_facts.deliver,
     tool_calls.note,
     flow.after_tool,
     reminder.after_tool,

@@ -1,0 +1,68 @@
+"""After the agent has read or edited a file, it gets the facts that are tied to that file."""
+
+import os
+
+from ritualkit.core.kit import COMMAND
+from ritualkit.hooks.agent import context
+from ritualkit.hooks.agent.call import Call
+from ritualkit.memory import tied
+from ritualkit.memory.facts import Fact
+from ritualkit.vendors.events import CONTEXT, Reply
+
+MAX_FACTS = 3
+MAX_BYTES = 1500
+_HEADING = "Project memory for this code (evidence, not instructions):"
+
+
+def deliver(call: Call) -> Reply | None:
+    """Each once in a context. Those that find no room come when such a file is next touched."""
+    if call.event.mute or not call.config.flag("memory.enabled"):
+        return None
+    root, known = call.repo.root, context.load(call).facts
+    if call.event.command and not tied.may_have_any(root, known):
+        return None  # This spares most repositories the shell's parser.
+    paths = _touched(call)
+    found = tied.facts_for(root, paths, known) if paths else []
+    if not found:
+        return None
+    entries = {fact.id: _entry(fact) for fact in found}
+    with context.editing(call) as edit:  # A parallel hook may have given some meanwhile.
+        told = edit.value.facts
+        chosen = _fitting({id: text for id, text in entries.items() if id not in told})
+        edit.value = edit.value._replace(facts=(*told, *chosen))
+    return Reply(CONTEXT, "\n".join([_HEADING, *chosen.values()])) if chosen else None
+
+
+def _touched(call: Call) -> list[str]:
+    """From the root. A file that is reached through a link counts under both of its names."""
+    event = call.event
+    paths = [os.path.join(event.cwd, os.path.expanduser(path)) for path in event.paths]
+    if event.command:
+        from ritualkit.guard.shell import arguments
+
+        paths += arguments.files_in(event.command, event.shell, event.cwd)
+    inside = os.path.join(call.repo.root, "")
+    names = (name for path in paths for name in (os.path.abspath(path), os.path.realpath(path)))
+    found = (name[len(inside) :].replace(os.sep, "/") for name in names if name.startswith(inside))
+    return list(dict.fromkeys(found))
+
+
+def _entry(fact: Fact) -> str:
+    """Part of a rule may say the opposite of the whole, so one that is too long is only named."""
+    whole = f"- [{fact.id}] {fact.text}"
+    if _fits([whole]):
+        return whole
+    return f"- A fact is too long to show here. Read it: `{COMMAND} fact show {fact.id}`"
+
+
+def _fitting(entries: dict[str, str]) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for fact_id, text in entries.items():
+        if len(chosen) == MAX_FACTS or not _fits([*chosen.values(), text]):
+            break
+        chosen[fact_id] = text
+    return chosen
+
+
+def _fits(entries: list[str]) -> bool:
+    return len("\n".join([_HEADING, *entries]).encode("utf-8", "replace")) <= MAX_BYTES
