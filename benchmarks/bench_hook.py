@@ -9,13 +9,18 @@ from benchmarks import timing
 from benchmarks.timing import Figure
 from ritualkit import vendors
 from tests.support.sandbox import Sandbox
-from tests.vendors.installed import under_way
+from tests.vendors.installed import fire, under_way
 
 # Each with the most bare starts that the hook before it should take.
 COMMANDS = {
     "a plain shell command": ("npm run test", 5),
     "a quoted shell command": ("grep -rn 'def main' src | head -20", 5),
     "a read-only git command": ("git status --short", 7),
+}
+FACTS = 5000
+READS = {
+    "a file with none of 5,000 facts": "src/app.py",
+    "a file whose fact has been given": "README.md",
 }
 
 
@@ -41,3 +46,22 @@ def measure(scratch: Path) -> Iterable[Figure]:
     after = starts("PostToolUse", tool_input={"command": "ls"})
     yield Figure("after a tool call", after, 8, "bare starts")
     yield Figure("a stop with nothing to log", starts("Stop"), 12, "bare starts")
+
+    _tie_facts(repo)
+    first_read = probe | {"tool_name": "Read", "tool_input": {"file_path": "README.md"}}
+    assert "Rule 0 holds." in fire(repo, "claude", "PostToolUse", first_read).stdout
+    for name, path in READS.items():
+        read = {"tool_name": "Read", "tool_input": {"file_path": path}}
+        yield Figure(f"after reading {name}", starts("PostToolUse", **read), 7, "bare starts")
+    after = starts("PostToolUse", tool_input={"command": "sed -n 1,80p src/app.py"})
+    yield Figure("after a shell call, with 5,000 facts", after, 8, "bare starts")
+
+
+def _tie_facts(repo: Sandbox) -> None:
+    """One to README.md, and every other to a package of its own."""
+    for number in range(FACTS):
+        glob = f"packages/p{number}/**" if number else "README.md"
+        fact = f'---\ncreated: 2026-01-01\npaths: ["{glob}"]\n---\nRule {number} holds.\n'
+        repo.write(f"memory/facts/rule-{number}.md", fact)
+    repo.commit("Add facts")
+    timing.settle(repo.root)

@@ -37,11 +37,20 @@ def _expanded(path: str, folder: str) -> list[str]:
     return [os.path.join(folder, match) for match in islice(matches, _MOST)]
 
 
+def _step_back(scope: Scope, target: str) -> None:
+    """Some clients report the folder in which a command ended, so its `cd` has happened already."""
+    ending = os.sep + os.path.normpath(target)
+    if scope.folder.endswith(ending) and not os.path.isdir(scope.path(target)):
+        scope.folder = scope.folder.removesuffix(ending)
+
+
 class _Names(Observer):
     def __init__(self) -> None:
         self.paths: dict[str, None] = {}
 
     def command(self, command: Command) -> Started:
+        if command.name == "cd" and command.args:
+            _step_back(command.scope, command.args[-1])
         for word in command.argv:
             for name in filter(None, (word, *_JOINERS.split(word, maxsplit=2))):
                 self.paths[command.scope.path(name)] = None

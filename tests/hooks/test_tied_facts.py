@@ -1,0 +1,155 @@
+"""A fact with `paths` reaches the agent when it touches a matching file."""
+
+import json
+import re
+
+import pytest
+
+from ritualkit import vendors
+from ritualkit.guard.shell.arguments import files_in
+from tests.vendors.captured import documented, payload
+from tests.vendors.installed import Session, errors, fire, under_way
+
+FILE = "src/billing/tax.py"
+RULE = "Round `2**10` cents *down*.\n\n- but NEVER retry refunds"
+
+
+def tie(repo, name, glob, text, **fields):
+    head = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    repo.write(f"memory/facts/{name}.md", f'---\npaths: ["{glob}"]\n{head}---\n{text}\n')
+
+
+def read(session, path=FILE, **fields):
+    call = {"tool_name": "Read", "tool_input": {"file_path": str(session.repo / path)}}
+    return session.send("PostToolUse-write", **call, **fields) or ""
+
+
+def ids(reply):
+    return re.findall(r"(?m)^- \[(.*?)\]", reply)
+
+
+@pytest.fixture
+def billing(enabled):
+    enabled.commit("Bill", {FILE: "tax = 1\n"})
+    tie(enabled, "cents", "src/billing/**", RULE)
+    return enabled
+
+
+def test_it_comes_whole_and_once_in_each_context(billing):
+    session = Session(billing)
+    assert read(session, "src/app.py") == ""
+    assert RULE in read(session)
+    assert read(session) == ""
+    assert RULE in read(session, agent_id="helper")
+    assert RULE in read(Session(billing, "s2"))
+    assert errors(billing) == []
+
+
+def test_the_brief_stands_in_only_for_what_it_showed_whole(billing):
+    long = "Keep the ledger in order. " * 40
+    tie(billing, "ledger", FILE, long + "Always.")
+    for number in range(12):
+        tie(billing, f"other-{number}", "README.md", f"{number}: {long}", kind="invariant")
+    tie(billing, "short", FILE, "Use cents.", kind="invariant")
+    session = Session(billing)
+    for source in ("startup", "compact"):
+        brief = session.start(source=source)
+        assert "Use cents." in brief and "Always." not in brief
+        assert "ledger" in (given := ids(read(session))) and "short" not in given
+
+
+def test_three_at_a_time_the_most_specific_first(billing):
+    for name, glob in {"all": "**/*.py", "src": "src", "file": FILE}.items():
+        tie(billing, name, glob, f"About {name}.")
+    tie(billing, "old", FILE, "No longer.", superseded_by="file")
+    tie(billing, "file", FILE, "About file.", supersedes="old")
+    session = Session(billing)
+    assert [ids(read(session)) for _ in range(3)] == [["file", "cents", "src"], ["all"], []]
+
+
+def test_no_reply_is_over_1500_bytes_and_no_fact_is_cut(billing):
+    texts = {"a": "ä" * 400, "b": "ö" * 400, "huge": "word " * 400}
+    for name, text in texts.items():
+        tie(billing, name, FILE, text)
+    session = Session(billing)
+    replies = [read(session) for _ in range(4)]
+    assert max(len(reply.encode()) for reply in replies) <= 1500
+    said = "".join(replies)
+    assert [said.count(text) for text in (texts["a"], texts["b"], "fact show huge")] == [1, 1, 1]
+    assert "word" not in said
+
+
+def test_a_fact_added_in_the_session_is_found_and_a_link_is_followed(billing):
+    session = Session(billing)
+    assert read(session, "README.md") == ""
+    billing.vendored("fact", "add", "Keep it short.", "--path", "README.md", check=True)
+    (billing / "link.md").symlink_to("README.md")
+    assert "Keep it short." in read(session, "link.md")
+
+
+def test_nothing_comes_with_the_memory_switched_off(billing):
+    billing.write("ritual.toml", "[memory]\nenabled = false\n")
+    assert read(Session(billing)) == ""
+
+
+def after_read(vendor):
+    path = {"file_path": FILE, "path": FILE, "filePath": FILE}
+    plain = {"session_id": "s1", "tool_input": path}
+    return {
+        "codex": ("PostToolUse", payload("codex/PostToolUse-shell", session_id="s1") | {
+            "tool_input": {"command": f"sed -n 1,80p {FILE}"}}),
+        "copilot": ("postToolUse", {"sessionId": "s1", "toolName": "view", "toolArgs": path}),
+        "gemini": ("AfterTool", plain | {"tool_name": "read_file"}),
+        "pi": ("tool_result", {"session_id": "s1", "toolName": "read", "input": path}),
+        "opencode": ("tool.execute.after", {
+            "input": {"sessionID": "s1", "tool": "read", "args": path}}),
+        "hermes": ("transform_tool_result", plain | {"tool_name": "read_file"}),
+        "cursor": ("postToolUse", documented("cursor", tool_name="Read", tool_input=path)),
+        "kiro": ("PostToolUse", plain | {"tool_name": "fs_read"}),
+        "windsurf": ("PostToolUse", plain | {"tool_name": "read"}),
+    }[vendor]  # fmt: skip
+
+
+def test_every_client_gets_it(project):
+    project.enable("--vendors", "all")
+    project.write(FILE, "tax = 1\n")
+    tie(project, "cents", "src/billing/**", "Count in cents.")
+    for vendor in set(vendors.NAMES) - {"claude"}:
+        hook, data = after_read(vendor)
+        under_way(project, vendor, "s1")
+        stdin = json.dumps(data | {"cwd": str(project.root)})
+        assert "Count in cents." in fire(project, vendor, hook, stdin).stdout, vendor
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("cat a/x.py missing.py", "a/x.py"),
+        ("cd a && nl x.py | head", "a/x.py"),
+        ("bash -lc 'cat \"a/y z.py\"'", "a/y z.py"),
+        ("wc -l <a/x.py", "a/x.py"),
+        ("cat >a/x.py <<E\na/[id].ts\nE", "a/x.py"),
+        ("for f in a/*.py; do cat $f; done", "a/x.py,a/y z.py"),
+        ("cat 'a/[id].ts'", "a/[id].ts"),
+        ("pytest a/x.py::test_it", "a/x.py"),
+        ("git show HEAD:a/x.py", "a/x.py"),
+        ("lint --file=./a/x.py", "a/x.py"),
+        ("git commit -m 'Fix a/x.py' # a/x.py", ""),
+        ("ls a; cat x.py", ""),
+        ("cat 'a/x.py", ""),
+        ("powershell: Get-Content -Path a\\x.py", "a/x.py"),
+    ],
+)
+def test_the_files_that_a_command_names(command, expected, tmp_path):
+    (tmp_path / "a").mkdir()
+    for name in ("x.py", "y z.py", "[id].ts"):
+        (tmp_path / "a" / name).touch()
+    shell = "powershell" if command.startswith("powershell: ") else "bash"
+    found = files_in(command.removeprefix("powershell: "), shell, str(tmp_path))
+    assert set(found) == {str(tmp_path / name) for name in expected.split(",") if name}
+
+
+def test_a_folder_that_is_reported_after_the_cd(tmp_path):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/x.py").touch()
+    assert files_in("cd a && cat x.py", "bash", str(tmp_path / "a")) == [str(tmp_path / "a/x.py")]
