@@ -16,6 +16,7 @@ RULE = "Round `2**10` cents *down*.\n\n- but NEVER retry refunds"
 
 def tie(repo, name, glob, text, **fields):
     head = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    repo.write("memory/FORMAT", "2\n")
     repo.write(f"memory/facts/{name}.md", f'---\npaths: ["{glob}"]\n{head}---\n{text}\n')
 
 
@@ -54,8 +55,8 @@ def test_the_brief_stands_in_only_for_what_it_showed_whole(billing):
     session = Session(billing)
     for source in ("startup", "compact"):
         brief = session.start(source=source)
-        assert "Use cents." in brief and "Always." not in brief
-        assert "ledger" in (given := ids(read(session))) and "short" not in given
+        assert ("Use cents." in brief, "Always." in brief) == (True, False)
+        assert {"ledger", "short"} & set(ids(read(session))) == {"ledger"}
 
 
 def test_three_at_a_time_the_most_specific_first(billing):
@@ -85,6 +86,13 @@ def test_a_fact_added_in_the_session_is_found_and_a_link_is_followed(billing):
     billing.vendored("fact", "add", "Keep it short.", "--path", "README.md", check=True)
     (billing / "link.md").symlink_to("README.md")
     assert "Keep it short." in read(session, "link.md")
+
+
+def test_one_that_names_a_deleted_file_is_labelled(billing):
+    tie(billing, "entry", FILE, "It is called from `src/app.py`.")
+    billing.commit("Note")
+    billing.git("rm", "-q", "src/app.py")
+    assert "[entry] (stale: src/app.py is gone) It is" in read(Session(billing))
 
 
 def test_nothing_comes_with_the_memory_switched_off(billing):

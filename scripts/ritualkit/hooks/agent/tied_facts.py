@@ -25,7 +25,7 @@ def deliver(call: Call) -> Reply | None:
     found = tied.facts_for(root, paths, known) if paths else []
     if not found:
         return None
-    entries = {fact.id: _entry(fact) for fact in found}
+    entries = _entries(root, found[:MAX_FACTS])
     with context.editing(call) as edit:  # A parallel hook may have given some meanwhile.
         told = edit.value.facts
         chosen = _fitting({id: text for id, text in entries.items() if id not in told})
@@ -47,9 +47,18 @@ def _touched(call: Call) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _entry(fact: Fact) -> str:
+def _entries(root: str, found: list[Fact]) -> dict[str, str]:
+    from ritualkit.memory import staleness
+    from ritualkit.memory.model import Memory
+
+    stale = staleness.find(Memory(root), found)
+    labels = {fact_id: f"(stale: {why}) " for fact_id, why in stale.items()}
+    return {fact.id: _entry(fact, labels.get(fact.id, "")) for fact in found}
+
+
+def _entry(fact: Fact, label: str) -> str:
     """Part of a rule may say the opposite of the whole, so one that is too long is only named."""
-    whole = f"- [{fact.id}] {fact.text}"
+    whole = f"- [{fact.id}] {label}{fact.text}"
     if _fits([whole]):
         return whole
     return f"- A fact is too long to show here. Read it: `{COMMAND} fact show {fact.id}`"
@@ -58,7 +67,7 @@ def _entry(fact: Fact) -> str:
 def _fitting(entries: dict[str, str]) -> dict[str, str]:
     chosen: dict[str, str] = {}
     for fact_id, text in entries.items():
-        if len(chosen) == MAX_FACTS or not _fits([*chosen.values(), text]):
+        if not _fits([*chosen.values(), text]):
             break
         chosen[fact_id] = text
     return chosen
