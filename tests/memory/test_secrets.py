@@ -18,7 +18,7 @@ def test_every_category(category, leak):
     assert finding.line == 2
     assert finding.message.startswith(f"{category}: 2 hits")
     assert leak[-6:] not in finding.message
-    assert bool(secrets.findings("app.yml", content)) is (category in CREDENTIALS)
+    assert bool(secrets.findings("app.yml", content, in_memory=False)) is (category in CREDENTIALS)
     assert not secrets.scan(secrets.mask(content, personal=True))
     assert RANDOM not in secrets.mask(content)
 

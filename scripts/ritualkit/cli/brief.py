@@ -7,6 +7,8 @@ and what is owed. It says what it cut or left out; `ritual recall` finds that.
 import argparse
 
 from ritualkit.cli import arguments, fact_paths, output
+from ritualkit.core import git
+from ritualkit.install import instructions
 from ritualkit.memory.brief import page
 from ritualkit.memory.brief.overview import Overview
 from ritualkit.memory.model import Memory
@@ -28,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     view = Overview(Memory(root), path)
     text = page.write(view).text
     if args.format == "text":
-        print(text, end="")
+        print(_protocol(root) + text, end="")
         return 0
     output.print_json(
         {
@@ -42,3 +44,8 @@ def run(args: argparse.Namespace) -> int:
         }
     )
     return 0
+
+
+def _protocol(root: str) -> str:
+    repo = git.find(root)
+    return instructions.private_protocol(repo) if repo else ""

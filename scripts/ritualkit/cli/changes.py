@@ -39,6 +39,8 @@ def print_commit_hint(plan: Plan, changed: dict[str, str], message: str) -> None
 
     The message has a conventional type, since a project's commit-msg hook may insist on one.
     """
+    if plan.is_private:
+        return
     repo = plan.repo
     ignored = ignores.ignored(repo, changed)
     tracked = set(repo.names("ls-files", "-z"))

@@ -1,15 +1,18 @@
-"""Enable a repository, or upgrade its kit. Asks nothing, and changes everything or nothing."""
+"""Enable a repository, or upgrade its kit. It changes everything or nothing."""
 
 import argparse
 import os
+import posixpath
+import sys
 
 from ritualkit import __version__, vendors
-from ritualkit.cli import changes
-from ritualkit.core import config, git, kit
+from ritualkit.cli import changes, init_report
+from ritualkit.core import git, kit, private
 from ritualkit.core.errors import RitualError
-from ritualkit.core.words import count
-from ritualkit.install import activation, agent_memory, apply, ci, enable, kit_copy, sync
+from ritualkit.core.settings import PARTS, SETTINGS
+from ritualkit.install import activation, apply, enable, private_setup, seeds, sync
 from ritualkit.install.doctor import memory as memory_check
+from ritualkit.install.plan import Plan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,32 +27,65 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["safe", "strict", "off"],
         help="safe (default) stops git commands that lose work; strict, all that change anything",
     )
+    parser.add_argument("--only", metavar="a,b", help=f"take only some of: {', '.join(PARTS)}")
+    parser.add_argument(
+        "--memory", metavar="PATH", help="the memory's folder, from the root (default: memory)"
+    )
+    sharing = parser.add_mutually_exclusive_group()
+    sharing.add_argument(
+        "--private", action="store_true", help="for this clone only: git sees none of it"
+    )
+    sharing.add_argument(
+        "--publish-memory", action="store_true", help="copy your private memory to the team's"
+    )
     parser.add_argument("--force", action="store_true", help="replace a newer kit with this one")
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
 
 
 def run(args: argparse.Namespace) -> int:
     repo = _repository(args.path)
-    chosen = _vendors(args.vendors)
+    settings = _settings(repo, args)
+    may_publish = private.is_on(repo) and not args.private and os.path.isdir(private.memory(repo))
+    publish = args.publish_memory or (may_publish and not args.dry_run and _agrees_to_publish())
     with apply.exclusive(repo, resume=not args.dry_run):
-        planned = enable.plan_init(repo, chosen, args.guard, force=args.force)
+        planned = enable.plan_init(
+            repo, enable.Choices(settings, args.private, publish, args.force)
+        )
         plan = planned.plan
         changed = plan.changed_in_tree()
         activated = len(plan.changes()) > len(changed) or planned.git_settings
+        is_new_memory = not seeds.holds_memory(Plan(repo), plan.memory_folder())
         if not args.dry_run:
             activation.carry_out(plan, planned.git_settings)
     if args.dry_run:
         changes.print_preview(changed)
     elif changed:
-        _report(planned, changed)
+        init_report.print_report(planned, changed, is_new_memory=is_new_memory and not publish)
     else:
         state = "is up to date, and now active" if activated else "is up to date"
         print(f"Ritual {__version__} {state} in {repo.root}.")
     for _, advice in memory_check.check(repo):
         print(f"  Note: {advice}")
+    if may_publish and not publish:
+        plan.note(
+            f"Your private memory stays in {private.memory(repo)}. "
+            f"To give it to the team, run `{kit.COMMAND} {private_setup.PUBLISH}`."
+        )
     changes.print_notes(plan)
     changes.mention_opt_out(repo)
     return 0
+
+
+def _settings(repo: git.Repo, args: argparse.Namespace) -> dict[str, object]:
+    if args.private and args.memory is not None:
+        raise RitualError("a private memory is kept under the git directory. Leave out --memory.")
+    given = {
+        "vendors": _vendors(args.vendors),
+        "guard.profile": args.guard,
+        "parts": None if args.only is None else _parts(args.only),
+        "memory.path": None if args.memory is None else _folder(repo, args.memory),
+    }
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def _repository(path: str) -> git.Repo:
@@ -74,33 +110,25 @@ def _vendors(flag: str | None) -> list[str] | None:
     return list(vendors.NAMES) if "all" in names else [client.name for client in named]
 
 
-def _what_happened(was: str) -> str:
-    if was in ("", __version__):
-        return f"{'Updated' if was else 'Enabled'} Ritual {__version__}"
-    is_older = kit_copy.version_numbers(was) < kit_copy.version_numbers(__version__)
-    return f"{'Upgraded' if is_older else 'Downgraded'} Ritual from {was} to {__version__}"
+def _parts(flag: str) -> list[str]:
+    names = flag.lower().replace(",", " ").split()
+    if not names or set(names) - {*PARTS, "all"}:
+        raise RitualError(f"--only is `{flag}`. Give `all`, or some of: {', '.join(PARTS)}.")
+    return [part for part in PARTS if part in names or "all" in names]
 
 
-def _report(planned: enable.Planned, changed: dict[str, str]) -> None:
-    plan, was = planned.plan, planned.was
-    settings = sync.settings(plan)
-    clients = sync.clients(settings.strings("vendors"))
-    print(f"{_what_happened(was)} in {plan.repo.root}.")
-    print(f"  Agents: {', '.join(client.title for client in clients) or 'none'}")
-    print(
-        f"  Git hooks: active. Guard: {settings.choice('guard.profile')}. Settings: {config.FILE}"
-    )
-    if not was and settings.flag("memory.enabled"):
-        is_new = "memory/continuity.md" in changed
-        print(f"  Memory: {'new, in memory/' if is_new else 'your memory/, as it is'}")
-    if retired := [path for path in agent_memory.retired(planned.manifest) if path in changed]:
-        print(f"  agent-memory: {count(len(retired), 'file')} set aside until uninstall")
-    for client in clients:
-        if not was or config.FILE in changed:
-            for step in client.user_steps:
-                print(f"  {client.title}: {step}")
-    if changed.get(ci.AZURE) == "add":
-        print(f"  Azure DevOps runs {ci.AZURE} once you add it as a pipeline.")
-    changes.print_commit_hint(plan, changed, "update Ritual" if was else "enable Ritual")
-    if not was:
-        print(f"`{kit.COMMAND} doctor` checks the set-up; `uninstall` undoes it.")
+def _folder(repo: git.Repo, flag: str) -> str:
+    given = os.path.relpath(os.path.realpath(flag), repo.root) if os.path.isabs(flag) else flag
+    setting = SETTINGS["memory.path"]
+    if not setting.accepts(given):
+        raise RitualError(f"--memory is `{flag}`. Give {setting.expected}.")
+    return posixpath.normpath(given.replace("\\", "/"))
+
+
+def _agrees_to_publish() -> bool:
+    """Only a person at a terminal can be asked."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    print("Your private memory has your logs and facts. Copy it to the team's? [y/N] ", end="")
+    sys.stdout.flush()
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

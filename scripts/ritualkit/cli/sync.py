@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
                 print(f"would {action} {path}" if looking else f"{_DONE[action]} {path}")
         if args.check:
             print(f"Out of sync. Run `{kit.COMMAND} sync`, and commit the result.")
-        elif not looking:
+        elif not looking and not plan.is_private:
             _say_what_to_commit(plan, changed)
     changes.print_notes(plan)
     return int(bool(args.check and (changed or plan.obstacles)))

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     repo = git.require(args.path)
     with apply.exclusive(repo, resume=not args.dry_run):
-        plan, settings, _, was = enable.plan_uninstall(repo)
+        plan, settings, _, was, _ = enable.plan_uninstall(repo)
         changed, was_active = plan.changed_in_tree(), bool(plan.changes() or settings)
         if args.dry_run:
             changes.print_preview(changed)

@@ -25,17 +25,12 @@ def registered() -> list[git.Repo]:
             roots.append(os.fsdecode(files.read(os.path.join(_registry(), name), 1 << 16) or b""))
         except OSError:
             continue
-    return _existing(roots)
+    return git.existing(roots)
 
 
 def worktrees(repo: git.Repo) -> list[git.Repo]:
     """This work tree, and the others of its repository."""
-    return [repo, *(other for other in _existing(repo.worktrees()) if other.root != repo.root)]
-
-
-def _existing(roots: list[str]) -> list[git.Repo]:
-    found = ((root, git.find(root)) for root in roots if os.path.isdir(root))
-    return [repo for root, repo in found if repo and repo.root == os.path.realpath(root)]
+    return [repo, *(other for other in git.existing(repo.worktrees()) if other.root != repo.root)]
 
 
 def _registry() -> str:

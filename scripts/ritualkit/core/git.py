@@ -141,6 +141,12 @@ def find(start: str = ".") -> Repo | None:
             return None
 
 
+def existing(roots: list[str]) -> list[Repo]:
+    """Those of `roots` that are still the root of a work tree."""
+    found = ((root, find(root)) for root in roots if os.path.isdir(root))
+    return [repo for root, repo in found if repo and repo.root == os.path.realpath(root)]
+
+
 def require(start: str = ".") -> Repo:
     if not os.path.isdir(start):
         raise RitualError(f"{start}: no such folder. Give the path of a git repository.")

@@ -13,12 +13,16 @@ def memory_folder(root: str) -> str:
     """The memory's folder, relative to `root` and with `/`. A private one may begin with `..`."""
     repo = _repo_at(root)
     if repo and private.is_on(repo):
-        return os.path.relpath(private.memory(repo), repo.root).replace(os.sep, "/")
+        return private_folder(repo)
     try:
         status = os.stat(os.path.join(root, config.FILE))
     except OSError:
         return DEFAULT
     return _configured(root, (status.st_mtime_ns, status.st_size))
+
+
+def private_folder(repo: git.Repo) -> str:
+    return os.path.relpath(private.memory(repo), repo.root).replace(os.sep, "/")
 
 
 def is_private(root: str) -> bool:

@@ -16,8 +16,3 @@ def is_on(repo: Repo) -> bool:
 
 def memory(repo: Repo) -> str:
     return os.path.join(repo.private_dir, "memory")
-
-
-def protocol(repo: Repo) -> str:
-    """What `AGENTS.md` would say. It comes with the brief instead."""
-    return os.path.join(repo.private_dir, "protocol.md")

@@ -1,4 +1,4 @@
-"""Switches the kit on in one clone: a private copy, the git hooks and the merge driver.
+"""Switches the kit on in one clone: a copy of its own, the git hooks and the merge driver.
 
 Git runs only that copy, so checking out a stranger's branch runs none of its code. Nothing here
 needs the network.
@@ -97,7 +97,8 @@ def prepare(plan: Plan, stored: Manifest) -> Settings:
     # For the launcher. A virtual environment comes and goes; the Python behind it stays.
     python = os.fsencode(os.path.realpath(sys.executable))
     plan.write(os.path.join(folder, "interpreter"), python + b"\n")
-    agent_memory.retire_adapters(plan, stored, tracked_too=False)
+    if not plan.is_private:
+        agent_memory.retire_adapters(plan, stored, tracked_too=False)
     adopted = agent_memory.adopt_hooks(plan, stored, os.path.join(folder, "adopted"))
     # A person's unusable file must not keep the git hooks off. Doctor names it.
     with contextlib.suppress(RitualError):
@@ -124,7 +125,7 @@ def _drivers(repo: Repo) -> Settings:
 
 def _render_ignored_adapters(plan: Plan) -> None:
     """Adapters that the team keeps out of git reach a clone only this way."""
-    if sync.settings(plan).choice("adapters") != "ignored" or plan.changed_in_tree():
+    if plan.settings().choice("adapters") != "ignored" or plan.changed_in_tree():
         return  # With changes in the tree this is `init`, which has rendered them.
     synced = sync.plan_sync(plan.repo)
     changed = [path for path in synced.changed_in_tree() if "/skills/" in path]

@@ -9,6 +9,7 @@ from collections.abc import Container
 from ritualkit import vendors
 from ritualkit.core import files, kit, text
 from ritualkit.install import ignores
+from ritualkit.install.instructions import with_folder
 from ritualkit.install.ownership import SIGNATURE, Wanted
 from ritualkit.install.plan import BlockedError, Plan
 from ritualkit.install.rendering import render
@@ -63,7 +64,7 @@ def _users_skills(plan: Plan, ours: Container[str]) -> dict[str, Skill]:
 
 
 def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wanted]:
-    found = []
+    found, memory = [], plan.memory_folder()
     for skill in skills:
         contents = {FILE: render("adapters/SKILL.md.j2", skill=skill), **_references(skill)}
         for folder in _folders_for(plan, clients, skill):
@@ -71,14 +72,19 @@ def wanted(plan: Plan, clients: list[Vendor], skills: list[Skill]) -> list[Wante
             extras = _user_only_files(readers) if skill.user_only else {}
             home = f"{plan.as_tracked(folder)}/{skill.name}"
             for name, content in (contents | extras).items():
-                found.append(Wanted(f"{home}/{name}", "file", _rehomed(content, skill, home)))
+                fitted = (
+                    with_folder(content, memory)
+                    if skill.is_built_in
+                    else _rehomed(content, skill, home)
+                )
+                found.append(Wanted(f"{home}/{name}", "file", fitted))
     return found
 
 
 def _rehomed(content: str, skill: Skill, home: str) -> str:
     """Claude Code fills this variable with the adapter's folder, not with the skill's own."""
     way = posixpath.relpath(posixpath.dirname(skill.path), home)
-    return content if skill.is_built_in else content.replace(_OWN_FOLDER, f"{_OWN_FOLDER}/{way}")
+    return content.replace(_OWN_FOLDER, f"{_OWN_FOLDER}/{way}")
 
 
 def strays(plan: Plan) -> list[str]:

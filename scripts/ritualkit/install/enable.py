@@ -7,7 +7,7 @@ import shutil
 from typing import NamedTuple
 
 from ritualkit import vendors
-from ritualkit.core import config, files, location, sparse
+from ritualkit.core import config, files, location, private, sparse
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.core.settings import SETTINGS
@@ -15,11 +15,13 @@ from ritualkit.install import (
     activation,
     adapters,
     agent_memory,
+    apply,
     ci,
     kit_copy,
     manifest,
     old_encodings,
     ownership,
+    private_setup,
     seeds,
     sync,
 )
@@ -35,29 +37,92 @@ class Planned(NamedTuple):
     git_settings: Settings
     manifest: Manifest
     was: str
+    was_private: bool = False
 
 
-def plan_init(
-    repo: Repo, chosen_vendors: list[str] | None, guard: str | None, *, force: bool = False
-) -> Planned:
-    sparse.require(repo, KIT_FOLDER, config.FILE, location.memory_folder(repo.root))
+class Choices(NamedTuple):
+    """`settings` are those to change, by their keys."""
+
+    settings: dict[str, object]
+    private: bool = False
+    publish_memory: bool = False
+    force: bool = False
+
+
+def plan_init(repo: Repo, asked: Choices) -> Planned:
     plan = Plan(repo)
+    earlier_memory = location.memory_folder(repo.root) if not plan.is_private else ""
+    sparse.require(repo, KIT_FOLDER, *filter(None, (config.FILE, earlier_memory)))
+    was_private, plan.is_private = plan.is_private, asked.private
+    if asked.private:
+        private_setup.begin(plan)
+    elif was_private:
+        private_setup.end(plan)
+        private_setup.publish_settings(plan)
     stored = _stored(plan) or _first_manifest(plan)
     was = stored.version
-    if chosen_vendors is None and plan.entry(config.FILE) is None:
-        chosen_vendors = _vendors_in_use(plan)
     if was and not stored.digest:
         old_encodings.convert(plan)
-    kit_copy.install(plan, stored, force=force)
-    flags: dict[str, object] = {"vendors": chosen_vendors, "guard.profile": guard}
-    seeds.write_settings(plan, stored, {k: v for k, v in flags.items() if v is not None})
-    if sync.settings(plan).flag("memory.enabled"):
-        seeds.write_memory(plan, stored)
-    agent_memory.retire(plan, stored)
-    stored.ci = ci.detect(plan, stored.ci)
-    stored.trunk = ci.default_branch(repo, stored.trunk)
+    kit_copy.install(plan, stored, force=asked.force)
+    is_first = plan.entry(plan.settings_file) is None
+    found: dict[str, object] = {"vendors": _vendors_in_use(plan)} if is_first else {}
+    seeds.write_settings(plan, stored, found | asked.settings)
+    if asked.private:
+        _enable_privately(plan, stored)
+    else:
+        _plan_memory(plan, stored, earlier_memory, publish=asked.publish_memory)
+        _enable_for_the_team(plan, stored)
+    return Planned(plan, activation.prepare(plan, stored), stored, was, was_private)
+
+
+def restore_private_files(repo: Repo) -> None:
+    """From the running kit, which for a git hook is the activated one."""
+    with apply.exclusive(repo):
+        plan = Plan(repo)
+        private_setup.begin(plan)
+        _fill_work_tree(plan)
+        apply.apply(plan)
+
+
+def _enable_privately(plan: Plan, stored: Manifest) -> None:
+    if plan.settings().flag("memory.enabled"):
+        seeds.write_memory(plan, stored, private.memory(plan.repo))
+    stored.private = True
     sync.prepare(plan, stored)
-    return Planned(plan, activation.prepare(plan, stored), stored, was)
+    for tree in private_setup.other_trees(plan):
+        _fill_work_tree(tree)
+
+
+def _fill_work_tree(plan: Plan) -> None:
+    stored = manifest.load(plan) or Manifest({"private": True})
+    if stored.private:
+        kit_copy.install(plan, stored, force=True)
+        sync.prepare(plan, stored)
+
+
+def _enable_for_the_team(plan: Plan, stored: Manifest) -> None:
+    agent_memory.retire(plan, stored)
+    stored.private = False
+    stored.ci = ci.detect(plan, stored.ci)
+    stored.trunk = ci.default_branch(plan.repo, stored.trunk)
+    sync.prepare(plan, stored)
+
+
+def _plan_memory(plan: Plan, stored: Manifest, earlier: str, *, publish: bool) -> None:
+    if not plan.settings().flag("memory.enabled"):
+        return
+    folder = plan.memory_folder()
+    if earlier not in ("", folder):
+        seeds.remove_unused_memory(plan, stored, earlier)
+        if seeds.holds_memory(plan, earlier) and not seeds.holds_memory(plan, folder):
+            raise RitualError(
+                f"the memory is in {earlier}/, and would be left behind. "
+                f"Move it to {folder}/ with `git mv`, and run this again."
+            )
+    seeds.require_free(plan, folder)
+    if publish:
+        private_setup.publish_memory(plan, stored, folder)
+    seeds.write_memory(plan, stored, folder)
 
 
 def plan_uninstall(repo: Repo) -> Planned:
@@ -70,11 +135,15 @@ def plan_uninstall(repo: Repo) -> Planned:
         for path in set(adapters.strays(plan)) - set(stored.files):
             plan.put(path, None)
         ownership.reconcile(plan, stored, [])
-        agent_memory.restore(plan)
-        seeds.remove(plan, stored)
+        if not stored.private:
+            agent_memory.restore(plan)
+            seeds.remove(plan, stored, location.memory_folder(repo.root))
         kit_copy.remove(plan, stored)
     elif _has_block(plan):
         plan.note(f"{manifest.PATH} is lost. To remove the rest, run `init` and then `uninstall`.")
+    if os.path.exists(repo.private_marker):
+        private_setup.end(plan)
+        plan.note(f"Kept your private settings and memory in {repo.private_dir}.")
     return Planned(plan, activation.prepare_removal(plan), stored, stored.version)
 
 

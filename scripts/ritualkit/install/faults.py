@@ -6,9 +6,9 @@ A session's start tells the person of them, and so does `doctor`.
 import os
 from collections.abc import Iterator
 
-from ritualkit.core import config, location, sparse
+from ritualkit.core import config, location, private, sparse
 from ritualkit.core.git import KIT_FOLDER, Repo
-from ritualkit.install import ignores, lefthook
+from ritualkit.install import ignores, lefthook, parts
 from ritualkit.install.plan import BlockedError, Plan
 from ritualkit.skills.names import USER_FOLDERS
 from ritualkit.vendors.base import Vendor
@@ -17,11 +17,13 @@ MEMORY_FOLDERS = ("sessions", "facts", "threads", "reviews", "open-threads", "ar
 
 
 def of_repository(repo: Repo, settings: config.Config) -> list[str]:
+    if private.is_on(repo):
+        return []  # It depends on nothing that is committed.
     memory = [location.memory_folder(repo.root)] if settings.flag("memory.enabled") else []
     found = [
         sparse.fault(repo, KIT_FOLDER, config.FILE, *USER_FOLDERS, *memory),
         ignored_memory(repo) if memory else None,
-        lefthook.fault(Plan(repo)),
+        lefthook.fault(Plan(repo)) if parts.git_hooks(settings) else None,
     ]
     return [fault for fault in found if fault]
 

@@ -16,11 +16,11 @@ INIT = f"{FOLDER}/init.sh"
 _HUSKY = ".husky"
 
 
-def wanted(plan: Plan) -> list[Wanted]:
-    paths = [INIT, *(f"{FOLDER}/{hook}" for hook in HOOKS)]
+def wanted(plan: Plan, hooks: tuple[str, ...]) -> list[Wanted]:
+    paths = [INIT, *(f"{FOLDER}/{hook}" for hook in hooks)]
     # Husky rewrites its own folder at every `npm install`. Only the committed scripts last.
     if any(is_users(users_text(plan, f"{_HUSKY}/{name}")) for name in _husky_scripts(plan)):
-        paths += [f"{_HUSKY}/{hook}" for hook in HOOKS]
+        paths += [f"{_HUSKY}/{hook}" for hook in hooks]
     if not _can_join(plan, INIT):
         plan.note(f"{INIT} is your own. Make it run `sh {kit.COMMAND} activate` too.")
     return [Wanted(path, "script", body(path)) for path in paths if _can_join(plan, path)]

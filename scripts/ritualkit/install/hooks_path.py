@@ -9,10 +9,10 @@ import json
 import os
 
 from ritualkit.core import files
+from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install import git_settings, hook_scripts, shims
+from ritualkit.install import git_settings, hook_scripts, parts, shims
 from ritualkit.install.git_settings import Settings
-from ritualkit.install.hook_scripts import HOOKS
 from ritualkit.install.plan import Plan
 
 # Beside the shims: names the folder that they forward to.
@@ -69,13 +69,23 @@ def _reach(plan: Plan, file: str, values: list[str], adopted: list[str]) -> Sett
     others = [value for value in values if not _is_own(value)]
     others += [previous] if is_forwarding and previous is not None else []
     theirs = os.path.expanduser(others[-1]) if others else ""
-    if theirs and all(_is_joined(plan, theirs, hook) for hook in HOOKS):
+    needed = _needed(plan)
+    if theirs and all(_is_joined(plan, theirs, hook) for hook in needed):
         return _released(file, present)
     default = os.path.join(repo.common_dir, "hooks")
     if os.path.realpath(repo.path(theirs or default)) == default:
-        shims.install(plan, [*HOOKS, *adopted])
+        shims.install(plan, [*needed, *adopted])
         return _released(file, present)
     return {(file, _PREVIOUS): previous, **_forward(plan, file, theirs)}
+
+
+def _needed(plan: Plan) -> tuple[str, ...]:
+    try:
+        hooks = parts.git_hooks(plan.settings())
+    except RitualError:  # Unusable settings must not keep the git hooks off.
+        hooks = hook_scripts.HOOKS
+    # A new work tree lacks the files of a private set-up until this hook writes them.
+    return (*hooks, "post-checkout") if plan.is_private else hooks
 
 
 def _released(file: str, present: dict[str, str]) -> Settings:

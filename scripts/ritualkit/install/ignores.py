@@ -13,6 +13,10 @@ class Rule(NamedTuple):
     line: str
     pattern: str
 
+    @property
+    def is_exception(self) -> bool:
+        return self.pattern.startswith("!")
+
 
 def exceptions(repo: Repo, users_rules: str, paths: Iterable[str]) -> list[str]:
     """Lines that let `paths` through, and leave everything else as ignored as it was.
@@ -41,11 +45,18 @@ def ignored(repo: Repo, paths: Iterable[str]) -> list[str]:
 
 def rules(repo: Repo, paths: Iterable[str], env: dict[str, str] | None = None) -> dict[str, Rule]:
     """The rule by which git ignores each of `paths` that it ignores, tracked or not."""
+    found = last_rules(repo, paths, env)
+    return {path: rule for path, rule in found.items() if not rule.is_exception}
+
+
+def last_rules(
+    repo: Repo, paths: Iterable[str], env: dict[str, str] | None = None
+) -> dict[str, Rule]:
+    """The rule that decides, for each of `paths` that any rule matches."""
     query = os.fsencode("".join(f"{path}\0" for path in paths))
     command = ("check-ignore", "-z", "--stdin", "--verbose", "--no-index")
     fields = repo.run(*command, stdin=query, env=env).text.split("\0")
-    found = {fields[n + 3]: Rule(*fields[n : n + 3]) for n in range(0, len(fields) - 3, 4)}
-    return {path: rule for path, rule in found.items() if not rule.pattern.startswith("!")}
+    return {fields[n + 3]: Rule(*fields[n : n + 3]) for n in range(0, len(fields) - 3, 4)}
 
 
 def _is_leaf(folder: str, paths: set[str]) -> bool:

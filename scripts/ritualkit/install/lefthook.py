@@ -20,11 +20,11 @@ _SYNC = f"lefthook will switch Ritual's git hooks off. Run `{kit.COMMAND} sync`,
 _LIST_START = r"(?ms).*?^extends:[ \t]*(?:#[^\n]*)?\r?\n(?=(?:\s*#[^\n]*\n)*\s*?( *)- )"
 
 
-def wanted(plan: Plan) -> list[Wanted]:
+def wanted(plan: Plan, hooks: tuple[str, ...]) -> list[Wanted]:
     path = _config(plan)
-    if path is None:
+    if path is None or not hooks:
         return []
-    scripts = {hook: hook_scripts.body(hook) for hook in hook_scripts.HOOKS}
+    scripts = {hook: hook_scripts.body(hook) for hook in hooks}
     jobs = Wanted(OURS, "file", render("hooks/lefthook.yml.j2", scripts=scripts))
     theirs = users_text(plan, path) or ""
     if ".json" in path:

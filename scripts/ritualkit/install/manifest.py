@@ -26,6 +26,8 @@ class Manifest:
         self.version: str = stored.get("version", "")
         # Of the archive's content. 0.1.0 had no archive.
         self.digest: str = stored.get("digest", "")
+        # Whether this is a private set-up's, which no commit holds.
+        self.private: bool = stored.get("private") is True
         self.ci: str = stored.get("ci", "")
         # The default branch, which CI files name. Clones cannot all tell it.
         self.trunk: str = stored.get("trunk", "")
@@ -47,6 +49,7 @@ class Manifest:
             "format": FORMAT,
             "version": self.version,
             "digest": self.digest,
+            **({"private": True} if self.private else {}),
             "ci": self.ci,
             "trunk": self.trunk,
             "renamed": self.renamed,

@@ -41,7 +41,9 @@ def skills_left_out(settings: Config) -> set[str]:
     kept = {s for part, skills in _SKILLS_OF_PART.items() if settings.has(part) for s in skills}
     if _is_strict(settings):
         kept.update(_COMMIT_FLOW)
-    off = {s for key, skills in _SKILLS_OF_SETTING.items() if not settings.flag(key) for s in skills}
+    off = {
+        s for key, skills in _SKILLS_OF_SETTING.items() if not settings.flag(key) for s in skills
+    }
     return (every - kept) | off
 
 
@@ -58,6 +60,10 @@ def with_needed_hooks(client: Vendor, settings: Config) -> Vendor:
 
 def git_hooks(settings: Config) -> tuple[str, ...]:
     return HOOKS if settings.has("memory") else ("post-commit",) if settings.has("skills") else ()
+
+
+def needs_ci(settings: Config) -> bool:
+    return settings.has("memory") or settings.has("skills")
 
 
 def _is_strict(settings: Config) -> bool:

@@ -1,10 +1,12 @@
 """Changes to files, gathered before the first write and applied all or nothing."""
 
+from __future__ import annotations
+
 import os
 import stat
 from typing import NamedTuple
 
-from ritualkit.core import files, text
+from ritualkit.core import config, files, location, private, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 
@@ -35,6 +37,8 @@ class Plan:
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
+        self.is_private = private.is_on(repo)
+        self._other_trees: list[str] = []
         self._pending: dict[str, Entry | None] = {}
         self._resolved: dict[str, str] = {"": repo.root}
         self._found: dict[str, Entry | None] = {}
@@ -42,6 +46,30 @@ class Plan:
         self.notes: list[str] = []
         # Why a file that a trigger needs could not be written.
         self.obstacles: list[str] = []
+
+    def for_tree(self, repo: Repo) -> Plan:
+        """A plan for another work tree, whose changes are applied with this one's."""
+        other = Plan(repo)
+        other.is_private, other._pending = self.is_private, self._pending
+        self._other_trees.append(repo.root + os.sep)
+        return other
+
+    @property
+    def settings_file(self) -> str:
+        return os.path.join(self.repo.private_dir if self.is_private else "", config.FILE)
+
+    def settings(self) -> config.Config:
+        """From the file alone: one person's variables must not shape what the team commits."""
+        source = self.read(self.settings_file)
+        return config.Config(config.parse(source.plain) if source else {}, {}).valid()
+
+    def memory_folder(self) -> str:
+        """Relative to the root."""
+        return (
+            location.private_folder(self.repo)
+            if self.is_private
+            else location.chosen(self.settings())
+        )
 
     def note(self, message: str) -> None:
         if message not in self.notes:
@@ -157,12 +185,17 @@ class Plan:
 
     def changed_in_tree(self) -> dict[str, str]:
         """`add`, `update` or `remove`, for each work-tree path that would change."""
+        root = self.repo.root + os.sep
+        nested = (
+            self.repo.common_dir + os.sep,
+            *(t for t in self._other_trees if t.startswith(root)),
+        )
         return {
             os.path.relpath(path, self.repo.root).replace(os.sep, "/"): (
                 "add" if before is None else "update" if after else "remove"
             )
             for path, (before, after) in sorted(self.changes().items())
-            if not path.startswith(self.repo.common_dir + os.sep)
+            if path.startswith(root) and not path.startswith(nested)
         }
 
 

@@ -24,7 +24,10 @@ def wiring(client: Vendor) -> list[Wiring]:
     every = client.all_wiring(lambda _: None)
     launcher = [found for found in every if found.path == client.launcher]
     if client.private_hook_file:
-        return [Wiring(client.private_hook_file, "vendors/claude/settings.json.j2", "settings"), *launcher]
+        return [
+            Wiring(client.private_hook_file, "vendors/claude/settings.json.j2", "settings"),
+            *launcher,
+        ]
     folder = posixpath.dirname(client.hook_file)
     own = [w for w in every if w.kind == "file" and posixpath.dirname(w.path) == folder]
     return [*own, *launcher] if client.hook_file in (found.path for found in own) else []

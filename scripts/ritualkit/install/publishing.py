@@ -9,8 +9,7 @@ from typing import Any
 from ritualkit.core import files, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install import ignores
-from ritualkit.install.doctor import documents
+from ritualkit.install import documents, ignores
 from ritualkit.vendors.trust import at
 
 # Backends whose source distribution is all that git holds, with the table that takes `exclude`.
@@ -49,8 +48,11 @@ class _Project:
 
     def covers(self, patterns: object) -> bool:
         """Whether a list of patterns, or the lines of an ignore file, match the memory's logs."""
-        lines = patterns if isinstance(patterns, list) else str(patterns or "").splitlines()
-        rules = "\n".join(str(line).removeprefix("./") for line in lines)
+        if isinstance(patterns, list):  # There, a folder after `!` takes all below it along.
+            lines = [re.sub(r"^(!.*?)/?$", r"\1/**", str(pattern)) for pattern in patterns]
+        else:
+            lines = str(patterns or "").splitlines()
+        rules = "\n".join(line.removeprefix("./") for line in lines)
         return bool(ignores.matched(self.repo, rules, [f"{self.memory}/sessions/log.md"]))
 
 

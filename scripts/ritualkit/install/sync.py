@@ -18,10 +18,13 @@ from ritualkit.install import (
     formatters,
     hook_scripts,
     ignores,
+    instructions,
     kit_copy,
     lefthook,
     manifest,
     ownership,
+    parts,
+    private_files,
 )
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.ownership import Wanted
@@ -29,14 +32,8 @@ from ritualkit.install.plan import Plan
 from ritualkit.install.rendering import render
 from ritualkit.skills import names
 from ritualkit.skills.catalogue import Skill
-from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.base import Vendor, Wiring
 
-# The built-in skills that go when their part is switched off.
-_SKILLS_OF = {
-    "memory.enabled": ("session-log", "memory-review", "recall", "harvest-knowledge"),
-    "reminder.enabled": ("commit-reminder",),
-    "pulls.enabled": ("babysit-pr", "pr-risk"),
-}
 # Some clients read only the first 32 KiB of AGENTS.md.
 _LONG_INSTRUCTIONS = 24_000
 
@@ -89,12 +86,6 @@ def _kit_findings(plan: Plan) -> list[Finding]:
     ]
 
 
-def settings(plan: Plan) -> Config:
-    """From the file alone: one person's variables must not shape what the team commits."""
-    source = plan.read(config.FILE)
-    return config.Config(config.parse(source.plain) if source else {}, {}).valid()
-
-
 def clients(chosen: list[str], origin: str = config.FILE) -> list[Vendor]:
     for name in chosen:
         if name not in vendors.NAMES:
@@ -103,25 +94,24 @@ def clients(chosen: list[str], origin: str = config.FILE) -> list[Vendor]:
     return [vendors.get(name) for name in vendors.NAMES if name in chosen]
 
 
+def fitted(client: Vendor, chosen: Config, *, is_private: bool) -> Vendor:
+    """The client with only the hooks that this set-up needs, in the file where it keeps them."""
+    client = parts.with_needed_hooks(client, chosen)
+    return private_files.with_private_hook_file(client) if is_private else client
+
+
 def prepare(plan: Plan, stored: Manifest) -> None:
     sparse.require(plan.repo, config.FILE, *names.USER_FOLDERS, *stored.of_kind(*ownership.KINDS))
-    chosen = settings(plan)
-    enabled = clients(chosen.strings("vendors"))
-    off = {skill for key, skills in _SKILLS_OF.items() if not chosen.flag(key) for skill in skills}
-    skills = adapters.choose_skills(plan, enabled, off, stored.renamed)
-    skill_adapters = adapters.wanted(plan, enabled, skills)
-    provider = chosen.choice("ci.provider")
-    wanted = [
-        _instructions(plan, chosen),
-        *_wiring(plan, enabled, skills),
-        *skill_adapters,
-        *hook_scripts.wanted(plan),
-        *lefthook.wanted(plan),
-        *ci.wanted(plan, stored.ci if provider == "auto" else provider, stored.trunk),
-    ]
-    wanted += formatters.wanted(plan, _generated(wanted, skill_adapters, chosen))
-    uncommitted = skill_adapters if chosen.choice("adapters") == "ignored" else []
-    wanted += [_gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted, chosen)]
+    chosen = plan.settings()
+    enabled = [parts.with_needed_hooks(c, chosen) for c in clients(chosen.strings("vendors"))]
+    skills = adapters.choose_skills(plan, enabled, parts.skills_left_out(chosen), stored.renamed)
+    skills = [skill for skill in skills if skill.is_built_in or chosen.has("skills")]
+    wiring, skill_adapters = _wiring(plan, enabled, skills), adapters.wanted(plan, enabled, skills)
+    if plan.is_private:
+        activator = Wanted(hook_scripts.INIT, "script", hook_scripts.body(hook_scripts.INIT))
+        wanted = private_files.hidden(plan, [*wiring, *skill_adapters, activator])
+    else:
+        wanted = _for_the_team(plan, stored, wiring, skill_adapters)
     for path in set(adapters.strays(plan)) - set(stored.files):
         stored.files[path] = {"kind": "file"}
     ownership.reconcile(plan, stored, wanted)
@@ -134,9 +124,28 @@ def prepare(plan: Plan, stored: Manifest) -> None:
     sparse.require(plan.repo, *plan.changed_in_tree())
 
 
+def _for_the_team(
+    plan: Plan, stored: Manifest, wiring: list[Wanted], skill_adapters: list[Wanted]
+) -> list[Wanted]:
+    chosen = plan.settings()
+    provider = chosen.choice("ci.provider") if parts.needs_ci(chosen) else "none"
+    hooks = parts.git_hooks(chosen)
+    wanted = [
+        _instructions(plan, chosen),
+        *wiring,
+        *skill_adapters,
+        *hook_scripts.wanted(plan, hooks),
+        *lefthook.wanted(plan, hooks),
+        *ci.wanted(plan, stored.ci if provider == "auto" else provider, stored.trunk),
+    ]
+    wanted += formatters.wanted(plan, _generated(wanted, skill_adapters, chosen))
+    uncommitted = skill_adapters if chosen.choice("adapters") == "ignored" else []
+    return [*wanted, _gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted, chosen)]
+
+
 def _instructions(plan: Plan, chosen: Config) -> Wanted:
     is_long = len(ownership.users_text(plan, "AGENTS.md") or "") > _LONG_INSTRUCTIONS
-    content = render("blocks/AGENTS.md.j2", memory=chosen.flag("memory.enabled"))
+    content = instructions.block(chosen, location.chosen(chosen))
     return Wanted("AGENTS.md", "lead" if is_long else "block", content)
 
 
@@ -148,11 +157,14 @@ def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Want
         may_be_private = found and path.endswith(".md") and path != "AGENTS.md"
         return None if may_be_private and ignores.ignored(plan.repo, [path]) else found
 
+    def needed(client: Vendor) -> list[Wiring]:
+        return private_files.wiring(client) if plan.is_private else client.all_wiring(read)
+
     values = {"vendors": [client.name for client in enabled], "skills": skills}
     return [
         Wanted(wiring.path, wiring.kind, render(wiring.template, vendor=client, **values))
         for client in enabled
-        for wiring in client.all_wiring(read)
+        for wiring in needed(client)
     ] + [
         Wanted(wiring.path, wiring.kind, render(wiring.template, skill=skill))
         for client in enabled
@@ -168,14 +180,17 @@ def _generated(wanted: list[Wanted], skill_adapters: list[Wanted], chosen: Confi
         p.path for p in skill_adapters
     }
     paths |= {ignores.parents(adapter.path)[1] for adapter in skill_adapters}
-    return sorted(paths | ({"memory/"} if chosen.flag("memory.enabled") else set()))
+    return sorted(
+        paths | ({f"{location.chosen(chosen)}/"} if chosen.flag("memory.enabled") else set())
+    )
 
 
 def _gitattributes(wanted: list[Wanted], chosen: Config) -> Wanted:
     scripts = [want.path for want in wanted if want.kind == "script"]
     memory = chosen.flag("memory.enabled")
     content = render("blocks/gitattributes.j2", scripts=scripts, memory=memory)
-    return Wanted(".gitattributes", "block", content)
+    folder = location.chosen(chosen).replace(" ", "[[:space:]]")
+    return Wanted(".gitattributes", "block", instructions.with_folder(content, folder))
 
 
 def _gitignore(
@@ -187,7 +202,7 @@ def _gitignore(
     ]
     rules = ownership.users_text(plan, ".gitignore") or ""
     if chosen.flag("memory.enabled"):
-        memory = location.memory_folder(plan.repo.root)
+        memory = location.chosen(chosen)
         folders = [f"{memory}/{name}/" for name in faults.MEMORY_FOLDERS]
         # A rule that names the memory's folder is the team's choice.
         hidden = ignores.matched(plan.repo, rules, folders)

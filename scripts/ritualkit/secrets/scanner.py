@@ -145,13 +145,12 @@ def mask(text: str, *, personal: bool = False) -> str:
     return "".join(pieces) + text[kept_from:]
 
 
-def findings(path: str, text: str, *, personal: bool = True, known: str = "") -> list[Finding]:
+def findings(path: str, text: str, *, in_memory: bool = True, known: str = "") -> list[Finding]:
     """One per category, but for values that `known` holds. Personal data counts in memory only."""
     if path.lower().endswith(".properties"):
         text = other_shapes.with_equals_signs(text)
-    in_memory = scope.is_memory(path)
     by_category: dict[str, list[Hit]] = {}
-    for hit in scan(text, personal=personal and in_memory):
+    for hit in scan(text, personal=in_memory):
         value = text[hit.start : hit.end]
         is_label = scope.is_translation(path) and not re.search(r"\d", value)
         if not (is_label and hit.category == assignments.CATEGORY) and value not in known:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import globs, text
+from ritualkit.core import globs, location, text
 
 IGNORE_FILE = ".agent/secret-scan-ignore"
 # Lock files and API collections are often larger than any memory file may be.
@@ -13,8 +13,8 @@ _CONFIG_ENDINGS = (".json", ".yml", ".yaml", ".properties", ".toml", ".ini", ".e
 _TRANSLATIONS = ("i18n", "l10n", "locale", "locales", "lang", "translations", "messages")
 
 
-def is_memory(path: str) -> bool:
-    return path.startswith("memory/") and path.lower().endswith(".md")
+def is_memory(path: str, folder: str) -> bool:
+    return path.startswith(f"{folder}/") and path.lower().endswith(".md")
 
 
 def is_config(path: str) -> bool:
@@ -29,12 +29,13 @@ def is_translation(path: str) -> bool:
 
 def to_scan(root: str, paths: Iterable[str]) -> list[str]:
     """The memory and config files among `paths`, less those that the ignore file exempts."""
-    scanned = [path for path in paths if is_memory(path) or is_config(path)]
+    memory = location.memory_folder(root)
+    scanned = [path for path in paths if is_memory(path, memory) or is_config(path)]
     ignored = _ignored(root) if scanned else []
     return [
         path
         for path in scanned
-        if path.startswith("memory/") or not globs.matches_text(path, *ignored)
+        if path.startswith(f"{memory}/") or not globs.matches_text(path, *ignored)
     ]
 
 

@@ -74,6 +74,8 @@ class Vendor:
     # The file that holds our hooks, and the script beside it that they run.
     hook_file: str
     launcher: str
+    # The uncommitted file that takes the same hooks, in Claude Code's shape.
+    private_hook_file = ""
     # Its other files and folders that run commands, or switch hooks off. `*` is a wildcard.
     protected: tuple[str, ...] = ()
     # The events that we ask for, and those that reach us through another vendor's file.

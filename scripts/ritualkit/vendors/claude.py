@@ -26,6 +26,7 @@ class Claude(Vendor):
     command_files = (".claude/commands/{}.md",)
 
     hook_file = ".claude/settings.json"
+    private_hook_file = ".claude/settings.local.json"
     launcher = ".claude/ritual"
     protected = (".claude/settings*.json", ".claude/hooks", ".mcp.json")
     hooks: ClassVar = {

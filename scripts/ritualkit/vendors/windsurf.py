@@ -15,6 +15,7 @@ class Devin(Vendor):
     markers = (".windsurf", ".devin", ".windsurfrules")
     skill_folders = (".agents/skills", ".devin/skills", ".windsurf/skills")
 
+    private_hook_file = ".devin/config.local.json"
     hook_file = ".devin/hooks.v1.json"
     predecessor = cascade.VENDOR
     launcher = predecessor.launcher

@@ -5,7 +5,7 @@ from binascii import crc32
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.hooks.agent import context
 from ritualkit.hooks.agent.call import Call
-from ritualkit.install import activation, faults
+from ritualkit.install import activation, faults, instructions
 from ritualkit.memory.brief import Brief, build
 from ritualkit.vendors import events
 
@@ -26,6 +26,7 @@ def name_faults(call: Call) -> events.Reply | None:
 
 def brief(call: Call) -> events.Reply | None:
     page = build(call.repo.root) if call.config.flag("memory.enabled") else Brief("", set(), set())
-    checksum = crc32(f"brief {page.text}".encode("utf-8", "replace"))
+    text = instructions.private_protocol(call.repo) + page.text
+    checksum = crc32(f"brief {text}".encode("utf-8", "replace"))
     is_news = context.begin(call, checksum, tuple(sorted(page.whole)))
-    return events.Reply(events.CONTEXT, page.text) if page.text and is_news else None
+    return events.Reply(events.CONTEXT, text) if text and is_news else None

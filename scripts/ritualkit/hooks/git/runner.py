@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ritualkit.core import clock, config, git, journal, state
+from ritualkit.core import clock, config, git, journal, private, state
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
-from ritualkit.core.git import Repo
+from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.git import commit_info, skill_sync
@@ -34,6 +34,8 @@ def handle(event: str, args: list[str]) -> int:
     if repo is None or not repo.has_kit or config.opted_out(repo):
         return 0
     settings = config.load(repo.root)
+    if private.is_on(repo) and not os.path.exists(repo.path(KIT_FOLDER, "manifest.json")):
+        _step(repo, "set up this work tree", lambda: _restore_private_files(repo))
     if event == "pre-commit":
         return _pre_commit(repo, settings)
     if event == "post-commit":
@@ -41,6 +43,14 @@ def handle(event: str, args: list[str]) -> int:
     elif event == "post-rewrite":
         _post_rewrite(repo, settings, args)
     return 0
+
+
+def _restore_private_files(repo: Repo) -> list[str]:
+    """A new work tree lacks them, and `git clean -x` deletes them."""
+    from ritualkit.install import enable  # Few events need it.
+
+    enable.restore_private_files(repo)
+    return []
 
 
 def _pre_commit(repo: Repo, settings: Config) -> int:

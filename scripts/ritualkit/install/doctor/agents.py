@@ -6,10 +6,11 @@ import os
 import re
 import shutil
 
-from ritualkit.core import config, journal, kit, text
+from ritualkit.core import config, journal, kit, private, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install.doctor import documents, probe, runtime
+from ritualkit.install import documents, private_files
+from ritualkit.install.doctor import probe, runtime
 from ritualkit.install.doctor.report import Results
 from ritualkit.vendors import events
 from ritualkit.vendors.base import Vendor
@@ -19,6 +20,9 @@ _SYNC = f"Run `{kit.COMMAND} sync`."
 
 
 def check(repo: Repo, vendor: Vendor, runnable: bool) -> Results:
+    if private.is_on(repo) and (lack := private_files.lack(vendor)):
+        yield "note", lack
+        return
     try:
         fault = _wiring_fault(repo, vendor) or (runnable and _probe_fault(repo, vendor))
     except RitualError as error:

@@ -2,10 +2,10 @@
 
 import os
 
-from ritualkit.core import files, text
+from ritualkit.core import config, files, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install import activation, blocks, hook_scripts, lefthook
+from ritualkit.install import activation, blocks, hook_scripts, lefthook, parts
 from ritualkit.install.doctor import probe
 from ritualkit.install.doctor.report import Results
 from ritualkit.install.ownership import SIGNATURE
@@ -15,18 +15,19 @@ _ACTIVATE = f"Run `sh {hook_scripts.INIT}`."
 
 
 def check(repo: Repo) -> Results:
+    hooks = parts.git_hooks(config.load(repo.root, env={}))
     try:
         problems = activation.problems(repo)
     except RitualError as error:
         problems = [str(error)]
     if not problems:
         folder = repo.path(repo.git("rev-parse", "--git-path", "hooks"))
-        faults = (_fault(repo, folder, hook) for hook in hook_scripts.HOOKS)
+        faults = (_fault(repo, folder, hook) for hook in hooks)
         problems = list(dict.fromkeys(filter(None, faults)))
     for problem in problems:
         yield "problem", problem
     if not problems:
-        yield "ok", "hooks answer"
+        yield "ok", "hooks answer" if hooks else "the parts in use need no git hook"
 
 
 def _fault(repo: Repo, folder: str, hook: str) -> str | None:

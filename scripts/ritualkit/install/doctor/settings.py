@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterable
 
 from ritualkit import vendors
-from ritualkit.core import config
+from ritualkit.core import config, location, private
 from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
-from ritualkit.install import faults
+from ritualkit.install import faults, publishing, sync
 from ritualkit.install.doctor import agents
 from ritualkit.install.doctor.report import Results
 from ritualkit.memory import policy
@@ -34,6 +34,9 @@ def check(repo: Repo) -> Results:
     if not problems:
         off = _switched_off(chosen)
         yield "ok", f"valid; switched off: {', '.join(off)}" if off else "valid"
+    if chosen.flag("memory.enabled") and not private.is_on(repo):
+        for warning in publishing.warnings(repo, location.memory_folder(repo.root)):
+            yield "note", warning
     known = [variable(key) for key in (*SETTINGS, *policy.NUMBERS)]
     for name in sorted(os.environ.keys() - set(known)):
         if name.startswith("RITUAL_") and (close := difflib.get_close_matches(name, known, 1, 0.9)):
@@ -51,7 +54,8 @@ def file_problems(repo: Repo) -> list[str]:
 
 def enabled_vendors(repo: Repo) -> list[Vendor]:
     """As sync reads them. Where a broken file does not tell, those that have our hooks."""
-    stored, every = config.load(repo.root, env={}), map(vendors.get, vendors.NAMES)
+    stored, is_private = config.load(repo.root, env={}), private.is_on(repo)
+    every = [sync.fitted(vendors.get(n), stored, is_private=is_private) for n in vendors.NAMES]
     if stored.problems and stored.is_default("vendors"):
         return [vendor for vendor in every if agents.is_wired(repo, vendor)]
     return [vendor for vendor in every if vendor.name in stored.strings("vendors")]

@@ -1,4 +1,4 @@
-"""Reads a client's settings. An error never quotes the file, which may hold keys."""
+"""Reads another tool's settings. An error never quotes the file, which may hold keys."""
 
 import tomllib
 from typing import Any
@@ -16,7 +16,7 @@ def load(path: str, shown_as: str | None = None) -> dict[str, Any]:
         return {}
     if path.endswith(".toml"):
         value = _toml(name, source.plain)
-    elif path.endswith(".yaml"):
+    elif path.endswith((".yaml", ".yml")):
         value = _yaml(name, source.plain)
     else:
         value = jsonc.parse(name, source.plain).value

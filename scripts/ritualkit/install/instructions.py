@@ -1,0 +1,31 @@
+"""What agents are told: our block in `AGENTS.md`, which a private set-up puts before the brief."""
+
+import re
+
+from ritualkit.core import config, location, private
+from ritualkit.core.config import Config
+from ritualkit.core.git import Repo
+from ritualkit.install.rendering import render
+
+
+def block(settings: Config, memory: str, *, is_private: bool = False) -> str:
+    content = render(
+        "blocks/AGENTS.md.j2",
+        memory=settings.flag("memory.enabled"),
+        parts=settings.strings("parts"),
+        private=is_private,
+    )
+    return with_folder(content, memory)
+
+
+def private_protocol(repo: Repo) -> str:
+    """Empty where `AGENTS.md` has it."""
+    if not private.is_on(repo):
+        return ""
+    memory = location.memory_folder(repo.root)
+    return block(config.load(repo.root), memory, is_private=True) + "\n"
+
+
+def with_folder(content: str, memory: str) -> str:
+    """Our texts call the memory's folder by its default name."""
+    return re.sub(rf"(?<![\w/.-]){location.DEFAULT}/", lambda _: f"{memory}/", content)
