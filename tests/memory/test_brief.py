@@ -159,3 +159,33 @@ def test_protocol_skills_and_a_full_brief_stay_under_13000_bytes(enabled):
     ]
     assert len(listed) > 5
     assert len((protocol + "".join(listed)).encode()) + page.MAX_BYTES < 13_000
+
+
+def test_a_rule_in_a_quote_and_a_thread_with_no_footer_are_shown(project):
+    project.write(
+        "memory/continuity.md",
+        "> Each fact has a footer.\n\n## Conventions\n\n> No Friday deploys.\n\n"
+        "<!-- a remark -->\n\n## Stack\n\n<!-- why --> Use make.\n",
+    )
+    project.write("memory/open-threads/typed.md", "- [ ] Ship it\n")
+    text = brief.render(str(project.root))
+    assert re.findall(r"(?m)^- (.*)", text)[:-1] == [
+        "Ship it",
+        "> No Friday deploys.",
+        "<!-- why --> Use make.",
+    ]
+
+
+def test_imported_facts_take_no_room_from_those_in_use(project):
+    shared_memory(project)
+    words = "Retry. " * 90 + "But NEVER retry refunds."
+    project.write("memory/facts/in-use.md", f"---\ncreated: 2020-01-01\n---\n{words}")
+    for n in range(200):
+        project.write(
+            f"memory/facts/rule-{n}.md", f"---\nsource: rules\n---\n{n} {'Be kind. ' * 30}"
+        )
+    add_logs(project, 1, "in-use, rule-7")
+    built = brief.build(str(project.root))
+    assert built.whole == {"in-use", "rule-7"}
+    assert f"Left out: {201 - len(built.shown)} live facts" in built.text
+    assert len(built.shown) > 30

@@ -130,3 +130,16 @@ def test_the_replay_sees_nothing_of_the_future(project, tmp_path):
         add_logs(project, 1, used)
     result = replay(str(project.root), tmp_path / "past")
     assert (result.logs, result.used, result.in_brief) == (2, 2, 2)
+
+
+def test_a_hash_or_a_file_finds_the_log_that_was_committed_with_it(project):
+    shared_memory(project).commit("Enable")
+    names, hashes = ("lib/tax.py", "Makefile", "lib/gone.py"), {}
+    for day, name in enumerate(names, 1):
+        stem = f"2020-03-0{day}-000000"
+        project.commit("Work", {name: "new", log_path(stem): "**Agent:** Pi\n\nWorked.\n"})
+        hashes[stem] = project.git("rev-parse", "HEAD")
+    (project / "lib/gone.py").unlink()
+    for (stem, commit), name in zip(hashes.items(), names, strict=True):
+        assert ids(project, commit) == ids(project, commit[:7]) == ids(project, name) == [stem]
+    assert ids(project, "abcdef0") == ids(project, "../outside.py") == []

@@ -104,7 +104,8 @@ def _list(root: str, form: str) -> int:
         output.print_json([_as_json(session, summary) for session, summary in rows])
         return 0
     for session, summary in rows:
-        who = ", ".join(filter(None, [session.person, session.agent, session.branch]))
+        agent = "" if session.agent == "unknown" else session.agent
+        who = ", ".join(filter(None, [session.person, agent, session.branch]))
         print(f"{session.stem}  {gists.clip(f'({who}) {summary}' if who else summary, 160)}")
     if not rows:
         output.say("there are no logs yet.")

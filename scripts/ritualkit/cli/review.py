@@ -31,7 +31,8 @@ _ADVICE = {
     "stubs": ("Stubs", f'Summarise each from its commits: `{COMMAND} log --stub NAME "SUMMARY"`.'),
     "twins": (
         "Twins",
-        f"Read both. If one is enough: `{COMMAND} fact supersede OLD --by NEW`.",
+        f"Read both. If one is enough: `{COMMAND} fact supersede OLD --by NEW`. "
+        f"If not: `{COMMAND} fact confirm ONE OTHER`.",
     ),
     "contradictions": (
         "Contradictions",

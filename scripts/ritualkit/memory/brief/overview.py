@@ -1,6 +1,7 @@
 """Everything that a brief may show, in full and in order. `page` decides how much of it fits."""
 
 import os
+import re
 from typing import NamedTuple
 
 from ritualkit.core import location
@@ -14,6 +15,11 @@ from ritualkit.memory.recency import Recency
 
 _RECENT_SESSIONS = 3
 _SEARCHED_FOR_PATH = 500
+# A block quote that uses these words explains the file. Any other may be a rule.
+_ABOUT_MEMORY = (
+    r"(?i)\b(?:memory|facts|threads|archive)/|\b(?:instructions|review|decay-policy)\.md|"
+    r"\bfooters?\b|\bdecays?\b|archive_window|\.agent/"
+)
 _FIRST_KEYS = ("project", "status")
 
 
@@ -40,11 +46,15 @@ class Overview:
         self.invariants: list[Item] = []
         self.threads: list[Item] = []
         self.facts: list[Fact] = []
+        # These get only the room that is left once the others are whole.
+        self.spare: list[Fact] = []
         self.faded: list[Fact] = []
         self.notes: list[Item] = []
         self.stale: dict[str, staleness.Stale] = {}
         self._sort_facts()
-        self._add_handwritten(continuity)
+        for document in (continuity, *prose.thread_files):
+            if document is continuity or not document.facts:
+                self._add_handwritten(document)
         self.has_archive = any(fact.in_archive for fact in memory.facts)
         instructions = location.in_memory(memory.root, "instructions.md")
         self.has_instructions = os.path.isfile(os.path.join(memory.root, instructions))
@@ -79,38 +89,43 @@ class Overview:
                 self.faded += [] if fact.in_archive else [fact]
             elif fact.thread == facts.OPEN or (fact.pinned and not fact.invariant):
                 threads.append(fact)
+            elif fact.invariant:
+                invariants.append(fact)
             else:
-                (invariants if fact.invariant else self.facts).append(fact)
+                (self.spare if self._is_spare(fact) else self.facts).append(fact)
         self.facts.sort(key=self._rank)
+        self.spare.sort(key=self._rank)
         self.faded.sort(key=memory.fading.last_use, reverse=True)
         self.invariants = [self.item(fact) for fact in sorted(invariants, key=self._rank)]
         self.threads = [self.item(fact) for fact in sorted(threads, key=self._rank)]
+
+    def _is_spare(self, fact: Fact) -> bool:
+        """A tied fact reaches the agent along with its files. An imported one is yet unused."""
+        if fact.paths:
+            return not self.path
+        return bool(fact.source) and not self._memory.usage.uses(fact.id)
 
     def _rank(self, fact: Fact) -> tuple[int, float, int, int]:
         uses = self._memory.usage.uses(fact.id)
         stored = fact.fields.get("uses", "")[:9]
         if self.path and (fact.paths or self.path in fact.text):
             group = 0 if fact.paths else 1
-        elif fact.paths:
-            group = 4  # It reaches the agent anyway, along with its files.
         else:
-            group = 3 if fact.source and not uses else 2
+            group = 3 if fact.paths else 2
         uses = max(uses, int(stored) if stored.isdecimal() else 0)
         return group, self._recency.idle(fact), -uses, -fact.line
 
     def _is_tied_here(self, fact: Fact) -> bool:
         return any(self._memory.fading.tree.reaches(glob, self.path) for glob in fact.paths)
 
-    def _add_handwritten(self, continuity: Document) -> None:
-        """What has no footer. Block quotes and comments explain the file, and are no rules."""
-        sections = [
-            s for s in continuity.sections if s.heading.name.startswith(documents.INVARIANTS)
-        ]
-        entries = {entry.start for entry in continuity.entries}
-        for block in continuity.blocks:
-            lines = continuity.lines[block.start : block.end]
+    def _add_handwritten(self, document: Document) -> None:
+        """What has no footer."""
+        sections = [s for s in document.sections if s.heading.name.startswith(documents.INVARIANTS)]
+        entries = {entry.start for entry in document.entries}
+        for block in document.blocks:
+            lines = document.lines[block.start : block.end]
             is_invariant = any(s.start < block.start < s.end for s in sections)
-            if block.footers or block.start in entries or lines[0].lstrip().startswith((">", "<!")):
+            if block.footers or block.start in entries or _is_remark("\n".join(lines).strip()):
                 continue
             box = bullets.checkbox(lines[0])
             item = Item(bullets.unbulleted(lines), "(closed) " if box == facts.CLOSED else "")
@@ -135,6 +150,11 @@ class Overview:
         where = ", ".join(filter(None, [who, session.branch and f"on {session.branch}"]))
         lead = gists.clip(f"{session.stem} ({where})" if where else session.stem, 140)
         return Item("(unreadable)" if log.problem else log.summary or "(empty)", f"{lead}: ")
+
+
+def _is_remark(block: str) -> bool:
+    is_comment = block.startswith("<!--") and block.endswith("-->") and block.count("-->") == 1
+    return is_comment or (block.startswith(">") and bool(re.search(_ABOUT_MEMORY, block)))
 
 
 def _state(continuity: Document) -> list[Item]:

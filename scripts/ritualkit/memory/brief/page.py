@@ -66,9 +66,13 @@ class _Page:
         self._facts = budget.open(map(view.item, view.facts))
         self._notes = budget.open(view.notes)
         self._state += budget.open(view.state[len(self._state) : _STATE_ENTRIES])
+        self._spare: list[Line] = []
         self._faded: list[Line] = []
         budget.lengthen(self.lines)
-        if len(self._facts) == len(view.facts) and all(line.is_whole for line in self.lines):
+        if self._has_all(view.facts):
+            self._spare = budget.open(map(view.item, view.spare))
+            budget.lengthen(self._spare)
+        if self._has_all(view.facts + view.spare):
             self._state += budget.open(view.state[len(self._state) :], width=MAX_BYTES)
             self._faded = budget.open(map(view.item, view.faded), width=MAX_BYTES)
         self.unspent = budget.room
@@ -76,7 +80,11 @@ class _Page:
     @property
     def lines(self) -> list[Line]:
         ranked = self._invariants + self._threads + self._facts + self._notes + self._faded
-        return ranked + self._sessions + self._state + self._vision
+        return ranked + self._spare + self._sessions + self._state + self._vision
+
+    def _has_all(self, wanted: list[facts.Fact]) -> bool:
+        is_complete = len(self._facts + self._spare) == len(wanted)
+        return is_complete and all(line.is_whole for line in self.lines)
 
     def text(self) -> str:
         view = self._view
@@ -89,7 +97,7 @@ class _Page:
             f"Open threads ({len(view.threads)})": _with_rest(
                 self._threads, self._thread_ids, len(view.threads), "thread list"
             ),
-            "Facts, most recently used first": self._facts + self._faded,
+            "Facts, most recently used first": self._facts + self._spare + self._faded,
             f"Written by hand ({view.folder}/continuity.md)": self._notes,
             "Last sessions": self._sessions,
             "Owed": _owed(view),
@@ -124,7 +132,7 @@ class _Page:
 
     def _more(self) -> list[str]:
         view = self._view
-        left_out = view.facts[len(self._facts) :]
+        left_out = view.facts[len(self._facts) :] + view.spare[len(self._spare) :]
         closed = sum(fact.thread == facts.CLOSED for fact in left_out)
         counts = [
             (len(left_out) - closed, "live fact", ""),

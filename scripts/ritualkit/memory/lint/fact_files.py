@@ -57,7 +57,8 @@ def twins(subject: Subject) -> Iterator[Problem]:
         yield Problem.of(
             newer,
             f"says nearly the same as {older.id}. If one is enough, run "
-            f"`{COMMAND} fact supersede {older.id} --by {newer.id}`; if not, confirm both.",
+            f"`{COMMAND} fact supersede {older.id} --by {newer.id}`; "
+            "if not, `fact confirm` with both ids.",
         )
 
 

@@ -13,7 +13,7 @@ from ritualkit.memory import tied
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
 from ritualkit.memory.recency import Recency
-from ritualkit.memory.search import matching
+from ritualkit.memory.search import history, matching
 from ritualkit.memory.search.items import FACT, LOG, NOTE
 from ritualkit.memory.search.matching import Match, Query
 
@@ -80,6 +80,8 @@ class Search:
                     database, (f.id for f in tied.among(memory.facts, [name]))
                 )
                 yield from matching.changing(database, name)
+            if len(query.words) == 1 or history.is_hash(name):
+                yield from matching.with_ids(database, history.logs_behind(memory.root, name))
 
     def _logs(self, query: Query) -> list[Match]:
         found = matching.ranked(self._database, LOG, query)
