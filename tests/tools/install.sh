@@ -5,17 +5,29 @@ set -eu
 cache=${RITUAL_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ritual-dev}
 programs='actionlint=1.7.12 gh=2.102.0 git-lfs=3.7.1 nodejs=22 powershell=7.6.1 ripgrep shellcheck=0.11.0'
 packages='husky@9.1.7 lefthook@2.3.3 prettier@3.10.3 @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0'
+browser='alsa-lib firefox=157.0 geckodriver=0.37.1 gtk3'
 
-[ "$(cat "$cache/tools/complete" 2>/dev/null)" = "$programs $packages" ] && exit 0
-if ! command -v micromamba >/dev/null; then
-  echo "micromamba is not on PATH. Install it (https://mamba.readthedocs.io), and run this again." >&2
-  exit 2
-fi
-rm -rf "$cache/tools"
-# shellcheck disable=SC2086 # both are lists
-{
-  micromamba create --yes --quiet --prefix "$cache/tools" --channel conda-forge $programs
+is_installed() { [ "$(cat "$cache/$1/complete" 2>/dev/null)" = "$2" ]; }
+
+create() {
+  if ! command -v micromamba >/dev/null; then
+    echo "micromamba is not on PATH. Install it (https://mamba.readthedocs.io), and run this again." >&2
+    exit 2
+  fi
+  rm -rf "${cache:?}/$1"
+  # shellcheck disable=SC2086 # a list
+  micromamba create --yes --quiet --prefix "$cache/$1" --channel conda-forge $2
+}
+
+if ! is_installed tools "$programs $packages"; then
+  create tools "$programs"
+  # shellcheck disable=SC2086 # a list
   PATH=$cache/tools/bin:$PATH npm install --silent --ignore-scripts --no-audit --no-fund \
     --prefix "$cache/tools/npm" $packages
-}
-echo "$programs $packages" >"$cache/tools/complete"
+  echo "$programs $packages" >"$cache/tools/complete"
+fi
+# Its test needs Linux's network namespaces.
+if [ "$(uname)" = Linux ] && ! is_installed browser "$browser"; then
+  create browser "$browser"
+  echo "$browser" >"$cache/browser/complete"
+fi

@@ -6,6 +6,7 @@ it finds.
 
 import argparse
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from ritualkit.cli import arguments, checkpoint, output
@@ -25,13 +26,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     git.forget_location()
     starts = [git.find(), *at_risk.registered()] if args.all else [git.require()]
-    trees = {tree.root: tree for start in starts if start for tree in at_risk.worktrees(start)}
-    entries = [entry for _, tree in sorted(trees.items()) if (entry := _entry(tree))]
+    entries = find(starts)
     if args.format == "json":
         output.print_json(entries)
     else:
-        print("\n\n".join(map(_describe, entries)) or "No work is at risk.")
+        print("\n\n".join(map(describe, entries)) or "No work is at risk.")
     return 0
+
+
+def find(starts: Sequence[git.Repo | None]) -> list[dict[str, Any]]:
+    """In every work tree of these repositories."""
+    trees = {tree.root: tree for start in starts if start for tree in at_risk.worktrees(start)}
+    return [entry for _, tree in sorted(trees.items()) if (entry := _entry(tree))]
 
 
 def _entry(repo: git.Repo) -> dict[str, Any] | None:
@@ -60,7 +66,7 @@ def _entry(repo: git.Repo) -> dict[str, Any] | None:
     }
 
 
-def _describe(entry: dict[str, Any]) -> str:
+def describe(entry: dict[str, Any]) -> str:
     saved = entry["checkpoint"]
     rows = {
         "uncommitted": "unknown" if entry["files"] is None else words.count(entry["files"], "file"),

@@ -57,7 +57,9 @@ def listing(memory: Memory, found: list[Fact], args: argparse.Namespace) -> None
     found = sorted(found, key=lambda fact: fact.created, reverse=True)
     found.sort(key=memory.fading.is_archived)
     owners, stale = Owners(memory), staleness.find(memory, found)
-    rows = [(fact, _age(memory, fact), owners.of(fact), status(memory, fact)) for fact in found]
+    rows = [
+        (fact, age_in_days(memory, fact), owners.of(fact), status(memory, fact)) for fact in found
+    ]
     for problem in memory.unreadable.values():
         output.say(f"not listed: {problem}")
     if args.format == "json":
@@ -88,7 +90,7 @@ def listing(memory: Memory, found: list[Fact], args: argparse.Namespace) -> None
         output.say("there are none.")
 
 
-def _age(memory: Memory, fact: Fact) -> int | None:
+def age_in_days(memory: Memory, fact: Fact) -> int | None:
     day = facts.day_number(fact.created)
     return None if day is None else max(int(memory.now // 86400) - day, 0)
 

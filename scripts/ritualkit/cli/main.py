@@ -18,6 +18,7 @@ _GROUPS = {
     "Read the memory": {
         "brief": "what an agent needs to know to start",
         "recall": "search facts and session logs",
+        "status": "what happened, what is open and what is owed",
         "why": "show the sessions behind a line, a file or a commit",
     },
     "Keep the memory": {

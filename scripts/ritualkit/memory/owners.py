@@ -6,6 +6,7 @@ from ritualkit.core import clock
 from ritualkit.memory import facts, layout
 from ritualkit.memory.facts import Fact
 from ritualkit.memory.model import Memory
+from ritualkit.memory.reading.logs import Session
 
 
 class Owners:
@@ -24,6 +25,9 @@ class Owners:
         logger = log and (log.person or self._authors.get(log.path))
         return logger or self._authors.get(fact.path) or self._memory.reader
 
+    def of_session(self, session: Session) -> str:
+        return session.person or self._authors.get(session.path) or self._memory.reader
+
     @cached_property
     def _authors(self) -> dict[str, str]:
         """Who added each file of the memory."""
@@ -37,7 +41,7 @@ class Owners:
         authors, name = {}, ""
         for record in result.text.split("\0"):  # None before the first commit.
             if record.startswith("/"):  # No path starts with a slash.
-                name = record[1:]
+                name = layout.person(record[1:])
             else:
                 authors[record.removeprefix("\n")] = name
         return authors

@@ -24,7 +24,7 @@ _NUMBER_IN_SUBJECT = r"\((?:pull request )?[#!](\d+)\)$|^Merged? (?:pull request
 _NUMBER_IN_BODY = r"(?m)^See merge request \S*!(\d+)"
 # How a log names it. `other/repo#12` is another repository's.
 _BEFORE_NUMBER = (r"[^\w/][#!]", r"\b[PM]R[ #!-]", "pull request ", "/pull/", "/merge_requests/")
-_FORMAT = "--format=%x00%x01%H%x00%an%x00%as%x00%P%x00%B%x00"
+_FORMAT = "--format=%x00%x01%H%x00%an%x00%ae%x00%as%x00%at%x00%P%x00%B%x00"
 _DIFF = ("--raw", "-z", "--no-renames", "--relative", "--root", "--diff-merges=first-parent")
 _PLAIN = ("--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8")
 
@@ -32,7 +32,10 @@ _PLAIN = ("--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8")
 class Commit(NamedTuple):
     hash: str
     author: str
+    email: str
     date: str
+    # When it was authored, in seconds.
+    time: int
     parents: list[str]
     message: str
     files: list[changes.ChangedFile]
@@ -59,17 +62,22 @@ class Tie(NamedTuple):
 def read_commits(repo: git.Repo, revisions: list[str]) -> list[Commit]:
     if not revisions:
         return []
-    output = repo.git("log", "--no-walk=unsorted", *_PLAIN, _FORMAT, *_DIFF, *revisions, "--")
-    rows = (entry.split("\0", 5) for entry in output.split("\0\x01")[1:])
-    return [
-        Commit(name, author, date, parents.split(), message, changes.parse(diff.lstrip("\0")).files)
-        for name, author, date, parents, message, diff in rows
-    ]
+    options = ("--no-walk=unsorted", "--stdin", *_PLAIN, _FORMAT, *_DIFF)
+    output = repo.git("log", *options, stdin="\n".join([*revisions, ""]).encode())
+    return [_parse(entry) for entry in output.split("\0\x01")[1:]]
+
+
+def _parse(entry: str) -> Commit:
+    name, author, email, date, time, parents, message, diff = entry.split("\0", 7)
+    changed = changes.parse(diff.lstrip("\0")).files
+    return Commit(name, author, email, date, int(time or 0), parents.split(), message, changed)
 
 
 class Finder:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, oldest: str = "") -> None:
+        """Logs from before the stem `oldest` are found only as part of a commit."""
         self._root = root
+        self._oldest = oldest
         self.repo = git.Repo(root, git.require(root).git_dir)
 
     def ties(self, commit: Commit, path: str = "") -> list[Tie]:
@@ -165,7 +173,7 @@ class Finder:
     @cached_property
     def _contents(self) -> dict[str, bytes]:
         found, folder = {}, f"{self._root}/{stems.folder(self._root)}"
-        for stem in stems.listed(self._root):
+        for stem in (stem for stem in stems.listed(self._root) if stem >= self._oldest):
             try:
                 data = files.read(f"{folder}/{stem}.md", text.MAX_BYTES) or b""
             except OSError:

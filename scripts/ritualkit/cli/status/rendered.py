@@ -1,0 +1,50 @@
+"""Stored markdown as HTML that runs nothing and loads nothing."""
+
+import html
+import re
+from typing import Any
+
+import mistune
+from markupsafe import Markup
+
+from ritualkit.memory.reading import gists
+
+# Far above a real log or fact. A longer one is shown as it is, since parsing may take minutes.
+_MOST_PARSED = 50_000
+# Markdown would take these for emphasis, and drop them: `src/**`, `*.py`, `2**10`, `__init__`.
+_LITERAL = r"(?<=/)\*+|\*+(?=/|\.\w)|(?<=\w)\*+(?=\w)|__\w+__"
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        if re.match(r"(?i)https?://", url):
+            return f'<a href="{html.escape(url)}" rel="noreferrer">{text}</a>'
+        return f"{text} ({html.escape(url)})"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return self.link(text or "image", url)
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        """Below the page's own."""
+        return super().heading(text, min(level + 2, 6))
+
+
+def _keep(_: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
+    state.append_token({"type": "inline_html", "raw": found[0]})
+    return found.end()
+
+
+_markdown = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table"])
+_markdown.inline.register("literal", _LITERAL, _keep, before="emphasis")
+
+
+def block(stored: str) -> Markup:
+    text = gists.printable(stored)
+    if len(text) > _MOST_PARSED:
+        return Markup("<pre>{}</pre>").format(text)
+    # The labelled lines at the top of a log would run into one.
+    return Markup(_markdown(re.sub(r"\A(?:#.*\n+)?(?:\*\*\w+:\*\*.*\n)+", _broken, text)))
+
+
+def _broken(head: re.Match[str]) -> str:
+    return head[0].replace("\n**", "  \n**")

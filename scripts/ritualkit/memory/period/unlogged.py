@@ -1,0 +1,98 @@
+"""The commits of a period that owe a log, and have none."""
+
+import os
+from bisect import bisect_left
+from typing import NamedTuple
+
+from ritualkit.core import git, location
+from ritualkit.core.config import Config
+from ritualkit.memory import layout, owed, stems, ties
+from ritualkit.memory.period.events import Period
+from ritualkit.memory.reading import logs
+from ritualkit.memory.writing.authors import WORKING_DAY_MINUTES
+
+MOST_CHECKED = 1000
+# A branch may be merged long after its logs were written.
+_LOGS_BEFORE = 30 * 86400
+
+
+class Unlogged(NamedTuple):
+    commit: str
+    subject: str
+    author: str
+    date: str
+    # The stub that waits to be filled in, if there is one.
+    stub: str | None
+
+
+class Result(NamedTuple):
+    commits: list[Unlogged]
+    # False if the period has more than `MOST_CHECKED` commits.
+    is_complete: bool = True
+
+
+def find(period: Period, config: Config) -> Result:
+    """On the current branch, newest first."""
+    memory = period.memory
+    if not (repo := git.find(memory.root)) or not repo.head():
+        return Result([])
+    finder = ties.Finder(memory.root, stems.at(max(0, period.start - _LOGS_BEFORE)))
+    hashes = _since_the_memory_began(finder.repo, period.start)
+    is_private, nearby = location.is_private(memory.root), _Nearby(period, config)
+    found = []
+    for commit in ties.read_commits(finder.repo, hashes[:MOST_CHECKED]):
+        person, paths = layout.person(commit.author), [file.path for file in commit.files]
+        if owed.is_exempt_author(commit.author, commit.email, config):
+            continue
+        if is_private and person != memory.reader:
+            continue
+        work = owed.work_in_change(finder.repo, paths, config, next(iter(commit.parents), None))
+        if work and not nearby.covers(person, commit.time, work):
+            tied = [tie.log for tie in finder.ties(commit)]
+            if all(log.is_stub for log in tied):
+                stub = tied[0].path if tied else None
+                found.append(Unlogged(commit.hash, commit.subject, person, commit.date, stub))
+    return Result(found, len(hashes) <= MOST_CHECKED)
+
+
+def _since_the_memory_began(repo: git.Repo, start: float) -> list[str]:
+    """Nobody owes a log for what came before."""
+    marks = [location.in_memory(repo.root, name) for name in (layout.FORMAT_FILE, "continuity.md")]
+    first = (
+        [] if location.is_private(repo.root) else repo.git("rev-list", "HEAD", "--", *marks).split()
+    )
+    if not first:
+        written = (
+            os.lstat(path).st_mtime for path in map(repo.path, marks) if os.path.lexists(path)
+        )
+        start = max(start, min(written))
+    span = (f"--max-age={int(start)}", "HEAD", *(f"^{commit}" for commit in first[-1:]))
+    return repo.git("rev-list", f"-{MOST_CHECKED + 1}", "--no-merges", *span, "--").split()
+
+
+class _Nearby:
+    """A session makes several commits and one log, which need not name each of them."""
+
+    def __init__(self, period: Period, config: Config) -> None:
+        self._period = period
+        self._window = 60 * config.number("memory.session_window_minutes")
+        self._sessions = [s for s in period.memory.sessions if not s.is_stub]
+
+    def covers(self, person: str, time: int, work: list[str]) -> bool:
+        """By a log of that day with one of these files, or one of that hour that lists none."""
+        day = 60 * WORKING_DAY_MINUTES
+        times = (time - day, time - self._window, time + self._window, time + day)
+        first, near, far, last = (
+            bisect_left(self._sessions, stems.at(max(0, at)), key=lambda s: s.stem) for at in times
+        )
+        for index in range(first, last):
+            session = self._sessions[index]
+            if self._period.owners.of_session(session) != person:
+                continue
+            listed = logs.read(self._period.memory.root, session.stem).files
+            folders = tuple(name for name in listed if name.endswith("/"))
+            if any(path in listed or path.startswith(folders) for path in work):
+                return True
+            if not listed and near <= index < far:
+                return True
+        return False
