@@ -17,5 +17,7 @@ def test_the_bases_kit_runs_whatever_is_checked_out(new, base, branch, version):
     project.git("checkout", "-q", branch)
     said = project.run("sh", "-c", PIPE.format(base, "--version"), check=True).stdout
     assert said.splitlines()[0] == f"ritual {version}"
-    assert "usage" in project.run("sh", "-c", PIPE.format(base, "pr merge --help"), check=True).stdout
+    assert (
+        "usage" in project.run("sh", "-c", PIPE.format(base, "pr merge --help"), check=True).stdout
+    )
     assert project.git("status", "--porcelain") == ""
