@@ -94,7 +94,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*PROJECT.glob("*.md"), *PROJECT.glob("docs/**/*.md")], ids=lambda p: p.name
 )
 def test_each_link_in_the_manual_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
