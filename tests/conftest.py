@@ -26,6 +26,13 @@ KEPT = ("RITUAL_DEV_CACHE", "RITUAL_TEST_REQUIRE_TOOLS", "GIT_SSL_CAINFO")
 GITCONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not {"tmp_path", "originals"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.quick)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _warm_kit(tmp_path_factory):
     warm.folder = tmp_path_factory.mktemp("warm")

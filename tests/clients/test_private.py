@@ -6,6 +6,7 @@ from tests.clients import rig
 from tests.clients.steps import Shell, Write
 
 FACT = "Imports commit every 500 rows."
+OWN_CONFIG = {"hermes": {"plugins": {"enabled": ["ritual"]}}}
 
 
 @pytest.mark.parametrize("client", ["claude", "copilot", "pi", "opencode", "hermes"])
@@ -19,8 +20,9 @@ def test_a_session_is_briefed_and_guarded_and_git_sees_none_of_it(project, tmp_p
         Shell(".ritual/scripts/ritual log 'Added tax.'"),
         Shell("git add -A && git commit -m 'feat: add tax'"),
     ]
-    heard = rig.run(tree, client, "Add tax", steps).text
-    assert all(part in heard for part in ("Done includes the log", FACT, "git guard blocked"))
+    heard = rig.run(tree, client, "Add tax", steps, user_config=OWN_CONFIG.get(client, {})).text
+    for part in ("Done includes the log", FACT, "git guard blocked"):
+        assert part in heard
     assert tree.git("show", "--name-only", "--format=") == "src/tax.py"
     assert tree.git("status", "--porcelain") == project.git("status", "--porcelain") == ""
     assert "Added tax." in project.vendored("brief", check=True).stdout
