@@ -132,7 +132,7 @@ def test_text_stays_text(shop, text):
 
 
 FINDINGS = [
-    ("facts/x-y.md", "---\npaths: **/*.sql\n---\nx", "unreadable"),
+    ("facts/x-y.md", "---\ntitle: Rule: one\n---\nx", "unreadable"),
     ("facts/x-y.md", "---\nkind: decision\nx", "unreadable"),
     ("facts/x-y.md", "---\nkind: a\nkind: b\n---\nx", "unreadable"),
     ("facts/x-y.md", "---\na: " + "[" * 5000 + "\n---\nx", "unreadable"),
@@ -145,6 +145,9 @@ FINDINGS = [
     ("facts/x-y.md", "---\nkind: decision\n---\n", "empty-file"),
     ("facts/x-y.md", "---\ncreated: 3/4/31\n---\nx", "front-matter"),
     ("facts/x-y.md", "---\npath: src\n---\nx", "front-matter"),
+    ("facts/x-y.md", "---\nkind: invarient\n---\nx", "front-matter"),
+    ("facts/x-y.md", "---\nstatus: Deprecated\n---\nx", "front-matter"),
+    ("facts/x-y.md.txt", "Saved by Notepad.", "misnamed-fact"),
     ("facts/x-y.md", "---\nsuperseded-by: gone-now\n---\nx", "dangling"),
     ("facts/x-y.md", "The importer commits every 500 rows", "twin"),
     ("continuity.md", "- Old way.\n  <!-- id: x-y | uses: 1 -->", "unmigrated"),

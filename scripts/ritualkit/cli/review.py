@@ -98,7 +98,7 @@ def run(args: argparse.Namespace) -> int:
         lines = [f"{_STAMPS[args.stamp]}: {outcome.stamp}"]
     else:
         report = {key: outcome.lists.get(key, []) for key in (*_STEPS, *_ADVICE)}
-        report["stamp"], lines = outcome.stamp, _lines(outcome)
+        report["stamp"], lines = outcome.stamp, _lines(outcome, args.dry_run)
     if args.format == "json":
         output.print_json({**report, "changed": outcome.changed, "dry_run": args.dry_run})
     else:
@@ -153,7 +153,7 @@ def _check_inputs(draft: Draft, usage: Usage, rules: policy.Policy) -> None:
         refuse_conflict(document)
 
 
-def _lines(outcome: _Outcome) -> list[str]:
+def _lines(outcome: _Outcome, is_dry_run: bool) -> list[str]:
     lists = {key: ids for key, ids in outcome.lists.items() if ids}
     lines = [
         f"{step.capitalize()} ({len(lists[step])}): {_names(lists[step])}"
@@ -162,7 +162,8 @@ def _lines(outcome: _Outcome) -> list[str]:
     ]
     if "refreshed" in lists:
         lines.append(f"Refreshed {count(len(lists['refreshed']), 'footer')}.")
-    lines.append(f"Stamped {outcome.stamp}." if outcome.changed else "The memory is up to date.")
+    stamped = "Would stamp" if is_dry_run else "Stamped"
+    lines.append(f"{stamped} {outcome.stamp}." if outcome.changed else "The memory is up to date.")
     if lists.keys() & _ADVICE.keys():
         lines += ["", "Needs judgment:"]
     for kind, (title, advice) in _ADVICE.items():

@@ -154,7 +154,12 @@ class Overview:
 
 def _is_remark(block: str) -> bool:
     is_comment = block.startswith("<!--") and block.endswith("-->") and block.count("-->") == 1
-    return is_comment or (block.startswith(">") and bool(re.search(_ABOUT_MEMORY, block)))
+    is_placeholder = re.match(r"[-* ]*\(none recorded\b[^)]*\)$", block)
+    return (
+        is_comment
+        or bool(is_placeholder)
+        or (block.startswith(">") and bool(re.search(_ABOUT_MEMORY, block)))
+    )
 
 
 def _state(continuity: Document) -> list[Item]:

@@ -31,6 +31,7 @@ FORMAT_1: tuple[Row, ...] = (
 FORMAT_2: tuple[Row, ...] = (
     ("duplicate-id", "error", fact_files.duplicate_ids),
     ("empty-file", "warning", fact_files.empty_facts),
+    ("misnamed-fact", "warning", fact_files.misnamed),
     ("front-matter", "warning", fact_files.unclear_keys),
     ("unmarked-superseded", "warning", fact_files.unmarked_as_superseded),
     ("dangling", "warning", fact_files.lost_successors),

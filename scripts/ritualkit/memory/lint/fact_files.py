@@ -1,14 +1,19 @@
 """The checks that only format 2 needs."""
 
+import os
 from collections.abc import Iterator
+from difflib import get_close_matches
 
-from ritualkit.core import globs, location
+from ritualkit.core import files, globs, location
 from ritualkit.core.kit import COMMAND
 from ritualkit.core.words import count
-from ritualkit.memory import judgment, review_due, staleness
-from ritualkit.memory.facts import Fact
+from ritualkit.memory import judgment, layout, review_due, staleness
+from ritualkit.memory.facts import INVARIANT, Fact
 from ritualkit.memory.lint.subject import Problem, Subject
-from ritualkit.memory.reading.fact_files import ACTIVE
+from ritualkit.memory.reading import fact_files
+
+_RETIRED = ("archived", "deprecated", "obsolete", "outdated", "rejected", "retired", "void")
+_OTHER_TEXT = (".txt", ".markdown", ".mdx")
 
 
 def duplicate_ids(subject: Subject) -> Iterator[Problem]:
@@ -25,6 +30,14 @@ def empty_facts(subject: Subject) -> Iterator[Problem]:
             yield Problem(fact.path, 1, f"{fact.id} says nothing. Write its text, or delete it.")
 
 
+def misnamed(subject: Subject) -> Iterator[Problem]:
+    for name in (layout.FACTS, layout.THREADS):
+        folder = location.in_memory(subject.root, name)
+        for file in files.listing(os.path.join(subject.root, folder)):
+            if file.lower().endswith(_OTHER_TEXT):
+                yield Problem(f"{folder}/{file}", 1, "This is not read. End its name with `.md`.")
+
+
 def unclear_keys(subject: Subject) -> Iterator[Problem]:
     for fact in _in_files(subject):
         yield from (Problem(fact.path, 1, f"{fact.id} {fault}") for fault in _faults(fact))
@@ -38,7 +51,7 @@ def unmarked_as_superseded(subject: Subject) -> Iterator[Problem]:
             yield Problem.of(
                 fact,
                 f"is {fact.ending}, but its own file does not say so. Run `{command}`, or give it "
-                f"`status: {ACTIVE}` if it still holds.",
+                f"`status: {fact_files.ACTIVE}` if it still holds.",
             )
 
 
@@ -108,6 +121,12 @@ def _faults(fact: Fact) -> Iterator[str]:
         yield "has another `id` than its file's name, which counts. Rename it, or remove `id`."
     if "created" in fields and not fact.created:
         yield "has a `created` that is no date, so it has no age. Write it as YYYY-MM-DD."
+    kind, status = fields.get("kind", "").lower(), fact_files.status_of(fields)
+    if not fact.invariant and not fact.superseded and get_close_matches(kind, [INVARIANT], 1, 0.8):
+        yield f"has a `kind` that is not quite `{INVARIANT}`, so it can fade. Correct it."
+    if status in _RETIRED or (status in fact_files.ENDED and not fact.thread):
+        remedy = "closed" if fact.thread else fact_files.SUPERSEDED
+        yield f"has `status: {status}`, yet counts as current. Write `status: {remedy}`."
     for key in fields.keys() & {"path", "globs", "applyto"} if not fact.paths else ():
         yield f"has `{key}`, which ties it to nothing. Name that key `paths`."
     if not all(map(globs.is_sound, fact.paths)):

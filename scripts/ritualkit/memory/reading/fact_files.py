@@ -10,7 +10,7 @@ from ritualkit.memory.reading import bullets, front_matter
 from ritualkit.memory.reading.front_matter import Note
 
 SUPERSEDED, ACTIVE = "superseded", "active"
-ENDED = ("closed", "done", "resolved", "completed", "dropped")
+ENDED = ("closed", "done", "resolved", "completed", "dropped", "cancelled", "canceled", "wontfix")
 
 
 def parse(path: str, content: str, *, is_thread: bool) -> Fact:
@@ -19,7 +19,7 @@ def parse(path: str, content: str, *, is_thread: bool) -> Fact:
         raise ConflictError(path, line)
     note = front_matter.parse(path, content)
     fields = note.fields
-    kind, status = (fields.get(key, "").lower() for key in ("kind", "status"))
+    kind, status = fields.get("kind", "").lower(), status_of(fields)
     body, thread = note.body, ""
     if is_thread or kind == facts.THREAD:
         box = bullets.checkbox(body.partition("\n")[0])
@@ -53,6 +53,12 @@ class ConflictError(UnreadableError):
         self.line = line
 
 
+def status_of(fields: dict[str, str]) -> str:
+    """Its first word, since people add a remark or a sign."""
+    found = re.search(r"\w+", fields.get("status", "").lower())
+    return found[0] if found else ""
+
+
 def id_of(path: str) -> str:
     """The file's name. A title, as Obsidian names files, becomes words with hyphens."""
     name = path.rpartition("/")[2][:-3]
@@ -70,7 +76,8 @@ def links(note: Note, key: str) -> list[str]:
 
 def _globs(note: Note) -> list[str]:
     value = note.values.get("paths", [])
-    return facts.split_globs(value) if isinstance(value, str) else [g for g in value if g]
+    listed = facts.split_globs(value) if isinstance(value, str) else value
+    return [glob for typed in listed if (glob := typed.strip("`“”‘’"))]
 
 
 def _is_set(fields: dict[str, str], key: str) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ritualkit.core.text import UnreadableError
+from ritualkit.memory import facts
 
 Value = str | list[str]
 Edit = tuple[int, int, list[str]]
@@ -94,12 +95,23 @@ def _scalar(value: str) -> str:
     return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
+def _with_globs_quoted(line: str) -> str:
+    """People type `paths: **/*.py`, where YAML would take the star for an alias."""
+    found = re.fullmatch(r"""(paths: +| *- +)([*\[][^"'#]*)""", line.rstrip())
+    if not found or not re.search(r"(?:^|[\[,] *)\*", found[2]):
+        return line
+    is_list = found[2].startswith("[") and found[2].endswith("]")
+    value = facts.split_globs(found[2][1:-1]) if is_list else found[2]
+    return found[1] + json.dumps(value, ensure_ascii=False)
+
+
 def _read_keys(path: str, note: Note, first: int) -> None:
     import yaml  # Takes 25 ms, and a memory whose files are all in the cache needs none of it.
 
     # YAML would end a line at the rare breaks too, and the line numbers would then be off.
     source = re.sub("[\x85\u2028\u2029]", " ", "\n".join(note.lines[first : note.end]))
     source = re.sub(r"(?m)^([\w-]+:)[\t\xa0]", r"\1 ", source)
+    source = "\n".join(map(_with_globs_quoted, source.split("\n")))
     try:
         top = yaml.compose(source + "\n", yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
@@ -122,6 +134,10 @@ def _read_keys(path: str, note: Note, first: int) -> None:
             end -= 1
         note.spans[name] = (start, end)
         if isinstance(node, yaml.SequenceNode):
-            note.values[name] = [i.value for i in node.value if isinstance(i, yaml.ScalarNode)]
+            items = node.value
+            for _ in range(2):  # To YAML, a wiki link without quotes is a list in a list.
+                groups = (i.value if isinstance(i, yaml.SequenceNode) else [i] for i in items)
+                items = [item for group in groups for item in group]
+            note.values[name] = [i.value for i in items if isinstance(i, yaml.ScalarNode)]
         elif isinstance(node, yaml.ScalarNode) and node.value not in _NOTHING:
             note.values[name] = node.value.strip()
