@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks import timing
 from tests.support.paths import DEV_CACHE
 
 
@@ -15,6 +16,8 @@ def main(names: list[str]) -> int:
         print(f"No benchmark {unknown[0]}. Choose from: {', '.join(known)}.", file=sys.stderr)
         return 2
     missed = False
+    [start] = timing.medians(timing.command(timing.BARE_START))
+    print(f"A bare start takes {start * 1000:.1f} ms.")
     for name in names or known:
         with tempfile.TemporaryDirectory(prefix="ritual-bench-") as scratch:
             _isolate(Path(scratch))

@@ -26,6 +26,6 @@ def measure(scratch: Path) -> Iterator[Figure]:
         generate(root, sessions=logs, facts=logs // 5)
         read = command([sys.executable, "-I", "-S", "-c", READ_EVERY_FILE], root)
         seconds[logs], reading = medians(command(LINT, root), read, rounds=5)
-        yield Figure(f"lint of {logs:,} logs", seconds[logs] / reading, 20, "times reading them")
+        yield Figure(f"lint of {logs:,} logs", seconds[logs] / reading, 10, "times reading them")
     yield Figure("lint of 10,000 logs against 1,000", seconds[10_000] / seconds[1_000], 10, "times")
     yield Figure("lint of 10,000 logs, peak memory", peak_megabytes(LINT, root), 150, "MB")

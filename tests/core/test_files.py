@@ -1,5 +1,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import pytest
 
@@ -36,13 +37,17 @@ def test_a_symlink_cannot_steer_a_write_out_of_the_work_tree(project, target):
         files.confine(str(project.root), "memory/new.md")
 
 
+class Counter(NamedTuple):
+    n: int = 0
+
+
 def test_parallel_state_updates_are_all_kept_and_corrupt_state_is_empty(tmp_path):
     path = tmp_path / "state.json"
     path.write_text('{"n": ')
 
     def add(_):
-        with state.Update(str(path)) as values:
-            values["n"] = values.get("n", 0) + 1
+        with state.editing(str(path), Counter) as edit:
+            edit.value = Counter(edit.value.n + 1)
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(40)))

@@ -65,27 +65,6 @@ def read(path: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-class Update:
-    """`with Update(path) as values:` is `editing` for a plain dictionary."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._lock = files.Lock(os.path.dirname(path))
-
-    def __enter__(self) -> dict[str, Any]:
-        self._lock.__enter__()
-        self._values = read(self._path)
-        self._before = json.dumps(self._values)
-        return self._values
-
-    def __exit__(self, error: object, *_: object) -> None:
-        try:
-            if error is None and (after := json.dumps(self._values)) != self._before:
-                files.write(self._path, after.encode(), durable=False)
-        finally:
-            self._lock.__exit__()
-
-
 def forget_old(folder: str, now: float) -> None:
     """Remove the files of a folder that nothing has written for a month."""
     with files.Lock(folder):
