@@ -62,6 +62,11 @@ class Fact(NamedTuple):
         return self.fields.get("source", "")
 
     @property
+    def sources(self) -> list[str]:
+        """A rule that a team keeps for several clients has more than one."""
+        return self.source.split(", ") if self.source else []
+
+    @property
     def one_line(self) -> str:
         return " ".join(self.text.split())
 

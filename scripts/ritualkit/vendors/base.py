@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from ritualkit.vendors import commands, events, payloads, trust
@@ -58,6 +58,9 @@ class Vendor:
     markers: tuple[str, ...] = ()
     # Every folder in which it finds skills, the one to prefer first.
     skill_folders: tuple[str, ...] = (".agents/skills",)
+    # The folders of its rules, which it loads itself, and how the name of a rule's file ends.
+    rule_folders: tuple[str, ...] = ()
+    rule_endings: tuple[str, ...] = (".md",)
     # Files by which a team gives it a command of their own, with `{}` for the name.
     command_files: tuple[str, ...] = ()
     # What the user types before a command's name.
@@ -130,6 +133,19 @@ class Vendor:
             return commands.plain(self.launcher, arguments)
         may_refuse = self.kind(hook) == events.BEFORE_SHELL
         return commands.with_status(self.launcher, arguments, may_refuse=may_refuse)
+
+    def rule_scope(self, path: str) -> str | None:
+        """For a file of its rules, the folder that they belong to: `web/`, or "" for the root."""
+        for folder in self.rule_folders if path.endswith(self.rule_endings) else ():
+            above, found, _ = f"/{path}".partition(f"/{folder}/")
+            if found:
+                return f"{above}/"[1:]
+        return None
+
+    def loads_rule(self, root: str, sources: Iterable[str]) -> bool:
+        """Whether it has an imported fact already, from one of the files that the fact came from."""
+        own = (path for path in sources if self.rule_scope(path) is not None)
+        return any(os.path.isfile(os.path.join(root, path)) for path in own)
 
     def was_used(self, machine: trust.Machine) -> bool:
         """Whether the client has left its own files on this machine."""

@@ -23,6 +23,7 @@ class Claude(Vendor):
     program = "claude"
     markers = (".claude",)
     skill_folders = (".claude/skills",)
+    rule_folders = (".claude/rules",)
     command_files = (".claude/commands/{}.md",)
 
     hook_file = ".claude/settings.json"

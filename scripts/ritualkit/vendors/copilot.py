@@ -30,6 +30,8 @@ class Copilot(Vendor):
     program = "copilot"
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
+    rule_folders = (".github/instructions",)
+    rule_endings = (".instructions.md",)
     # It may announce a new session after the first prompt, which has then brought the brief.
     keeps_brief_at = ("new", "startup")
 

@@ -13,6 +13,8 @@ class Cursor(Vendor):
     title = "Cursor"
     markers = (".cursor", ".cursorrules")
     skill_folders = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
+    rule_folders = (".cursor/rules",)
+    rule_endings = (".mdc",)
     command_files = (".cursor/commands/{}.md",)
 
     hook_file = ".cursor/hooks.json"

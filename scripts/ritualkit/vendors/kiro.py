@@ -11,6 +11,7 @@ class Kiro(Vendor):
     title = "Kiro"
     markers = (".kiro",)
     skill_folders = (".kiro/skills",)
+    rule_folders = (".kiro/steering",)
 
     hook_file = ".kiro/hooks/ritual.json"
     launcher = ".kiro/ritual"

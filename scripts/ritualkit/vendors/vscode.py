@@ -14,6 +14,9 @@ class VSCode(Vendor):
     name = "copilot"
     title = "VS Code"
 
+    rule_folders = vendors.get("copilot").rule_folders
+    rule_endings = vendors.get("copilot").rule_endings
+
     hook_file = vendors.get("copilot").hook_file
     hooks: ClassVar = vendors.get("copilot").hooks
     borrowed_hooks = vendors.get("claude").hooks

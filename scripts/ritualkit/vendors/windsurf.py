@@ -14,6 +14,7 @@ class Devin(Vendor):
     title = "Devin (Windsurf)"
     markers = (".windsurf", ".devin", ".windsurfrules")
     skill_folders = (".agents/skills", ".devin/skills", ".windsurf/skills")
+    rule_folders = (".windsurf/rules", ".devin/rules")
 
     private_hook_file = ".devin/config.local.json"
     hook_file = ".devin/hooks.v1.json"
