@@ -1,8 +1,10 @@
 """A real client babysits a pull request on the stand-in, with real clients as its judges."""
 
 import json
+import multiprocessing
 import os
 import re
+import threading
 
 import pytest
 
@@ -79,6 +81,22 @@ def replies(request):
     return Shell(" && ".join(f"{RITUAL} pr reply --to {one} --text Done --fixed" for one in ids))
 
 
+def then(event):
+    """What happens on GitHub just as the agent starts to wait.
+
+    The model runs in a fork, so it asks this process, which has the stand-in, to make it happen.
+    """
+    asked, happened = multiprocessing.Event(), multiprocessing.Event()
+    threading.Thread(target=lambda: (asked.wait(), event(), happened.set()), daemon=True).start()
+
+    def step(request):
+        asked.set()
+        assert happened.wait(60)
+        return named_command(request)
+
+    return step
+
+
 @on_github
 def test_a_flake_a_bots_finding_a_request_and_an_approve_take_one_command(world, tmp_path):
     hub = world.hub
@@ -88,10 +106,6 @@ def test_a_flake_a_bots_finding_a_request_and_an_approve_take_one_command(world,
     world.project.git("config", "--unset", "core.hooksPath")
     actions = Actions(hub)
     run = actions.finish(actions.start("flaky", "slow"), flaky="failure")
-
-    def then(event):
-        """What happens on GitHub just as the agent starts to wait."""
-        return lambda request: (event(), named_command(request))[1]
 
     def finish_ci():
         actions.finish(run, slow="success")
@@ -116,7 +130,7 @@ def test_a_flake_a_bots_finding_a_request_and_an_approve_take_one_command(world,
         *(look, then(lambda: actions.ran(flaky="success", slow="success"))),
         *(look, then(approve), named_command),
     ]
-    options = {"env": world.env, "path": [world.programs], "timeout": 600}
+    options = {"env": world.env, "path": [world.programs]}
     result = rig.run(world.project, "claude", f"/babysit-pr {URL}", steps, **options)
     world.assert_merged(json.loads(result.tool_results[-1]))
     taken = re.findall(r'"action": "(\w+)"', "".join(result.tool_results))

@@ -121,7 +121,7 @@ def test_a_subagents_pull_request_waits_for_the_main_sessions_stop(gated, tmp_pa
 def test_only_the_users_command_grants_its_pull_requests_branch(gated, fields, granted):
     gated.git("checkout", "-q", "-b", "feature")
     event = {"name": "babysit-pr", **fields}
-    hear(gated, lambda call: flow.admit(call) and pulls.on_command(call), **event)
+    hear(gated, lambda call: flow.is_from_user(call) and pulls.on_command(call), **event)
     local.hold(gated.repo, "acme/shop#7", "feature", "one", "one", 60, clock.now())
     assert babysitting.granted_branch(gated.repo, "one") == ("feature" if granted else None)
 
