@@ -87,3 +87,37 @@ def test_a_hook_from_before_fragments_is_retired_whole(project, home):
     assert ran(home) == []
     project.vendored("uninstall", check=True)
     assert project.snapshot(".githooks") == before
+
+
+def test_its_protocol_is_no_longer_loaded_until_uninstall(project):
+    pointer = (
+        "This project uses the agent-memory shared memory system. **Follow\n"
+        "[`memory/PROTOCOL.md`](./memory/PROTOCOL.md) first.** It has a discovery shim.\n"
+    )
+    kept = [
+        "Use cents.",
+        "@AGENTS.md",
+        "@memory/instructions.md",
+        "```",
+        "@memory/PROTOCOL.md",
+        "```",
+    ]
+    lines = [pointer, *kept[:2], "@memory/PROTOCOL.md", "@memory/continuity.md", *kept[2:]]
+    files = {
+        "CLAUDE.md": "\n".join(lines).replace("\n", "\r\n").encode(),
+        "GEMINI.md": b"@./AGENTS.md\n@./memory/continuity.md",
+        "AGENTS.md": b"Read and follow [memory/PROTOCOL.md](memory/PROTOCOL.md).\n",
+    }
+    project.commit("agent-memory", files)
+
+    def in_force(path):
+        return [line for line in project.read(path).splitlines() if line and line[:4] != "<!--"]
+
+    assert "CLAUDE.md no longer loads" in project.ritual("init", check=True).stderr
+    assert (in_force("CLAUDE.md"), in_force("GEMINI.md")) == (kept, ["@./AGENTS.md"])
+    assert "@./memory" not in project.read("GEMINI.md")
+    assert in_force("AGENTS.md")[0] == "## Ritual"
+    project.write("CLAUDE.md", b"Later.\r\n" + (project / "CLAUDE.md").read_bytes())
+    project.vendored("uninstall", check=True)
+    files["CLAUDE.md"] = b"Later.\r\n" + files["CLAUDE.md"]
+    assert {path: (project / path).read_bytes() for path in files} == files

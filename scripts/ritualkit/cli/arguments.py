@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import keyword
 from collections.abc import Iterable
 from typing import Any, Protocol
 
@@ -36,7 +37,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def load(name: str) -> tuple[Command, argparse.ArgumentParser]:
-    module = importlib.import_module(f"ritualkit.cli.{name.replace('-', '_')}")
+    file = f"{name}_" if keyword.iskeyword(name) else name.replace("-", "_")
+    module = importlib.import_module(f"ritualkit.cli.{file}")
     parser = Parser(
         prog=f"ritual {name}",
         description=module.__doc__,

@@ -14,6 +14,7 @@ from ritualkit.cli import fact_output, fact_paths, output, writing
 from ritualkit.core import location
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
+from ritualkit.core.words import printable
 from ritualkit.memory import staleness
 from ritualkit.memory.facts import NewFact
 from ritualkit.memory.model import Memory
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add.add_argument("--tier", choices=["working", "core"], help=argparse.SUPPRESS)
     add.add_argument("--supersedes", metavar="OLD", help="the fact that this one replaces")
+    add.add_argument("--source", metavar="FILE", help="where it was found, from the root")
     fact_paths.add_flag(add)
 
     listing = action("list", "list the facts, with age and owner")
@@ -77,9 +79,12 @@ def _add(args: argparse.Namespace) -> int:
     fact_id, content = writing.id_and_text(args)
     section = " ".join((args.section or "").split()).lstrip("# ")
     new = NewFact(content, fact_id, section, args.invariant or args.tier == "core", paths)
+    new = new._replace(source=printable(args.source or "").removeprefix("./"))
     if args.supersedes:
         return _replace(args, args.supersedes, new)
-    writing.change(args, "Added", lambda editor: editor.add(new), content, fact_id, section, *paths)
+    writing.change(
+        args, "Added", lambda editor: editor.add(new), content, fact_id, section, new.source, *paths
+    )
     fact_paths.note_unmatched(root, paths)
     return 0
 
@@ -120,7 +125,7 @@ def _supersede(args: argparse.Namespace) -> int:
 
 
 def _replace(args: argparse.Namespace, old: str, new: NewFact | str | None) -> int:
-    texts = [new.text, new.id, *new.paths] if isinstance(new, NewFact) else [new]
+    texts = [new.text, new.id, new.source, *new.paths] if isinstance(new, NewFact) else [new]
     return writing.change(args, "Superseded", lambda editor: editor.supersede(old, new), *texts)
 
 

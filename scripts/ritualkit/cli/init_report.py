@@ -5,10 +5,12 @@ import os
 from ritualkit import __version__
 from ritualkit.cli import changes
 from ritualkit.core import config, kit
+from ritualkit.core.errors import RitualError
 from ritualkit.core.settings import PARTS
 from ritualkit.core.words import count
 from ritualkit.install import agent_memory, ci, kit_copy, parts, private_files, publishing, sync
 from ritualkit.install.enable import Planned
+from ritualkit.install.importing import survey
 from ritualkit.install.plan import Plan
 
 
@@ -23,6 +25,8 @@ def print_report(planned: Planned, changed: dict[str, str], *, is_new_memory: bo
             f"Memory: {f'new, in {folder}/' if is_new_memory else f'your {folder}/, as it is'}"
         )
     lines += _advice(planned, changed)
+    if settings.flag("memory.enabled") and planned.was != __version__:
+        lines += _to_import(plan)
     print("\n".join(f"  {line}" for line in lines))
     is_first = not planned.was or planned.was_private != plan.is_private
     changes.print_commit_hint(plan, changed, "enable Ritual" if is_first else "update Ritual")
@@ -51,6 +55,14 @@ def _setup(plan: Plan) -> list[str]:
         *([f"Parts: {', '.join(taken) or 'none'}"] if len(taken) < len(PARTS) else []),
         f"Git hooks: {hooks}. Guard: {settings.choice('guard.profile')}. Settings: {where}",
     ]
+
+
+def _to_import(plan: Plan) -> list[str]:
+    try:
+        found = ", ".join(survey.waiting(plan.repo))
+    except (RitualError, OSError) as error:  # The kit is in place by now, whatever this finds.
+        return [f"Could not look for anything to import: {error}"]
+    return [f"Found {found}: see `{kit.COMMAND} import --dry-run`"] if found else []
 
 
 def _advice(planned: Planned, changed: dict[str, str]) -> list[str]:

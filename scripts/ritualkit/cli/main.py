@@ -10,6 +10,7 @@ from ritualkit import __version__
 _GROUPS = {
     "Set up": {
         "init": "enable a repository, or upgrade its kit",
+        "import": "bring in rules, decisions and memories from other tools",
         "activate": "switch the git hooks on in this clone",
         "doctor": "check that the hooks will really fire",
         "sync": "render skill adapters and hook configs",

@@ -37,8 +37,7 @@ def refuse_secrets(root: str, *contents: str | None) -> None:
     hits = [hit for content in contents for hit in secrets.scan(content or "")]
     if not hits:
         return
-    where = ", ".join(dict.fromkeys(f"{hit.category} on line {hit.line}" for hit in hits[:5]))
-    problem = f"[{secrets.CODE}] the text holds {where}. {secrets.REMEDY}"
+    problem = f"[{secrets.CODE}] the text holds {secrets.places(hits)}. {secrets.REMEDY}"
     if not secret_guard.is_advisory(git.find(root), config.load(root)):
         raise RefusalError(f"{problem} Nothing was written.")
     output.say(problem)

@@ -15,7 +15,7 @@ from ritualkit.install import hook_scripts, ownership
 from ritualkit.install.hook_scripts import FOLDER, HOOKS
 from ritualkit.install.manifest import Manifest
 from ritualkit.install.plan import BlockedError, Plan
-from ritualkit.vendors.agent_memory import ADAPTERS
+from ritualkit.vendors.agent_memory import ADAPTERS, is_adapter
 
 _RETIRED = f"{KIT_FOLDER}/retired"
 _GITLAB = ".gitlab/agent-memory-ci.yml"
@@ -36,11 +36,6 @@ _ITS_OWN_IF = {
     f"{FOLDER}/post-commit": "auto-stub",
     f"{FOLDER}/pre-commit": "AGENT_MEMORY_SECRET_GUARD",
 }
-_POINTERS = (
-    "Maintained vendor-neutrally.",
-    "Read and follow the skill at agent-skills/",
-    "When this applies, read and follow `agent-skills/",
-)
 
 
 def retire(plan: Plan, manifest: Manifest) -> None:
@@ -131,5 +126,4 @@ def _local_store(plan: Plan) -> str:
 
 
 def _is_its_adapter(plan: Plan, path: str) -> bool:
-    content = ownership.users_text(plan, path) or ""
-    return len(content) < 4000 and any(pointer in content for pointer in _POINTERS)
+    return is_adapter(ownership.users_text(plan, path) or "")

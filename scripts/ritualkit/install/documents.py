@@ -1,11 +1,20 @@
 """Reads another tool's settings. An error never quotes the file, which may hold keys."""
 
+import os
 import tomllib
 from typing import Any
 
 from ritualkit.core import text
 from ritualkit.core.errors import RitualError
+from ritualkit.core.git import Repo
 from ritualkit.install import jsonc
+from ritualkit.vendors.trust import Machine
+
+
+def machine(repo: Repo) -> Machine:
+    parent, name = os.path.split(repo.common_dir)
+    main_root = parent if name == ".git" else repo.root
+    return Machine(repo.root, main_root, os.path.expanduser("~"), os.environ, load)
 
 
 def load(path: str, shown_as: str | None = None) -> dict[str, Any]:

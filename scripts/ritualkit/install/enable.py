@@ -20,6 +20,7 @@ from ritualkit.install import (
     kit_copy,
     manifest,
     old_encodings,
+    old_protocol,
     ownership,
     private_setup,
     seeds,
@@ -63,6 +64,9 @@ def plan_init(repo: Repo, asked: Choices) -> Planned:
     was = stored.version
     if was and not stored.digest:
         old_encodings.convert(plan)
+    # Only at the move itself, so that a line which someone has brought back stays.
+    if not asked.private and (was_private or not stored.digest):
+        old_protocol.retire(plan)
     kit_copy.install(plan, stored, force=asked.force)
     is_first = plan.entry(plan.settings_file) is None
     found: dict[str, object] = {"vendors": _vendors_in_use(plan)} if is_first else {}
@@ -137,6 +141,7 @@ def plan_uninstall(repo: Repo) -> Planned:
         ownership.reconcile(plan, stored, [])
         if not stored.private:
             agent_memory.restore(plan)
+            old_protocol.restore(plan)
             seeds.remove(plan, stored, location.memory_folder(repo.root))
         kit_copy.remove(plan, stored)
     elif _has_block(plan):

@@ -135,6 +135,11 @@ def scan(text: str, *, personal: bool = True) -> list[Hit]:
     return [hit for hit in hits if hit.line not in waived]
 
 
+def places(hits: list[Hit]) -> str:
+    """The first few, for a message. Empty if there are none."""
+    return ", ".join(dict.fromkeys(f"{hit.category} on line {hit.line}" for hit in hits[:5]))
+
+
 def mask(text: str, *, personal: bool = False) -> str:
     """The text with each credential replaced. Meant for publishing, so no waiver holds."""
     pieces, kept_from = [], 0

@@ -86,7 +86,7 @@ class Broken(NamedTuple):
 
 def users(root: str) -> Iterator[Skill | Broken]:
     for folder in USER_FOLDERS:
-        yield from _in_folder(os.path.join(root, folder), folder)
+        yield from in_folder(os.path.join(root, folder), folder)
 
 
 def misplaced(root: str) -> Iterator[str]:
@@ -103,7 +103,7 @@ def built_in() -> list[Skill]:
     ]
 
 
-def _in_folder(folder: str, shown: str, depth: int = 1) -> Iterator[Skill | Broken]:
+def in_folder(folder: str, shown: str, depth: int = 1) -> Iterator[Skill | Broken]:
     """A folder without a `SKILL.md` is a category, or a project's own code."""
     for name in sorted(files.listing(folder)):
         spellings = [
@@ -116,7 +116,7 @@ def _in_folder(folder: str, shown: str, depth: int = 1) -> Iterator[Skill | Brok
             cause = f"clients look for the name {FILE}. Rename the file"
             yield Broken(f"{shown}/{name}/{spellings[0]}", [spec.Problem(1, cause)])
         elif depth < _MAX_DEPTH and name not in ("node_modules", ".git"):
-            yield from _in_folder(os.path.join(folder, name), f"{shown}/{name}", depth + 1)
+            yield from in_folder(os.path.join(folder, name), f"{shown}/{name}", depth + 1)
 
 
 def _load(path: str, shown: str, folder: str) -> Skill | Broken | None:

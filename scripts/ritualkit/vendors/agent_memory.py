@@ -8,3 +8,12 @@ ADAPTERS = (
     ".gemini/commands/*.toml",
     ".cursor/rules/*.mdc",
 )
+_POINTERS = (
+    "Maintained vendor-neutrally.",
+    "Read and follow the skill at agent-skills/",
+    "When this applies, read and follow `agent-skills/",
+)
+
+
+def is_adapter(content: str) -> bool:
+    return len(content) < 4000 and any(pointer in content for pointer in _POINTERS)

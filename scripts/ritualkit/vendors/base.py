@@ -61,6 +61,8 @@ class Vendor:
     # The folders of its rules, which it loads itself, and how the name of a rule's file ends.
     rule_folders: tuple[str, ...] = ()
     rule_endings: tuple[str, ...] = (".md",)
+    # The key in a rule's front matter that scopes it to paths.
+    rule_paths_key = "globs"
     # Files by which a team gives it a command of their own, with `{}` for the name.
     command_files: tuple[str, ...] = ()
     # What the user types before a command's name.
@@ -143,7 +145,7 @@ class Vendor:
         return None
 
     def loads_rule(self, root: str, sources: Iterable[str]) -> bool:
-        """Whether it has an imported fact already, from one of the files that the fact came from."""
+        """Whether it loads one of the files that an imported fact came from."""
         own = (path for path in sources if self.rule_scope(path) is not None)
         return any(os.path.isfile(os.path.join(root, path)) for path in own)
 

@@ -1,15 +1,19 @@
 """Claude Code."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ritualkit import vendors
+from ritualkit.core import files
 from ritualkit.vendors import commands, events, instructions, payloads, trust
 from ritualkit.vendors.base import Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.payloads import Payload
 from ritualkit.vendors.trust import Machine, Obstacle
 
+# A longer name of a project's folder is cut there, and gains a hash.
+_MAX_SLUG = 200
 _POLICIES = (
     "/etc/claude-code/managed-settings.json",
     "/Library/Application Support/ClaudeCode/managed-settings.json",
@@ -24,6 +28,7 @@ class Claude(Vendor):
     markers = (".claude",)
     skill_folders = (".claude/skills",)
     rule_folders = (".claude/rules",)
+    rule_paths_key = "paths"
     command_files = (".claude/commands/{}.md",)
 
     hook_file = ".claude/settings.json"
@@ -117,6 +122,27 @@ class Claude(Vendor):
             value, where = machine.last_setting(paths, "disableAllHooks")
             if value is True:
                 yield trust.switched_off("disableAllHooks", where)
+
+
+def auto_memory(machine: Machine) -> str:
+    """The folder of its own notes on a repository, which all work trees share.
+
+    The committed settings are not asked: they come with a branch, and could name any folder.
+    """
+    user = os.path.join(_folder(machine), "settings.json")
+    settings = [user, machine.in_root(".claude/settings.local.json"), *_POLICIES]
+    chosen, _ = machine.last_setting(settings, "autoMemoryDirectory")
+    if chosen and isinstance(chosen, str):
+        return os.path.expanduser(chosen)
+    # It counts in UTF-16, where a sign such as an emoji is two.
+    slug = re.sub(
+        "[^A-Za-z0-9]", lambda sign: "--" if sign[0] > "\uffff" else "-", machine.main_root
+    )
+    projects = os.path.join(_folder(machine), "projects")
+    if len(slug) > _MAX_SLUG:
+        cut = (name for name in files.listing(projects) if name.startswith(f"{slug[:_MAX_SLUG]}-"))
+        slug = min(cut, default=slug[:_MAX_SLUG])
+    return os.path.join(projects, slug, "memory")
 
 
 def _folder(machine: Machine) -> str:

@@ -31,6 +31,7 @@ class Copilot(Vendor):
     markers = (".github/copilot-instructions.md",)
     skill_folders = (".agents/skills", ".github/skills", ".claude/skills")
     rule_folders = (".github/instructions",)
+    rule_paths_key = "applyTo"
     rule_endings = (".instructions.md",)
     # It may announce a new session after the first prompt, which has then brought the brief.
     keeps_brief_at = ("new", "startup")

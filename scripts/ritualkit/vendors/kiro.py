@@ -12,6 +12,7 @@ class Kiro(Vendor):
     markers = (".kiro",)
     skill_folders = (".kiro/skills",)
     rule_folders = (".kiro/steering",)
+    rule_paths_key = "fileMatchPattern"
 
     hook_file = ".kiro/hooks/ritual.json"
     launcher = ".kiro/ritual"

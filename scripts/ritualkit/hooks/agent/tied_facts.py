@@ -25,11 +25,13 @@ def deliver(call: Call) -> Reply | None:
     found = tied.facts_for(root, paths, known) if paths else []
     if not found:
         return None
-    entries = _entries(root, found[:MAX_FACTS])
+    # The client's own rule, from which a fact was imported, is in its context already.
+    own = [fact.id for fact in found if call.vendor.loads_rule(root, fact.sources)]
+    entries = _entries(root, [fact for fact in found if fact.id not in own][:MAX_FACTS])
     with context.editing(call) as edit:  # A parallel hook may have given some meanwhile.
         told = edit.value.facts
         chosen = _fitting({id: text for id, text in entries.items() if id not in told})
-        edit.value = edit.value._replace(facts=(*told, *chosen))
+        edit.value = edit.value._replace(facts=(*told, *own, *chosen))
     return Reply(CONTEXT, "\n".join([_HEADING, *chosen.values()])) if chosen else None
 
 

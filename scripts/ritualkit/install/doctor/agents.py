@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import re
 import shutil
 
@@ -77,7 +76,7 @@ def _consent(repo: Repo, vendor: Vendor) -> Results:
         unknown = f"whether {vendor.title} lets them run cannot be seen from outside it"
         yield "note", " ".join([f"hooks answer; {unknown}.", *vendor.user_steps])
         return
-    machine = _machine(repo)
+    machine = documents.machine(repo)
     obstacles, absence = list(vendor.obstacles(machine)), _absence(vendor, machine)
     problems = [found for found in obstacles if not (found.pending and absence)]
     for found in problems:
@@ -93,12 +92,6 @@ def _absence(vendor: Vendor, machine: Machine) -> str | None:
     if not vendor.was_used(machine):
         return f"{vendor.title} has not been used on this machine"
     return None if shutil.which(vendor.program) else f"`{vendor.program}` is not on PATH"
-
-
-def _machine(repo: Repo) -> Machine:
-    parent, name = os.path.split(repo.common_dir)
-    main_root = parent if name == ".git" else repo.root
-    return Machine(repo.root, main_root, os.path.expanduser("~"), os.environ, documents.load)
 
 
 def _read(repo: Repo, relative: str) -> str | None:

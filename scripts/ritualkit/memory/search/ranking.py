@@ -107,7 +107,7 @@ class Search:
         recency = Recency(self._memory)
         facts = [self._memory.by_id[m.id] if m.kind == FACT else None for m in found]
         signals = (
-            [1 / (_HALF_WORTH + recency.idle(fact)) if fact else 0 for fact in facts],
+            [self._freshness(recency, fact) if fact else 0 for fact in facts],
             [match.score for match in found],
             [used[match.id] for match in found],
         )
@@ -117,6 +117,11 @@ class Search:
             * self._weight(match)
             for match, recent, words, by_logs in zip(found, *signals, strict=True)
         }
+
+    def _freshness(self, recency: Recency, fact: Fact) -> float:
+        """To import a fact is not to use it."""
+        is_unused_import = fact.source and not self._memory.usage.uses(fact.id)
+        return 0 if is_unused_import else 1 / (_HALF_WORTH + recency.idle(fact))
 
     def _weight(self, match: Match) -> float:
         if match.kind == NOTE:

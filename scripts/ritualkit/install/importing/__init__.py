@@ -1,0 +1,1 @@
+"""`ritual import`: what other tools hold becomes facts, skills, or a list for an agent to read."""

@@ -1,0 +1,147 @@
+"""Architecture decision records, as Nygard and MADR write them. Each becomes a short fact."""
+
+import contextlib
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ritualkit import secrets
+from ritualkit.core import location, markdown
+from ritualkit.core.text import UnreadableError
+from ritualkit.install.importing import checks
+from ritualkit.install.importing.items import ADR, Draft, Item
+from ritualkit.install.importing.originals import Original, Section, Tree
+from ritualkit.memory.reading import gists, headings
+
+_FOLDER = re.compile(r"(?i)(^|/)(adrs?|(architecture[-_])?(decisions|decision[-_]records))/")
+_FILE = re.compile(r"(?i)(?:adr[-_ ]?)?(\d+)(?:[-_. ]+(.*))?\.md")
+_NUMBERED = re.compile(
+    r"(?i)^(?:adr[-_ ]?\d+\s*[.:)\u2013\u2014-]?|\d+\s*[.:)\u2013\u2014-]|0\d+)\s+"
+)
+_STATUS_LINE = re.compile(r"(?im)^[-*+_|> \t]*status[*_ \t]*[:|][*_ \t]*(.*)")
+_SUPERSEDED = re.compile(
+    r"(?i)(?<!partially )(?<!partly )\b(?:super[sc]eded|replaced by)(?! in part)(.*)"
+)
+_SUPERSEDES = re.compile(r"(?im)^[-*+_ \t]*(?:accepted\W+)?super[sc]edes\b(.*)")
+_IN_FORCE = ("accepted", "approved", "adopted", "implemented", "decided", "amended", "active")
+_VOID = ("deprecated", "rejected", "withdrawn", "obsolete")
+_UNDECIDED = ("proposed", "draft", "pending")
+_SUMMARY_BYTES = 400
+
+
+class Record(NamedTuple):
+    path: str
+    number: int
+    original: Original
+    # All that it says about its status, which may be a history of several lines.
+    status: str
+
+
+def find(tree: Tree) -> Iterator[Item]:
+    records = []
+    for path, number in _files(tree).items():
+        try:
+            original = tree.read(path)
+            records.append(Record(path, number, original, _status(original)))
+        except UnreadableError as error:
+            yield Item(path, ADR, ADR, "fail", error.cause)
+    # Often only the newer of two records is told.
+    successors = {
+        old.path: record.path
+        for record in records
+        if _state(record.status) in _IN_FORCE or _SUPERSEDED.search(record.status)
+        for words in _SUPERSEDES.findall(record.status)
+        if (old := _named(words, record, records))
+    }
+    for record in records:
+        ending = _SUPERSEDED.search(record.status)
+        named = _named(ending[1], record, records) if ending else None
+        successor = named.path if named else successors.get(record.path, "")
+        yield _item(record, successor, is_superseded=bool(ending or successor))
+
+
+def _files(tree: Tree) -> dict[str, int]:
+    """With their numbers. Templates and indexes have none, or a name that gives them away."""
+    memory = location.in_memory(tree.repo.root, "")
+    paths = [
+        p for p in tree.paths if _FOLDER.search(p) and not p.startswith(memory) and tree.has(p)
+    ]
+    with contextlib.suppress(UnreadableError):
+        chosen = tree.text(".adr-dir").strip().replace("\\", "/")
+        paths += tree.below(posixpath.normpath(chosen), ".md") if chosen else []
+    names = {
+        path: _FILE.fullmatch(posixpath.basename(path)) for path in map(posixpath.normpath, paths)
+    }
+    return {
+        path: int(name[1])
+        for path, name in sorted(names.items())
+        if name and not re.fullmatch(r"(?i)(m?adr[-_])?template|index|readme", name[2] or "")
+    }
+
+
+def _status(original: Original) -> str:
+    sections = original.sections()
+    own = [s.text for s in sections if headings.name_of(s.title) == "status"]
+    own += [s.title.partition(":")[2] for s in sections if headings.name_of(s.title) == "status"]
+    lines = [line for section in sections[:3] for line in _STATUS_LINE.findall(section.text)]
+    stated = [original.value("status"), "\n".join(own).strip(), *lines]
+    status = re.sub(r"(?s)<!--.*?-->|~~.*?~~", "", next(filter(None, stated), "")).strip()
+    # A template's list of choices, of which nobody has picked one.
+    return "proposed" if re.match(r"(?i)\W*proposed\s*[|/]", status) else status
+
+
+def _state(status: str) -> str:
+    """The last of the usual words that begins a line; else the first word of all."""
+    words: list[str] = re.findall(r"(?m)^[\W\d_]*?([^\W\d_]+)", status.lower())
+    usual = [word for word in words if word in _IN_FORCE + _VOID + _UNDECIDED]
+    return (usual[-1:] or words[:1] or [""])[0]
+
+
+def _named(words: str, origin: Record, records: list[Record]) -> Record | None:
+    """The record that a status names, by a link or else by its number."""
+    others = [record for record in records if record is not origin]
+    folder = posixpath.dirname(origin.path)
+    link = re.search(r"\]\(([^)#]+)", words)
+    path = posixpath.normpath(posixpath.join(folder, link[1])) if link else ""
+    number = re.search(r"\d{1,9}", re.sub(r"\d{4}-\d\d-\d\d(?![\w-])", "", words))
+    beside = [r for r in others if posixpath.dirname(r.path) == folder]
+    found = [r for r in others if r.path == path]
+    found += [r for r in beside if number and r.number == int(number[0])]
+    return found[0] if found else None
+
+
+def _item(record: Record, successor: str, *, is_superseded: bool) -> Item:
+    item, state = Item(record.path, ADR, ADR, "add"), _state(record.status)
+    original = record.original
+    if not is_superseded and state in _UNDECIDED:
+        return item.but("skip", f"is {state}, not accepted")
+    if not is_superseded and state not in _IN_FORCE + _VOID:
+        return checks.to_read(item, "a decision record with no usual status", original.content)
+    sections = original.sections()
+    name = posixpath.basename(record.path).removesuffix(".md")
+    titles = [s.title for s in sections if s.level == 1] + [original.value("title"), name]
+    title = _NUMBERED.sub("", next(filter(None, titles))).rstrip(".:")
+    said = f"{title}. {_decision(sections)}".strip()
+    text = f"{said}\n\nSee {markdown.code(record.path)}."
+    has_ended = is_superseded or state in _VOID
+    name = re.sub(r"(?i)^(adr[-_ ]?)?", "adr ", name)
+    draft = Draft(name, text, said, "", has_ended=has_ended, successor=successor)
+    item = checks.as_fact(item, draft, original.content)
+    return item.but("skip", f"is {state}") if has_ended and not is_superseded else item
+
+
+def _decision(sections: list[Section]) -> str:
+    """The first paragraph of the decision, with the list that it introduces."""
+    names = [headings.name_of(section.title) for section in sections]
+    at = next((i for i, name in enumerate(names) if name in ("decision", "decision outcome")), None)
+    if at is None:
+        return ""
+    below = [s for s in sections[at + 1 : at + 2] if s.level > sections[at].level]
+    text = sections[at].text or "".join(section.text for section in below)
+    lines = re.sub(r"(?s)<!--.*?-->", "", text).strip().split("\n")
+    prose = "\n".join(line for _, line in markdown.outside(lines)).strip()
+    first, *rest = re.split(r"\n\s*\n", prose)
+    whole = "\n".join([first, *rest[:1]]) if first.rstrip().endswith(":") else first
+    # Cutting through a secret could leave a part that the check no longer knows.
+    return whole if secrets.scan(whole) else gists.clip(whole, _SUMMARY_BYTES)

@@ -1,0 +1,103 @@
+import pytest
+
+from ritualkit.install.importing.rules import listed_globs
+from tests.importing.examples import CURSOR_RULE, nygard, rule
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (" *.ts,*.tsx", ["*.ts", "*.tsx"]),
+        (" **/*.{ts,tsx}, my docs/** # why", ["**/*.{ts,tsx}", "my docs/**"]),
+        (' "a/**, b/**"', ["a/**", "b/**"]),
+        (""" "a/**", 'b/**'""", ["a/**", "b/**"]),
+        (' ["a/**", *.py]', ["a/**", "*.py"]),
+        (' [\n  "a/**",\n  "b/**"\n]', ["a/**", "b/**"]),
+        ('\n  - "a/{b,c}/**" # why\n  # why not\n  - **/*.py\n', ["a/{b,c}/**", "**/*.py"]),
+        (" app/[id]/page.tsx", ["app/[id]/page.tsx"]),
+        (" >-\n  a/**,\n  b/**", ["a/**", "b/**"]),
+        *((nothing, []) for nothing in ("", " []", ' ""', " null")),
+    ],
+)
+def test_globs_as_people_type_them(typed, expected):
+    assert listed_globs(typed) == expected
+
+
+def test_which_rules_are_scoped_and_to_what(importer):
+    rules = {
+        ".cursor/rules/a.mdc": (
+            "globs: ./src/**, /lib/*.py, web\\*.ts",
+            ["src/**", "lib/*.py", "web/*.ts"],
+        ),
+        ".cursor/rules/b.mdc": ("globs: src/**, !**/*.test.ts", ["src/**"]),
+        ".cursor/rules/c.mdc": ("description: When: asked\nglobs:\nalwaysApply: false", []),
+        ".cursor/rules/d.mdc": ('globs: *.ts\nalwaysApply: "True"', []),
+        "web/.cursor/rules/e.mdc": (
+            "globs: *.ts,src/**,web/lib/**",
+            ["web/**/*.ts", "web/src/**", "web/lib/**"],
+        ),
+        ".github/instructions/f.instructions.md": ('applyTo: "**"', []),
+        ".kiro/steering/g.md": ('fileMatchPattern: "a/**"', []),
+        ".kiro/steering/h.md": (
+            'inclusion: fileMatch\nfileMatchPattern: ["a/**", "b/**"]',
+            ["a/**", "b/**"],
+        ),
+        ".windsurf/rules/i.md": ("trigger: manual\nglobs: a/**", []),
+        ".devin/rules/j.md": ("trigger: glob\nglobs: *.go", ["**/*.go"]),
+    }
+    found = importer.put({path: rule(front, path) for path, (front, _) in rules.items()}).run()
+    assert {path: item["paths"] for path, item in found.items()} == {
+        path: paths for path, (_, paths) in rules.items()
+    }
+    assert "without `!**/*.test.ts`" in found[".cursor/rules/b.mdc"]["note"]
+
+
+def test_a_rule_saved_on_windows_is_the_same_rule(importer):
+    content = rule("globs: src/**", "Café\n\n- one")
+    importer.put({CURSOR_RULE: content}).run()
+    for encoding in ("utf-8-sig", "utf-16"):
+        importer.put({CURSOR_RULE: content.replace("\n", "\r\n").encode(encoding)})
+        assert importer.actions() == {CURSOR_RULE: "known"}
+
+
+def test_statuses(importer):
+    decision = "\n\n## Decision Outcome\n\nDo it.\n"
+    records = {
+        "# T\n\n* Status: accepted\n* Date: 2031-03-04" + decision: "holds",
+        "# T\n\n**Status:** ✅ Accepted (2031-03-04)" + decision: "holds",
+        "# ADR-0003: T\n\n| Status | Approved |\n|--|--|" + decision: "holds",
+        "T\n===\n\nStatus\n------\n\nAccepted" + decision: "holds",
+        "# T\n\n## Status: Accepted" + decision: "holds",
+        nygard(1, "T", "2031-01-01 Proposed\n\n2031-02-01 Accepted"): "holds",
+        nygard(1, "T", "Accepted\n\nPartially superseded by ADR-99"): "holds",
+        nygard(1, "T", "Accepted <!-- or superseded by -->"): "holds",
+        nygard(1, "T", "Accepted\n\nSuperseded by ADR-99"): "superseded",
+        rule('status: "superseded by ADR-0099"', "# T" + decision): "superseded",
+        nygard(1, "T", "~~Accepted~~ Deprecated"): "skip",
+        nygard(1, "T", "Rejected"): "skip",
+        rule("status: {proposed | accepted | superseded by ADR-0123}", "# T"): "skip",
+        nygard(1, "T", "Not accepted"): "read",
+        "# T" + decision: "read",
+    }
+    files = {f"notes/why/{n:04}-t.md": content for n, content in enumerate(records, 1)}
+    actions = importer.put({**files, ".adr-dir": "notes/why\n"}).actions()
+    states = {fact.source: "superseded" if fact.superseded else "holds" for fact in importer.facts}
+    assert [states.get(path, actions[path]) for path in files] == list(records.values())
+    assert {fact.text.partition("\n")[0] for fact in importer.facts} == {"T. Do it."}
+
+
+def test_a_long_decision_makes_a_short_fact(importer):
+    importer.put(
+        {"adr/1-long.md": nygard(1, "Long", "Accepted", "We will:\n\n- " + "go on " * 500)}
+    )
+    importer.run()
+    [fact] = importer.facts
+    assert fact.text.startswith("Long. We will: - go on")
+    assert len(fact.text) < 450
+
+
+def test_compound_engineerings_folder_is_a_setting(importer):
+    importer.put({".compound-engineering/config.yaml": "docs_root: 'notes/' # ours\n"})
+    assert importer.put({"notes/solutions/a.md": "A.\n"}).actions() == {
+        "notes/solutions/a.md": "read"
+    }
