@@ -1,7 +1,5 @@
 """A session's log is its own, among other people, sessions and branches, in both formats."""
 
-import shutil
-
 import pytest
 
 from ritualkit.memory import stems
@@ -39,8 +37,7 @@ def test_a_pulled_log_is_not_mine_even_if_it_bears_my_name(shop, tmp_path, name)
     theirs = log(shop, "Ada's work.", env={"GIT_AUTHOR_NAME": "Ada"})
     shop.commit("Log")
     clone, me = shop.clone(tmp_path / "clone"), {"GIT_AUTHOR_NAME": name}
-    for folder in ("hooks", "ritual"):
-        shutil.copytree(shop / ".git" / folder, clone / ".git" / folder, dirs_exist_ok=True)
+    clone.vendored("activate", check=True)
     clone.commit("Work", {"b": "x"}, env=me)
     [stub] = waiting(clone)
     assert log(clone, "--append", "My work.", env=me) == stub
@@ -100,7 +97,7 @@ def test_a_log_names_person_agent_branch_and_the_session_s_own_files(shop):
     shop.write("src/a `b`.py", "x")
     env = A | {"GIT_AUTHOR_NAME": "Ada *L* ada@shop-corp.io"}
     path = log(shop, "Built.", env=env)
-    assert read(shop, path).session[2:5] == ("Ada *L* ada", "Claude Code", "feat/__x__")
+    assert read(shop, path).session[3:6] == ("Ada *L* ada", "Claude Code", "feat/__x__")
     assert read(shop, path).files == ["src/a `b`.py"]
     shop.write("later", "x")
     log(shop, "--append", "More.", env=env)

@@ -181,7 +181,7 @@ def _write(
         stub = logs.read(root, logbook.named_stub(root, args.stub))
         author, changed = authors.of(stub.text), changed._replace(files=[])
     entry.files = owed.work(
-        changed.files + (logbook.files_of(root, stub) if stub else []), settings
+        root, changed.files + (logbook.files_of(root, stub) if stub else []), settings
     )
     log = next((log for log in own if not log.is_stub), None) if args.append else None
     if log and not (stub and stub.stem > log.stem):

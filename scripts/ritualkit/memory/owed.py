@@ -5,11 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from ritualkit.core import files, globs
+from ritualkit.core import files, globs, location
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 
-_BOOKKEEPING = ("memory/", ".agent/")
 _KIT, MANIFEST = ".ritual/", ".ritual/manifest.json"
 # The kit writes into these, and so do people. Changed by themselves, they are someone's work.
 _SHARED = {
@@ -24,20 +23,21 @@ _SHARED = {
 _BOT_NAMES = ("dependabot", "renovate", "github-actions", "pre-commit-ci", "semantic-release")
 
 
-def work(paths: Iterable[str], config: Config) -> list[str]:
+def work(root: str, paths: Iterable[str], config: Config) -> list[str]:
     """The paths that count as work."""
+    bookkeeping = (location.in_memory(root, ""), ".agent/")
     exempt = config.strings("memory.no_log_paths")
     return [
         path
         for path in paths
-        if not path.startswith(_BOOKKEEPING) and not globs.matches_anywhere(path, *exempt)
+        if not path.startswith(bookkeeping) and not globs.matches_anywhere(path, *exempt)
     ]
 
 
 def work_in_change(repo: Repo, paths: Iterable[str], config: Config, base: str | None) -> list[str]:
     """As `work`, but none if the change from `base` only enables, syncs or upgrades the kit."""
     changed = list(paths)
-    found = work(changed, config)
+    found = work(repo.root, changed, config)
     if not found:
         return []
     written = _listed_in(files.read(repo.path(MANIFEST)))

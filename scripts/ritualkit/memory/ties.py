@@ -86,6 +86,10 @@ class Finder:
         if any(stub_text.find(tie.log.text, commit.hash) for tie in named):
             # The log of earlier commits may have been swept into this one by `git add -A`.
             own = [tie for tie in own if not stub_text.hashes(tie.log.text)]
+        if len(own) > 1:
+            # So may a log that lists only other files.
+            paths = [file.path for file in commit.files]
+            own = [tie for tie in own if not tie.log.files or tie.log.lists_any(paths)] or own
         found = own + named + ([] if own else self._by_subject(commit))
         found = found or self._by_pull_request(commit)
         unique = {tie.log.stem: tie for tie in reversed(found)}.values()

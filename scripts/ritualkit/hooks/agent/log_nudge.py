@@ -2,7 +2,7 @@
 
 import os
 
-from ritualkit.core import clock, kit, words
+from ritualkit.core import clock, kit, location, words
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.agent import session_files, session_work, sessions, tool_calls
 from ritualkit.hooks.agent.call import Call
@@ -45,7 +45,8 @@ def on_stop(call: Call) -> events.Reply | None:
         since = edit.value.since or tool_calls.first_start(runs, sessions.name(call))
         session, changed = session_files.since(call.repo, edit.value, since)
         changed = session_files.without_others(call.repo, sessions.name(call), changed)
-        work, settled = owed.work(changed, call.config), _recently_settled(call, session, now)
+        work = owed.work(call.repo.root, changed, call.config)
+        settled = _recently_settled(call, session, now)
         edit.value = session._replace(
             since=now, idle=events.STOP, settled=dict.fromkeys(work, now) | settled
         )
@@ -80,15 +81,13 @@ def _recently_settled(call: Call, session: Session, now: float) -> dict[str, obj
 
 def _is_logged(call: Call, changed: list[str], since: float) -> bool:
     """Whether it wrote a real log meanwhile. Where git ignores logs, their names tell."""
-    paths = [path for path in changed if stems.is_log_path(call.repo.root, path)]
-    recent = [stem for stem in stems.listed(call.repo.root)[-5:] if stems.is_timed(stem)]
-    new = [
-        stems.path(call.repo.root, s)
-        for s in recent
-        if stems.at(since) <= s[:17] <= stems.at(clock.now())
-    ]
-    paths += session_work.touched(call.repo, new, since)
-    written = logs.each(call.repo.root, {os.path.basename(path)[:-3] for path in paths})
+    root = call.repo.root
+    paths = [path for path in changed if stems.is_log_path(root, path)]
+    # A pull or a checkout touches older logs too, but never those of a private memory.
+    first, last = "" if location.is_private(root) else stems.at(since), stems.at(clock.now())
+    recent = [s for s in stems.listed(root)[-20:] if stems.is_timed(s) and first <= s[:17] <= last]
+    paths += session_work.touched(call.repo, [stems.path(root, stem) for stem in recent], since)
+    written = logs.each(root, {os.path.basename(path)[:-3] for path in paths})
     return any(not (log.problem or log.is_stub or _is_anothers(call, log)) for log in written)
 
 
@@ -109,6 +108,6 @@ def _request(call: Call, work: list[str]) -> str:
     question = tied.question(tied.facts_for(call.repo.root, work))
     return (
         f"This session changed {words.count(len(work), 'file')}, and no session log covers that. "
-        f"Write the log now with `{kit.COMMAND} log`, as AGENTS.md describes: one line for a small "
-        f"change, a full log if a fact or decision changed. Then finish. {question}"
+        f"Write the log now with `{kit.COMMAND} log`: one line for a small change, "
+        f"a full log if a fact or decision changed. Then finish. {question}"
     ).rstrip()

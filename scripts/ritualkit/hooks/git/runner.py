@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ritualkit.core import clock, config, git, journal, private, state
+from ritualkit.core import clock, config, git, journal, location, private, state
 from ritualkit.core.config import Config
 from ritualkit.core.errors import RitualError, describe
 from ritualkit.core.git import KIT_FOLDER, Repo
@@ -58,7 +58,8 @@ def _pre_commit(repo: Repo, settings: Config) -> int:
 
     if settings.flag("memory.enabled") and secret_guard.check(repo, settings):
         return 1
-    if _writes_stubs(repo, settings) and not commit_info.is_replaying(repo):
+    may_stage = not location.is_private(repo.root) and not commit_info.is_replaying(repo)
+    if may_stage and _writes_stubs(repo, settings):
         _step(repo, "write the session stub", lambda: _stub_into_commit(repo, settings))
     return 0
 
@@ -123,7 +124,8 @@ def _post_rewrite(repo: Repo, settings: Config, args: list[str]) -> None:
 
 
 def _has_memory(repo: Repo, settings: Config) -> bool:
-    return settings.flag("memory.enabled") and os.path.isdir(repo.path("memory"))
+    folder = repo.path(location.memory_folder(repo.root))
+    return settings.flag("memory.enabled") and os.path.isdir(folder)
 
 
 def _writes_stubs(repo: Repo, settings: Config) -> bool:

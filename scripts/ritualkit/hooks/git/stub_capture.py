@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from ritualkit.core import clock, files, state, text
+from ritualkit.core import clock, files, location, state, text
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
@@ -11,9 +11,11 @@ from ritualkit.hooks import caller
 from ritualkit.hooks.git import commit_info
 from ritualkit.hooks.git.commit_info import Commit, Diff
 from ritualkit.memory import owed, stems, stubs, tied
+from ritualkit.memory.reading import logs
 from ritualkit.memory.writing import authors, sessions, stub_text
 from ritualkit.memory.writing.authors import Author
 
+_MOST_FOLLOWED = 200
 _HOW = f'`{COMMAND} log "what was done, and why"`'
 
 
@@ -28,7 +30,9 @@ class Capture:
 
     def __init__(self, repo: Repo, config: Config) -> None:
         self._repo = repo
+        self._root = repo.root
         self._config = config
+        self._is_private = location.is_private(repo.root)
         # The sessions folder's names, if they had to be listed. With many logs that is slow.
         self.names: list[str] | None = None
 
@@ -39,21 +43,22 @@ class Capture:
         if not self._is_owed(commit):
             return []
         if amended and not owed.work(
-            commit_info.between(self._repo, amended, commit.hash), self._config
+            self._root, commit_info.between(self._repo, amended, commit.hash), self._config
         ):
             return []
-        with sessions.lock(self._repo.root):
+        with sessions.lock(self._root):
             author = self._author(commit.author)
             stem = self._current(author, commit.diff)
             if stem is None:
                 return self._request(self._create(author, _entry(commit)), commit.diff)
-            path = stems.path(self._repo.root, stem)
-            stub = self._stub(path)
-            if stub is None or self._repo.git("ls-files", "--", path):
-                return self._nudge(path, is_stub=stub is not None)
-            if not stub_text.find(stub, commit.hash):
-                self._save(path, stub_text.add(self._without_undone(stub, commit), _entry(commit)))
-        return []
+            path = stems.path(self._root, stem)
+            log = self._editable(path)
+            if log is None or self._is_tracked(path):
+                return self._nudge(path, is_stub=log is not None)
+            if not stub_text.find(log, commit.hash):
+                self._save(path, stub_text.add(self._without_undone(log, commit), _entry(commit)))
+            is_covered = stubs.is_stub(log) or logs.Log(path, log).lists_any(commit.diff.paths)
+            return [] if is_covered else self._nudge(path, is_stub=False)
 
     def before_commit(self) -> list[str]:
         """The opt-in: the stub goes into the commit under way."""
@@ -72,7 +77,7 @@ class Capture:
             stem = self._current(author, diff)
             if stem is None:
                 return [] if self._has_own_stub(diff) else self._stage_new(author, entry, diff)
-            path = stems.path(self._repo.root, stem)
+            path = stems.path(self._root, stem)
             stub = self._stub(path)
             if stub is not None and not (base and repo.git("ls-tree", base, "--", path)):
                 # It may be left from a commit that was given up, or from the one being amended.
@@ -87,27 +92,34 @@ class Capture:
         for path in commit_info.staged(self._repo, head).added if head else []:
             stub = self._stub(path)
             if stub and (old := stub_text.find(stub, head or "")):
-                with sessions.lock(self._repo.root):
+                with sessions.lock(self._root):
                     self._save(path, stub.replace(old, stub_text.without_hash(old)))
                     self._stage(path)
 
     def follow(self, rewritten: dict[str, str]) -> bool:
         """Point untracked stubs at the commits that replaced theirs. True if one was affected."""
         affected = False
-        with sessions.lock(self._repo.root):
-            for path in self._repo.names(
-                "ls-files", "-z", "--others", "--", stems.folder(self._repo.root)
-            ):
-                before = self._stub(path) or ""
+        with sessions.lock(self._root):
+            for path in self._untracked_logs():
+                before = self._editable(path) or ""
                 after = self._followed(before, rewritten)
                 if after == before:
                     continue
                 affected = True
-                if stub_text.entries(after) or stub_text.notes(after):
+                if stub_text.entries(after) or stub_text.notes(after) or not stubs.is_stub(after):
                     self._save(path, after)
                 else:
-                    files.remove(files.confine(self._repo.root, path))
+                    files.remove(location.writable(self._root, path))
         return affected
+
+    def _untracked_logs(self) -> list[str]:
+        if self._is_private:
+            newest = stems.listed(self._root)[-_MOST_FOLLOWED:]
+            return [stems.path(self._root, stem) for stem in newest]
+        return self._repo.names("ls-files", "-z", "--others", "--", stems.folder(self._root))
+
+    def _is_tracked(self, path: str) -> bool:
+        return not self._is_private and bool(self._repo.git("ls-files", "--", path))
 
     def _followed(self, stub: str, rewritten: dict[str, str]) -> str:
         for key in stub_text.entries(stub):
@@ -137,44 +149,48 @@ class Capture:
     def _has_real_log(self, diff: Diff) -> bool:
         """An earlier commit's stub, swept up by `git add -A`, says nothing of this one."""
         return any(
-            self._stub(path) is None
-            for path in diff.written
-            if stems.is_log_path(self._repo.root, path)
+            self._stub(path) is None for path in diff.written if stems.is_log_path(self._root, path)
         )
 
     def _has_own_stub(self, diff: Diff) -> bool:
         return any(stub_text.find(self._stub(path) or "", stub_text.PENDING) for path in diff.added)
 
     def _author(self, name: str) -> Author:
-        return authors.here(self._repo.root, caller.find(self._repo).session, name)
+        return authors.here(self._root, caller.find(self._repo).session, name)
 
     def _current(self, author: Author, diff: Diff) -> str | None:
         """This session's log or stub on this branch, or its log of these very files."""
-        self.names = stems.names(self._repo.root)
+        self.names = stems.names(self._root)
         window = self._config.number("memory.session_window_minutes")
-        for log in authors.own_logs(self._repo.root, author, self.names, clock.now(), window):
+        for log in authors.own_logs(self._root, author, self.names, clock.now(), window):
             written = authors.of(log.text)
-            if not written.tree or written.branch == author.branch or {*log.files} & {*diff.paths}:
+            if not written.tree or written.branch == author.branch or log.lists_any(diff.paths):
                 return log.stem
         return None
 
     def _stub(self, path: str) -> str | None:
-        if not stubs.is_stub_file(self._repo.root, path):
+        if not stubs.is_stub_file(self._root, path):
             return None
         return (text.read(self._repo.path(path), path) or text.Text()).plain
 
+    def _editable(self, path: str) -> str | None:
+        """A stub, or any private log: that is in no commit, so only a hash can tie it to one."""
+        if self._is_private:
+            return logs.read(self._root, os.path.basename(path)[:-3]).text or None
+        return self._stub(path)
+
     def _save(self, path: str, stub: str) -> None:
-        target = files.confine(self._repo.root, path)
+        target = location.writable(self._root, path)
         old = text.read(target, path) or text.Text()
         files.write(target, old.encode(_readable(stub).replace("\n", old.newline)))
 
     def _create(self, author: Author, entry: str) -> str:
         stem = sessions.create(
-            self._repo.root, self._repo, clock.now(), lambda at: stub_text.render(at, author, entry)
+            self._root, self._repo, clock.now(), lambda at: stub_text.render(at, author, entry)
         )
         if self.names is not None:
             self.names.append(f"{stem}.md")
-        return stems.path(self._repo.root, stem)
+        return stems.path(self._root, stem)
 
     def _stage_new(self, author: Author, entry: str, diff: Diff) -> list[str]:
         path = self._create(author, entry)
@@ -182,8 +198,8 @@ class Capture:
         return self._request(path, diff)
 
     def _request(self, path: str, diff: Diff) -> list[str]:
-        work = owed.work(diff.paths, self._config)
-        question = tied.question(tied.facts_for(self._repo.root, work))
+        work = owed.work(self._root, diff.paths, self._config)
+        question = tied.question(tied.facts_for(self._root, work))
         request = f"no log covers this work, so {path} is a stub. Fill it in: {_HOW}."
         return [request, question] if question else [request]
 

@@ -89,10 +89,7 @@ class _Nearby:
             session = self._sessions[index]
             if self._period.owners.of_session(session) != person:
                 continue
-            listed = logs.read(self._period.memory.root, session.stem).files
-            folders = tuple(name for name in listed if name.endswith("/"))
-            if any(path in listed or path.startswith(folders) for path in work):
-                return True
-            if not listed and near <= index < far:
+            log = logs.read(self._period.memory.root, session.stem)
+            if log.lists_any(work) if log.files else near <= index < far:
                 return True
         return False

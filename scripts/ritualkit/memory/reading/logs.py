@@ -62,6 +62,12 @@ class Log(NamedTuple):
     def files(self) -> list[str]:
         return labels.files(self.text)
 
+    def lists_any(self, paths: Iterable[str]) -> bool:
+        """Among its files, or in a folder that stands for them."""
+        listed = set(self.files)
+        folders = tuple(name for name in listed if name.endswith("/"))
+        return any(path in listed or path.startswith(folders) for path in paths)
+
     @property
     def summary(self) -> str:
         return gists.of_log(self.text)

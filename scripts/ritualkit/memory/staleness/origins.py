@@ -22,7 +22,7 @@ _SIGNS = (string.punctuation + string.whitespace).encode()
 
 def commits(repo: Repo, memory: Memory, facts: list[Fact]) -> dict[str, str]:
     """By id. A fact that is not committed as it stands has none."""
-    if memory.folder.startswith(("../", ".git/")):
+    if location.is_private(memory.root):
         return {}
     waiting = {
         fact.id: [_bare(part.encode("utf-8", "replace")) for part in _parts(fact)] for fact in facts

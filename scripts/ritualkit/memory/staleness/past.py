@@ -104,7 +104,14 @@ class Past:
     def _head_when_saved(self, fact: Fact) -> str:
         """For a fact that no commit holds, as in a private memory."""
         second = int(os.path.getmtime(self._repo.path(fact.path)))
-        return self._ask("rev-list", "-1", f"--before=@{second} +0000", "HEAD", "--")
+        head_time, _, head = self._ask("rev-list", "-1", "--timestamp", "HEAD", "--").partition(" ")
+        if int(head_time) <= second:
+            return head
+        key = f"head at {second}"
+        if key not in self._known:
+            before = f"--before=@{second} +0000"
+            self._known[key] = [self._ask("rev-list", "-1", before, "HEAD", "--")]
+        return self._known[key][0]
 
     def _kinds(self, objects: list[str]) -> list[str]:
         request = os.fsencode("".join(f"{name}\n" for name in objects))

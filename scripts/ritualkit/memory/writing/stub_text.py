@@ -67,11 +67,15 @@ def find(stub: str, commit: str) -> str | None:
 
 
 def add(stub: str, new_entry: str) -> str:
+    """In a real log the first one gets a heading, or it would read as part of the summary."""
+    if not (stubs.is_stub(stub) or "\n## Commits" in stub or entries(stub)):
+        new_entry = f"## Commits\n\n{new_entry}"
     lines = stub.split("\n")
     at = next((i for i, line in markdown.outside(lines) if line.startswith(_REFERENCES)), None)
     if at is None:
         return f"{stub.rstrip()}\n\n{new_entry}"
-    return "\n".join([*lines[:at], new_entry + lines[at], *lines[at + 1 :]])
+    gap = [""] if at and lines[at - 1].strip() else []
+    return "\n".join([*lines[:at], *gap, new_entry + lines[at], *lines[at + 1 :]])
 
 
 def without_hash(old_entry: str) -> str:

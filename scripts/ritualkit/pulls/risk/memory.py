@@ -6,13 +6,11 @@ only asks a person.
 
 import re
 
-from ritualkit.core import config, markdown, text
+from ritualkit.core import config, location, markdown, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.globs import matches
 from ritualkit.pulls.history import Change, History
 
-DEFAULT_FOLDER = "memory"
-_SETTING = "memory.path"
 _RULES = ("vision.md", "instructions.md", "decay-policy.md", "protocol.md", "format")
 _RECORDS = re.compile(r"continuity\.md|(facts|threads|open-threads|reviews|archive)/.+\.md")
 _HEADING = re.compile(r"\s*(#+)\s*(.*)")
@@ -28,8 +26,8 @@ def folder(history: History, base: str) -> str:
     try:
         settings = config.parse(text.decode(history.file(base, config.FILE) or b"").plain)
     except RitualError:
-        return DEFAULT_FOLDER
-    return str(settings.get(_SETTING) or DEFAULT_FOLDER).removeprefix("./").strip("/").lower()
+        return location.DEFAULT
+    return location.chosen(config.Config(settings, {})).lower()
 
 
 def within(path: str, home: str) -> str:

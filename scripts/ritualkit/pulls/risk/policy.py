@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ritualkit.core import globs, text
+from ritualkit.core import globs, location, text
 from ritualkit.core.errors import RitualError
 from ritualkit.pulls import POLICY_FILE
-from ritualkit.pulls.risk import memory
 
 CATEGORY_RISK = {
     "docs": 1,
@@ -51,7 +50,7 @@ class Policy(NamedTuple):
     # No default, so that nothing can be rated without them.
     clients: ClientPaths
     # The memory's folder. It comes from the base's `ritual.toml`.
-    memory: str = memory.DEFAULT_FOLDER
+    memory: str = location.DEFAULT
     scored: bool = False
     agent_merge: bool = False
     always_human: tuple[str, ...] = _ALWAYS_HUMAN
