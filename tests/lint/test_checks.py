@@ -105,7 +105,8 @@ def test_one_fault_is_one_finding(tmp_path, files, kind, path, line):
 
 def test_every_check_has_a_case():
     rows = {f"{code} {level}" for code, level, _ in checks.FORMAT_1 + checks.BOTH_FORMATS}
-    assert {case[1] for case in FINDINGS} == rows - {"policy warning"}  # See test_policy.py.
+    elsewhere = {"policy warning", "stale-fact warning"}  # test_policy.py, test_staleness.py
+    assert {case[1] for case in FINDINGS} == rows - elsewhere
 
 
 @pytest.mark.parametrize("files", NO_FINDING)

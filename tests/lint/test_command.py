@@ -116,6 +116,7 @@ def test_strict_ci_passes_over_drift_until_a_review_is_due(enabled):
     def codes(*flags):
         return set(report(enabled, *flags, env={"AGENT_MEMORY_STRICT": "1"})["codes"])
 
+    (enabled / "memory/FORMAT").unlink()
     write(enabled, clean() | idle_logs(21))
     assert codes() == {"overdue", "stale-metadata"}
     assert codes("--ci") == set()

@@ -122,7 +122,7 @@ def test_broken_at_any_write_it_loses_nothing_and_the_next_run_finishes(shop, mo
     add_logs(shop, 25)
     add_logs(shop, 1, "back-one")
     before, outcomes = texts(shop), []
-    for copy, result in faults.each(shop, mode, "review", skip="pycache"):
+    for copy, result in faults.each(shop, mode, "review", skip=r"\.git/ritual"):
         assert result.returncode == (-9 if mode == "kill" else 2)
         assert set(texts(copy)) == set(before)
         assert call(copy, "review")[0] == 0
