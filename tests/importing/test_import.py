@@ -187,3 +187,22 @@ def test_imported_facts_stand_behind_one_that_was_used(importer):
     ).run()
     for printed in (importer.text("brief"), importer.text("recall", "queue")):
         assert 0 <= printed.find("queue-size") < printed.index("adr-00")
+
+
+def test_an_imported_rule_is_in_the_brief_only_for_its_files(importer):
+    importer.put(EVERYTHING).run()
+    brief = importer.text("brief")
+    assert ("integer cents" in brief, "5 imported rules" in brief) == (False, True)
+    assert "integer cents" in importer.text("brief", "billing/refund.py")
+
+
+def test_odd_names_are_recorded_or_refused(in_both_formats):
+    odd, refused = "docs/adr/0001 Café, or tea.md", "docs/adr/0002 a|b.md"
+    importer = in_both_formats.put(dict.fromkeys([odd, refused], nygard(1, "T", "Accepted")))
+    importer.run(code=1)
+    assert importer.actions(code=1) == {odd: "known", refused: "fail"}
+
+
+def test_a_damaged_line_of_beads_is_named(importer):
+    importer.put({".beads/issues.jsonl": '{"id":"a"}\n{"_type":"memory",\n'})
+    assert "line 2 is no JSON object" in importer.text("import", code=1)

@@ -16,6 +16,7 @@ SECTIONS = {
     "team": "Team / Members",
     THREAD: "Open Threads",
 }
+BETWEEN_SOURCES = "; "
 # The longest real fact that we know of has 13 KB.
 MAX_BYTES = 64 << 10
 MAX_FILE_BYTES = 4 * MAX_BYTES
@@ -64,7 +65,7 @@ class Fact(NamedTuple):
     @property
     def sources(self) -> list[str]:
         """A rule that a team keeps for several clients has more than one."""
-        return self.source.split(", ") if self.source else []
+        return self.source.split(BETWEEN_SOURCES) if self.source else []
 
     @property
     def one_line(self) -> str:

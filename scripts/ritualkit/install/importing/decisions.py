@@ -23,10 +23,17 @@ _STATUS_LINE = re.compile(r"(?im)^[-*+_|> \t]*status[*_ \t]*[:|][*_ \t]*(.*)")
 _SUPERSEDED = re.compile(
     r"(?i)(?<!partially )(?<!partly )\b(?:super[sc]eded|replaced by)(?! in part)(.*)"
 )
-_SUPERSEDES = re.compile(r"(?im)^[-*+_ \t]*(?:accepted\W+)?super[sc]edes\b(.*)")
+_SUPERSEDES = re.compile(
+    r"(?im)^[-*+_ \t]*(?:accepted\W+)?super[sc]edes\b(?!.*\b(?:parts?|partly|partially)\b)(.*)"
+)
+_UNFILLED = re.compile(
+    r"(?im)super[sc]ede(s|d[ _-]by)(?:[^\w\n]|_)*+(?:none|n/?a|null|nothing)?+[^\w\n]*+$(?!\s*\[)"
+)
+_LINK_KEYS = ("supersedes", "superseded-by", "superseded_by")
 _IN_FORCE = ("accepted", "approved", "adopted", "implemented", "decided", "amended", "active")
 _VOID = ("deprecated", "rejected", "withdrawn", "obsolete")
 _UNDECIDED = ("proposed", "draft", "pending")
+_DECISION = ("decision", "decisions", "decision outcome")
 _SUMMARY_BYTES = 400
 
 
@@ -87,6 +94,8 @@ def _status(original: Original) -> str:
     lines = [line for section in sections[:3] for line in _STATUS_LINE.findall(section.text)]
     stated = [original.value("status"), "\n".join(own).strip(), *lines]
     status = re.sub(r"(?s)<!--.*?-->|~~.*?~~", "", next(filter(None, stated), "")).strip()
+    links = (f"{key} {original.value(key)}" for key in _LINK_KEYS if key in original.keys)
+    status = _UNFILLED.sub("", "\n".join([status, *links]))
     # A template's list of choices, of which nobody has picked one.
     return "proposed" if re.match(r"(?i)\W*proposed\s*[|/]", status) else status
 
@@ -134,7 +143,7 @@ def _item(record: Record, successor: str, *, is_superseded: bool) -> Item:
 def _decision(sections: list[Section]) -> str:
     """The first paragraph of the decision, with the list that it introduces."""
     names = [headings.name_of(section.title) for section in sections]
-    at = next((i for i, name in enumerate(names) if name in ("decision", "decision outcome")), None)
+    at = next((i for i, name in enumerate(names) if name in _DECISION), None)
     if at is None:
         return ""
     below = [s for s in sections[at + 1 : at + 2] if s.level > sections[at].level]

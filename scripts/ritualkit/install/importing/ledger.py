@@ -95,7 +95,8 @@ class _Ledger:
         old = self._claim(same + outdated)
         fact_id = _free_id(draft, self._taken)
         self._taken.add(fact_id)
-        new = NewFact(draft.text, fact_id, draft.section, False, draft.paths, ", ".join(sources))
+        source = facts.BETWEEN_SOURCES.join(sources)
+        new = NewFact(draft.text, fact_id, draft.section, paths=draft.paths, source=source)
         items = [item._replace(action="update" if old else "add", target=fact_id) for item in group]
         return Change(items, new, old)
 

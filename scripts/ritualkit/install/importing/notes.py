@@ -98,18 +98,26 @@ def _beads(tree: Tree) -> Iterator[Item]:
     except UnreadableError as error:
         yield item.but("fail", error.cause)
         return
-    lines = [line if _is_knowledge(line) else "" for line in content.split("\n")]
-    numbers = [str(number) for number, line in enumerate(lines, 1) if line]
-    where = f", from line {numbers[0]}" if numbers else ""
-    what = f"{count(len(numbers), 'memory or decision', 'memories or decisions')} of beads{where}"
-    yield checks.to_read(item, f"{what}; {export} the current ones", "\n".join(lines))
+    lines = content.split("\n")
+    rows = {number: _row(line) for number, line in enumerate(lines, 1) if line.strip()}
+    if damaged := next((number for number, row in rows.items() if row is None), 0):
+        yield item.but("fail", f"line {damaged} is no JSON object. Write it anew with `bd export`.")
+        return
+    numbers = {number for number, row in rows.items() if row and _is_knowledge(row)}
+    what = count(len(numbers), "memory or decision", "memories or decisions")
+    where = f", from line {min(numbers)}" if numbers else ""
+    known = "\n".join(line if number in numbers else "" for number, line in enumerate(lines, 1))
+    yield checks.to_read(item, f"{what} of beads{where}; {export} the current ones", known)
 
 
-def _is_knowledge(line: str) -> bool:
+def _row(line: str) -> dict[str, object] | None:
     try:
         row = json.loads(line)
     except (ValueError, RecursionError):
-        return False
-    if not isinstance(row, dict) or row.get("status") == "tombstone":
-        return False
-    return row.get("_type") == "memory" or row.get("issue_type") == "decision"
+        return None
+    return row if isinstance(row, dict) else None
+
+
+def _is_knowledge(row: dict[str, object]) -> bool:
+    is_kept = row.get("_type") == "memory" or row.get("issue_type") == "decision"
+    return is_kept and row.get("status") != "tombstone"

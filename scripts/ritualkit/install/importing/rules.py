@@ -64,7 +64,7 @@ def _rule(item: Item, client: Vendor, scope: str, original: Original) -> Item:
     rooted = {glob: _from_root(glob, scope) for glob in typed if not glob.startswith("!")}
     if not typed or not _is_scoped(original) or set(rooted.values()) & set(_EVERY_FILE):
         return checks.to_read(item, "a rule that is not scoped to paths", original.content)
-    paths = [glob for glob in rooted.values() if globs.is_sound(glob) and glob.isprintable()]
+    paths = [glob for glob in rooted.values() if _can_match(glob)]
     dropped = ", ".join(markdown.code(g[:80]) for g in typed if rooted.get(g) not in paths)
     if not paths:
         remedy = "Use `/`, `*`, `**`, `?`, `[a-z]` and `{a,b}`."
@@ -76,6 +76,11 @@ def _rule(item: Item, client: Vendor, scope: str, original: Original) -> Item:
     draft = Draft(f"rule {name}", text, "\n".join([*sorted(paths), body]), "Conventions", paths)
     note = dropped and f"without {dropped}, which Ritual cannot match"
     return checks.as_fact(item._replace(note=note), draft, original.content)
+
+
+def _can_match(glob: str) -> bool:
+    """Groups such as `@(ts|js)` would be taken for plain signs."""
+    return globs.is_sound(glob) and glob.isprintable() and not re.search(r"[@!+?]\(|\|", glob)
 
 
 def _is_scoped(original: Original) -> bool:

@@ -23,20 +23,8 @@ def find(repo: Repo) -> Iterator[Item]:
     items = [_item(repo, skill, home) for skill in _hand_made(repo)]
     taken = {s.path.split("/")[-2]: os.path.dirname(s.path) for s in catalogue.users(repo.root)}
     for item in items:
-        name = os.path.basename(item.source)
-        twins = [other.source for other in items if other.target == item.target != ""]
-        if item.action != "move":
-            yield item
-        elif name in taken or os.path.lexists(repo.path(item.target)):
-            yield item.but(
-                "fail", f"{taken.get(name, item.target)} has its name. Keep one of them."
-            )
-        elif rivals := [
-            twin for twin in twins if _moved(repo, twin, "") != _moved(repo, item.source, "")
-        ]:
-            yield item.but("fail", f"{rivals[0]} has its name, and differs. Keep one of them.")
-        else:
-            yield item
+        clash = _clash(repo, item, items, taken) if item.action == "move" else ""
+        yield item.but("fail", f"{clash}. Keep one of them.") if clash else item
 
 
 def move(repo: Repo, items: list[Item]) -> Plan:
@@ -90,6 +78,16 @@ def _item(repo: Repo, skill: catalogue.Skill | Broken, home: str) -> Item:
     return item.but("fail", problem) if problem else item._replace(target=f"{home}/{skill.name}")
 
 
+def _clash(repo: Repo, item: Item, items: list[Item], taken: dict[str, str]) -> str:
+    """Copies for several clients may become one skill, if they are the same."""
+    name = os.path.basename(item.source)
+    if name in taken or os.path.lexists(repo.path(item.target)):
+        return f"{taken.get(name, item.target)} has its name"
+    twins = [other.source for other in items if other.target == item.target and other is not item]
+    rivals = (twin for twin in twins if _moved(repo, twin, "") != _moved(repo, item.source, ""))
+    return next((f"{rival} has its name, and differs" for rival in rivals), "")
+
+
 def _has_symlink(repo: Repo, folder: str) -> bool:
     own = repo.path(folder)
     inside = [os.path.join(at, n) for at, folders, names in os.walk(own) for n in folders + names]
@@ -107,12 +105,18 @@ def _problem(repo: Repo, folder: str) -> str:
             return f"[{secrets.CODE}] {name} holds {where}. {secrets.REMEDY}"
         if "../" * (name.count("/") + 2) in content:
             return f"{name} has a relative path out of the skills' folder. {_BY_HAND}"
-        # An adapter takes the place of SKILL.md, but nothing takes that of a hook's script.
-        memory = location.memory_folder(repo.root)
-        elsewhere = [".", f":!{folder}", f":!{memory}"]
-        search = ("grep", "--untracked", "-lzF", "-e", f"{folder}/{name}", "--", *elsewhere)
-        if name != FILE and (user := repo.run(*search).text.partition("\0")[0]):
-            return f"{user} names its file {name}. {_BY_HAND}"
+    return _named_elsewhere(repo, folder)
+
+
+def _named_elsewhere(repo: Repo, folder: str) -> str:
+    """An adapter takes the place of SKILL.md, but nothing takes that of a hook's script."""
+    names = [name for name in Plan(repo).walk(folder) if name != FILE]
+    elsewhere = (".", f":!{folder}", f":!{location.memory_folder(repo.root)}")
+    search = ("grep", "--untracked", "-IzF", "-e", f"{folder}/", "--", *elsewhere)
+    for line in repo.run(*search).text.split("\n") if names else ():
+        if used := next((name for name in names if f"{folder}/{name}" in line), None):
+            path = line.partition("\0")[0]
+            return f"{path} names its file {used}. {_BY_HAND}"
     return ""
 
 

@@ -50,6 +50,7 @@ class Overview:
         self.spare: list[Fact] = []
         self.faded: list[Fact] = []
         self.notes: list[Item] = []
+        self.imported_rules = 0
         self.stale: dict[str, staleness.Stale] = {}
         self._sort_facts()
         for document in (continuity, *prose.thread_files):
@@ -81,6 +82,10 @@ class Overview:
         live = [fact for fact in memory.facts if not fact.superseded and fact.path != vision]
         if self.path:
             live = [fact for fact in live if not fact.paths or self._is_tied_here(fact)]
+        else:
+            # The client that such a rule came from loads it itself, and would have it twice.
+            others = [f for f in live if f.invariant or not (f.paths and f.source)]
+            live, self.imported_rules = others, len(live) - len(others)
         self.stale = staleness.find(memory, live)
         invariants: list[Fact] = []
         threads: list[Fact] = []

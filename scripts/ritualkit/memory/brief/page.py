@@ -136,6 +136,7 @@ class _Page:
         closed = sum(fact.thread == facts.CLOSED for fact in left_out)
         counts = [
             (len(left_out) - closed, "live fact", ""),
+            (view.imported_rules, "imported rule", f" (`{COMMAND} brief FILE`)"),
             (closed, "closed thread", ""),
             (len(view.faded) - len(self._faded), "faded fact", ""),
             (len(view.notes) - len(self._notes), "rule", " written by hand in continuity.md"),
