@@ -161,7 +161,8 @@ DELEGATED = Scenario(
 
 
 def without_the_launcher(client, repo):
-    (repo / ".ritual/scripts/ritual").unlink()
+    repo.git("rm", "-q", ".ritual/scripts/ritual")
+    repo.git("commit", "-qm", "Lose the launcher")
     return [Turn("Work", [Shell("echo ran >ran.txt"), Write("notes.txt", "line\n" * 30_000)])]
 
 
@@ -170,12 +171,13 @@ BROKEN = Scenario(
     without_the_launcher,
     [
         Claim(
-            "A missing launcher blocks nothing, and is logged",
+            "A missing launcher blocks nothing, and is named",
             lambda result, repo: (
                 (repo / "ran.txt").exists()
                 and (repo / "notes.txt").exists()
                 and len(result.requests) == 3
                 and len(errors(repo)) == 1
+                and result.seen("the kit is missing or damaged")
             ),
         )
     ],
@@ -240,4 +242,35 @@ CLEARED = Scenario(
     in_terminal=tuple(CLIENTS),
 )
 
-SCENARIOS = [FIRST_SESSION, COMPACTED, CLEARED, AT_WORK, FLOW, DELEGATED, BROKEN, SUBFOLDER]
+TIED_FACT = "Refunds are never retried"
+
+
+def billing_among_many(client, repo):
+    """Invariants fill the brief, so it has no room for the tied fact."""
+    for number in range(500):
+        head = "kind: invariant" if number < 150 else f'paths: ["packages/p{number}/**"]'
+        repo.write(f"memory/facts/rule-{number}.md", f"---\n{head}\n---\nRule {number} holds.\n")
+    text = f"{'Count in cents, and round down. ' * 12}{TIED_FACT}."
+    repo.write("memory/facts/refunds.md", f'---\npaths: ["src/billing/**"]\n---\n{text}\n')
+    repo.commit("Bill", {"src/billing/tax.py": "tax = 1\n", "memory/FORMAT": "2\n"})
+    repo.commit("Remember")
+    reads = [Read("src/app.py"), Read("src/billing/tax.py"), Shell("cat src/billing/tax.py")]
+    return [Turn("Look around", reads)]
+
+
+def tied_counts(result):
+    return [request.text.count(TIED_FACT) for request in result.requests]
+
+
+TIED = Scenario(
+    "tied fact",
+    billing_among_many,
+    [
+        Claim(
+            "Gets a tied fact at the first read of its folder, and only then",
+            lambda result, _: tied_counts(result) == [0, 0, 1, 1],
+        )
+    ],
+)
+
+SCENARIOS = [FIRST_SESSION, TIED, COMPACTED, CLEARED, AT_WORK, FLOW, DELEGATED, BROKEN, SUBFOLDER]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.clients import rig, scenarios
 from tests.clients.scenarios import ASKS_FOR_LOG, IN_THE_BRIEF, PROTOCOL, SCENARIOS
-from tests.clients.steps import Write
+from tests.clients.steps import Shell, Write
 from tests.support.sandbox import Sandbox
 from tests.vendors.installed import errors
 
@@ -60,6 +60,13 @@ def test_copilot_hears_each_event_once_through_either_file(chosen, project):
     repo = with_a_thread(project, chosen)
     result = rig.run(repo, "copilot", "Add notes", [Write("notes.txt")], model="gpt-5.4")
     assert [result.seen(text) for text in (PROTOCOL, IN_THE_BRIEF, ASKS_FOR_LOG)] == [1, 1, 1]
+
+
+def test_the_session_after_a_deletion_hears_that_the_tied_fact_is_stale(repo):
+    scenarios.billing_among_many("claude", repo)
+    deletion = [Shell("git rm -qr src/billing && git commit -qm 'Drop billing'")]
+    assert not rig.run(repo, "claude", "Drop billing", deletion).seen("stale fact")
+    assert rig.run(repo, "claude", "Hello").seen("refunds (src/billing/** is gone)") == 1
 
 
 SINGLE_NAME = {".gemini/settings.json": '{"context": {"fileName": "GEMINI.md"}}\n'}

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+import time
 
 from ritualkit.core.errors import RitualError
 
@@ -63,11 +64,21 @@ def _publish(target: str, data: bytes, mode: int | None, durable: bool, replace:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        (os.replace if replace else _link)(temporary, target)
+        (_replace if replace else _link)(temporary, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, target) from None
     finally:
         remove(temporary)
+
+
+def _replace(source: str, target: str) -> None:
+    """Windows refuses while another process, such as a parallel hook, has the target open."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 1):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(source, target)
 
 
 def _link(source: str, target: str) -> None:

@@ -49,10 +49,18 @@ def copy_folder(repo: Repo) -> str:
     return os.path.join(repo.shared_dir, "kit")
 
 
-def refresh(repo: Repo) -> list[str]:
-    """Bring this clone's activation up to date. Gives the paths and settings that changed."""
+def refresh(repo: Repo, *, from_head: bool = False) -> list[str]:
+    """Bring this clone's activation up to date. Gives the paths and settings that changed.
+
+    `from_head` activates no uncommitted edit, and nothing where the kit is not committed yet.
+    """
     with apply.exclusive(repo):
         plan = Plan(repo)
+        if from_head:
+            for folder in (KIT_FOLDER, hook_scripts.FOLDER):
+                plan.see_as_committed(folder)
+            if plan.entry(f"{KIT_FOLDER}/{unpacked.ARCHIVE}") is None:
+                return []
         settings = prepare(plan, manifest.require(plan))
         changed = [*plan.changes(), *(key for _, key in settings)]
         carry_out(plan, settings)

@@ -18,7 +18,7 @@ from ritualkit.core.errors import RitualError
 Members = dict[str, bytes]
 
 KIT_FILES = "ritualkit/_kit/"
-LAUNCHERS = ("scripts/ritual", "scripts/sync-adapters", "scripts/memory-lint")
+LAUNCHERS = ("scripts/ritual", "scripts/ritual.ps1", "scripts/sync-adapters", "scripts/memory-lint")
 _PINS = "scripts/requirements.txt"
 _FOLDERS = (".githooks", "skills", "templates")
 

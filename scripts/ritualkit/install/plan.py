@@ -6,7 +6,7 @@ import os
 import stat
 from typing import NamedTuple
 
-from ritualkit.core import config, files, location, private, text
+from ritualkit.core import blobs, config, files, location, private, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
 
@@ -42,6 +42,8 @@ class Plan:
         self._pending: dict[str, Entry | None] = {}
         self._resolved: dict[str, str] = {"": repo.root}
         self._found: dict[str, Entry | None] = {}
+        # The folders whose files in `_found` are HEAD's, each with a separator at its end.
+        self._committed: tuple[str, ...] = ()
         # What the user should know: things skipped, kept or left to them.
         self.notes: list[str] = []
         # Why a file that a trigger needs could not be written.
@@ -137,6 +139,15 @@ class Plan:
         staged = self.repo.git("ls-files", "--stage", "--", f":(literal){path}")
         return os.fsdecode(data) if staged.startswith("120000") else None
 
+    def see_as_committed(self, folder: str) -> None:
+        """From now on, reading finds what HEAD has in this folder, whatever is on the disk."""
+        listed = self.repo.run("ls-tree", "-rz", "HEAD", "--", folder).text.split("\0")
+        rows = [row.split(maxsplit=3) for row in listed if row.startswith("100")]
+        contents = blobs.read(self.repo.run, [name for _, _, name, _ in rows])
+        self._committed += (self.real(folder) + os.sep,)
+        for (mode, _, _, path), data in zip(rows, contents, strict=True):
+            self._found[self.real(path)] = Entry(data or b"", stat.S_IMODE(int(mode, 8)))
+
     def _key(self, path: str) -> str:
         return path if os.path.isabs(path) else self.real(path)
 
@@ -144,11 +155,11 @@ class Plan:
         key = self._key(path)
         if key in self._pending:
             return self._pending[key]
-        if key not in self._found:
+        if key not in self._found and not key.startswith(self._committed):
             if os.path.isdir(key) and not os.path.islink(key):
                 raise BlockedError(f"{path} is a folder, where a file is needed. Rename it.")
             self._found[key] = on_disk(key)
-        return self._found[key]
+        return self._found.get(key)
 
     def read(self, path: str) -> text.Text | None:
         entry = self.entry(path)
@@ -169,9 +180,11 @@ class Plan:
     def walk(self, folder: str) -> list[str]:
         """The files below a folder, relative to it."""
         base = self._key(folder) + os.sep
-        found = {
+        stored = (
             os.path.join(parent, name) for parent, _, names in os.walk(base) for name in names
-        } | {path for path in self._pending if path.startswith(base)}
+        )
+        known = self._found if base.startswith(self._committed) else stored
+        found = {path for path in (*known, *self._pending) if path.startswith(base)}
         return sorted(
             path[len(base) :].replace(os.sep, "/")
             for path in found

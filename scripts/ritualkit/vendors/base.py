@@ -81,6 +81,9 @@ class Vendor:
     launcher: str
     # The uncommitted file that takes the same hooks, in Claude Code's shape.
     private_hook_file = ""
+    launcher_template = "vendors/launcher.sh.j2"
+    # Whether it keeps its agent in a sandbox, and runs our hooks outside that.
+    has_sandbox = False
     # Its other files and folders that run commands, or switch hooks off. `*` is a wildcard.
     protected: tuple[str, ...] = ()
     # The events that we ask for, and those that reach us through another vendor's file.
@@ -126,7 +129,7 @@ class Vendor:
         return []
 
     def all_wiring(self, read: Reader) -> list[Wiring]:
-        return [*self.wiring(read), Wiring(self.launcher, "vendors/launcher.sh.j2", "script")]
+        return [*self.wiring(read), Wiring(self.launcher, self.launcher_template, "script")]
 
     def command(self, hook: str) -> str:
         """What its hook file runs at an event."""
@@ -214,6 +217,11 @@ class Vendor:
         shown = {"systemMessage": reply.notice} if reply.notice and self.shows_notices else {}
         inner = {"hookEventName": hook, **self.fields(reply)}
         return Answer.of({"hookSpecificOutput": inner, **shown})
+
+    def opening_notice(self, text: str) -> tuple[str, str]:
+        """The hook with which a session opens, and the output that tells the person `text`."""
+        hook = self.hook_for(events.START) or self.hook_for(events.PROMPT) or ""
+        return hook, self.answer(hook, events.passed_on(text)).output
 
     def fields(self, reply: events.Reply) -> dict[str, str]:
         if reply.kind == events.DENY:

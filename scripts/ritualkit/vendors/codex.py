@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ritualkit.vendors import commands, events, trust
-from ritualkit.vendors.base import Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.trust import Machine, Obstacle
 
 _DEFAULT_TIMEOUT = 600
@@ -25,6 +25,8 @@ class Codex(Vendor):
 
     hook_file = ".codex/hooks.json"
     launcher = ".codex/ritual"
+    launcher_template = "vendors/codex/launcher.sh.j2"
+    has_sandbox = True
     protected = (".codex/hooks", ".codex/config.toml", ".codex/rules")
     hooks: ClassVar = {
         "SessionStart": Hook(events.START),
@@ -51,6 +53,13 @@ class Codex(Vendor):
     def shell(self, tool: str) -> str:
         """Its tool is called Bash on Windows too."""
         return super().shell("")
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        """Here `allow` only goes with a changed command, which still meets sandbox and rules."""
+        if reply.kind != events.REWRITE:
+            return super().answer(hook, reply)
+        change = {"permissionDecision": "allow", "updatedInput": {"command": reply.text}}
+        return Answer.of({"hookSpecificOutput": {"hookEventName": hook, **change}})
 
     def was_used(self, machine: Machine) -> bool:
         return os.path.isdir(os.path.dirname(_config(machine)))

@@ -17,6 +17,7 @@ CONTEXT = "context"
 NOTICE = "notice"  # For the person. The model gets it too, and is asked to pass it on.
 DENY = "deny"
 CONTINUE = "continue"
+REWRITE = "rewrite"  # The shell command to run in place of the agent's.
 
 # The replies that may follow each event, the strongest first.
 REPLIES = {
@@ -24,7 +25,7 @@ REPLIES = {
     NEW_CONTEXT: (CONTEXT, NOTICE),
     PROMPT: (CONTEXT,),
     COMMAND: (CONTEXT,),
-    BEFORE_SHELL: (DENY, CONTEXT),
+    BEFORE_SHELL: (DENY, REWRITE, CONTEXT),
     AFTER_TOOL: (CONTEXT,),
     AFTER_READ: (CONTEXT,),
     STOP: (CONTINUE,),
@@ -75,3 +76,9 @@ class Reply(NamedTuple):
     text: str
     # The part of a context that the client should also show to the person.
     notice: str = ""
+
+
+def passed_on(notice: str) -> Reply:
+    """Not every client can show the person a notice, and none does without its UI."""
+    text = f"Ritual asks you to tell the user this first: {notice}"
+    return Reply(CONTEXT, text, f"Ritual: {notice}")

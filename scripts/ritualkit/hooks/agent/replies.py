@@ -6,9 +6,11 @@ _CUT = "\n[Cut here: this client takes no longer message.]"
 
 
 def combine(replies: list[events.Reply], limit: int) -> events.Reply | None:
-    """A denial stands alone. Other replies to one event are of one kind, and are joined."""
+    """A denial or a rewrite stands alone. Other replies are of one kind, and are joined."""
     kept = [reply for reply in replies if reply.kind == events.DENY] or replies
-    kept = [_passed_on(r) for r in kept if r.kind == events.NOTICE] + [
+    if rewrites := [reply for reply in kept if reply.kind == events.REWRITE]:
+        return rewrites[0]
+    kept = [events.passed_on(r.text) for r in kept if r.kind == events.NOTICE] + [
         reply for reply in kept if reply.kind != events.NOTICE
     ]
     text = "\n\n".join(dict.fromkeys(reply.text.strip() for reply in kept)).strip()
@@ -19,12 +21,6 @@ def combine(replies: list[events.Reply], limit: int) -> events.Reply | None:
         text = f"Ritual: {text}"
     notice = "\n".join(dict.fromkeys(reply.notice for reply in kept if reply.notice))
     return events.Reply(kept[0].kind, _within(text, limit), notice)
-
-
-def _passed_on(notice: events.Reply) -> events.Reply:
-    """Not every client can show the person a notice, and none does without its UI."""
-    text = f"Ritual asks you to tell the user this first: {notice.text}"
-    return events.Reply(events.CONTEXT, text, f"Ritual: {notice.text}")
 
 
 def _within(text: str, limit: int) -> str:

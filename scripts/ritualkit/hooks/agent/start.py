@@ -12,7 +12,7 @@ from ritualkit.vendors import events
 
 def activate(call: Call) -> None:
     if not call.repo.left_out(KIT_FOLDER):
-        activation.refresh(call.repo)
+        activation.refresh(call.repo, from_head=call.vendor.has_sandbox)
 
 
 def name_faults(call: Call) -> events.Reply | None:
