@@ -17,11 +17,32 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the network namespaces in which clients and gh run
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+
+  # The hook commands and the launchers, in each system's own shells.
+  shells:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2025, macos-15]
+    defaults:
+      run:
+        shell: bash
+    env:
+      RITUAL_TEST_REQUIRE_TOOLS: "1"
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python -m pip install -r tests/requirements.txt
+      - run: python -m pytest -q tests/vendors/test_shells.py tests/core/test_files_in_use.py

@@ -11,6 +11,8 @@ from tests.support.paths import LAUNCHER
 
 
 def run(*argv, cwd, env=None, stdin="", check=False):
+    if os.name == "nt" and Path(argv[0]).name == "ritual":  # Windows knows no `#!`.
+        argv = ("sh", *argv)
     done = subprocess.run(
         [str(arg) for arg in argv],
         cwd=cwd,

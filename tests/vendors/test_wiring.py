@@ -10,7 +10,6 @@ from ritualkit import vendors
 from ritualkit.install.rendering import render
 from ritualkit.skills import catalogue
 from ritualkit.vendors import events
-from tests.support import tools
 from tests.vendors.installed import errors, probe, reader
 
 
@@ -41,14 +40,6 @@ def test_every_command_works_from_a_subfolder_of_an_awkward_clone(everyone, tmp_
 
 def test_claudes_command_works_outside_the_repository(enabled):
     done = probe(enabled, "claude", cwd="..", env={"CLAUDE_PROJECT_DIR": str(enabled.root)})
-    assert events.PROBE_ANSWER in done.stdout
-
-
-def test_copilots_powershell_command_works(enabled):
-    hook, data = vendors.get("copilot").probe_payload(str(enabled.root))
-    (entry,) = json.loads(enabled.read(".github/hooks/ritual.json"))["hooks"][hook]
-    argv = (tools.program("pwsh"), "-NoProfile", "-Command", entry["powershell"])
-    done = enabled.run(*argv, stdin=json.dumps(data), cwd="src", check=True)
     assert events.PROBE_ANSWER in done.stdout
 
 
@@ -86,6 +77,7 @@ RULE, BLOCK = (".claude/rules/ritual.md", "file"), ("CLAUDE.md", "block")
         ("AGENTS.md", {RULE}),  # or like this, without symlinks.
         ("Be brief.\n", {BLOCK}),
         ("Write `@AGENTS.md` to import.\n```\n@AGENTS.md\n```\n", {BLOCK}),
+        ("```sh\nmake\n", {RULE}),
         ("See @./AGENTS.md\n", set()),
     ],
 )

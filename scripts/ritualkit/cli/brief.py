@@ -7,8 +7,8 @@ and what is owed. It says what it cut or left out; `ritual recall` finds that.
 import argparse
 
 from ritualkit.cli import arguments, fact_paths, output
-from ritualkit.core import git
-from ritualkit.install import instructions
+from ritualkit.core import config, git
+from ritualkit.install import clients, instructions
 from ritualkit.memory.brief import page
 from ritualkit.memory.brief.overview import Overview
 from ritualkit.memory.model import Memory
@@ -27,6 +27,10 @@ def run(args: argparse.Namespace) -> int:
     path = fact_paths.from_root(root, args.path).removesuffix("**").rstrip("/") if args.path else ""
     if path:
         fact_paths.note_unmatched(root, [path])
+    if repo := git.find(root):
+        # An agent asks for the brief when no hook brought it, and this may be why.
+        for fault in clients.lapsed_trust(repo, config.load(repo.root)):
+            output.say(fault)
     view = Overview(Memory(root), path)
     text = page.write(view).text
     if args.format == "text":

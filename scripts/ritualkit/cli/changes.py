@@ -8,7 +8,7 @@ from ritualkit.cli import output
 from ritualkit.core import config
 from ritualkit.core.git import KIT_FOLDER, Repo
 from ritualkit.core.words import count
-from ritualkit.install import ignores
+from ritualkit.install import clients, ignores
 from ritualkit.install.plan import Plan
 
 
@@ -27,6 +27,12 @@ def print_notes(plan: Plan) -> None:
     sys.stdout.flush()
     for note in plan.notes:
         output.say(note)
+
+
+def mention_unread_instructions(repo: Repo) -> None:
+    for client in clients.enabled(config.load(repo.root)):
+        for fault in clients.unread_instructions(repo, client, repo.root):
+            output.say(fault)
 
 
 def mention_opt_out(repo: Repo) -> None:

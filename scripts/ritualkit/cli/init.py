@@ -72,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
             f"To give it to the team, run `{kit.COMMAND} {private_setup.PUBLISH}`."
         )
     changes.print_notes(plan)
+    changes.mention_unread_instructions(repo)
     changes.mention_opt_out(repo)
     return 0
 

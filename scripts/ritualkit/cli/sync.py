@@ -38,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
         elif not looking and not plan.is_private:
             _say_what_to_commit(plan, changed)
     changes.print_notes(plan)
+    changes.mention_unread_instructions(plan.repo)
     return int(bool(args.check and (changed or plan.obstacles)))
 
 

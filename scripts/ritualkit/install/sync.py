@@ -131,7 +131,7 @@ def _for_the_team(
     provider = chosen.choice("ci.provider") if parts.needs_ci(chosen) else "none"
     hooks = parts.git_hooks(chosen)
     wanted = [
-        _instructions(plan, chosen),
+        _instructions(plan, chosen, stored),
         *wiring,
         *skill_adapters,
         *hook_scripts.wanted(plan, hooks),
@@ -143,19 +143,23 @@ def _for_the_team(
     return [*wanted, _gitattributes(wanted, chosen), _gitignore(plan, wanted, uncommitted, chosen)]
 
 
-def _instructions(plan: Plan, chosen: Config) -> Wanted:
-    is_long = len(ownership.users_text(plan, "AGENTS.md") or "") > _LONG_INSTRUCTIONS
-    content = instructions.block(chosen, location.chosen(chosen))
-    return Wanted("AGENTS.md", "lead" if is_long else "block", content)
+def _instructions(plan: Plan, chosen: Config, stored: Manifest) -> Wanted:
+    own = ownership.users_text(plan, "AGENTS.md") or ""
+    is_ours = not own or stored.files.get("AGENTS.md", {}).get("created")
+    hidden = instructions.hidden_rules(functools.partial(_teams_text, plan)) if is_ours else ""
+    content = instructions.block(chosen, location.chosen(chosen), hidden=hidden)
+    return Wanted("AGENTS.md", "lead" if len(own) > _LONG_INSTRUCTIONS else "block", content)
+
+
+def _teams_text(plan: Plan, path: str) -> str | None:
+    """A person's git-ignored instructions must not shape what the team commits."""
+    found = ownership.users_text(plan, path)
+    may_be_private = found and path.endswith((".md", "rules")) and path != "AGENTS.md"
+    return None if may_be_private and ignores.ignored(plan.repo, [path]) else found
 
 
 def _wiring(plan: Plan, enabled: list[Vendor], skills: list[Skill]) -> list[Wanted]:
-    @functools.cache
-    def read(path: str) -> str | None:
-        """A person's git-ignored instructions must not shape what the team commits."""
-        found = ownership.users_text(plan, path)
-        may_be_private = found and path.endswith(".md") and path != "AGENTS.md"
-        return None if may_be_private and ignores.ignored(plan.repo, [path]) else found
+    read = functools.cache(functools.partial(_teams_text, plan))
 
     def needed(client: Vendor) -> list[Wiring]:
         return private_files.wiring(client) if plan.is_private else client.all_wiring(read)

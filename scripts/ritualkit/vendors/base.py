@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
+from ritualkit.core import files
 from ritualkit.vendors import commands, events, payloads, trust
 from ritualkit.vendors.payloads import Payload
 
@@ -73,6 +74,9 @@ class Vendor:
     keeps_brief_at: tuple[str, ...] = ("resume",)
     # The most bytes of one hook's reply that reach the model whole.
     reply_limit = 10_000
+    # The files that it reads in place of AGENTS.md, and those that it reads only without one.
+    overriding_instructions: tuple[str, ...] = ()
+    fallback_instructions: tuple[str, ...] = ()
     # What only the user can do, outside the repository, before the hooks fire.
     user_steps: tuple[str, ...] = ()
 
@@ -95,6 +99,8 @@ class Vendor:
     shows_notices = False
     # How long it should wait for a hook, in its own unit.
     timeout = 60
+    # What runs a hook's command, where the system is not Windows.
+    hook_shell = "/bin/sh"
     # Whether a denial is exit status 2, with the reason on standard error.
     refuses_by_status = False
     shell_tools: tuple[str, ...] = ("Bash", "PowerShell")
@@ -159,6 +165,24 @@ class Vendor:
     def obstacles(self, machine: trust.Machine) -> Iterator[trust.Obstacle]:
         """Why it will not run our hooks, as far as its settings tell."""
         yield from ()
+
+    def remarks(self, read: Reader) -> Iterator[str]:
+        """What doctor should mention, but cannot know to be a problem."""
+        yield from ()
+
+    def lapsed_trust(self, machine: trust.Machine) -> Iterator[trust.Obstacle]:
+        """Those `obstacles` that come upon someone who already works with it here."""
+        yield from ()
+
+    def unread_instructions(self, machine: trust.Machine, folder: str) -> Iterator[trust.Obstacle]:
+        """What it misses of AGENTS.md when started in `folder`. Each cause follows its title."""
+        start = files.read(machine.in_root("AGENTS.md"), 2)
+        if start in (b"\xff\xfe", b"\xfe\xff"):
+            yield trust.Obstacle("cannot read AGENTS.md, which is UTF-16", "Save it as UTF-8.")
+        name = next((n for n in self.overriding_instructions if machine.text(n).strip()), None)
+        if name and not any(mark in machine.text(name) for mark in ("AGENTS.md", "ritual:begin")):
+            remedy = "Add this line to it: `Read AGENTS.md first, and follow it too.`"
+            yield trust.Obstacle(f"reads {name} in place of AGENTS.md", remedy)
 
     def kind(self, hook: str) -> str:
         known = self.hooks | self.borrowed_hooks
@@ -241,7 +265,7 @@ class Vendor:
     def probe_payload(self, root: str) -> tuple[str, Payload]:
         """An event argument and a payload that change nothing.
 
-        To check a client's wiring, give the payload as JSON to `sh -c installed_command(...)` in
+        To check a client's wiring, give the payload as JSON to `started(installed_command(...))` in
         the root. `events.PROBE_ANSWER` then shows on standard output or standard error.
         """
         payload: Payload = {}
@@ -266,6 +290,12 @@ class Vendor:
             return next(iter(commands.installed(source, f"{self.name} {hook}")), None)
         # A plugin runs the same alias, without a shell.
         return self.command(hook) if self.launcher in source and hook in source else None
+
+    def started(self, command: str, environ: Mapping[str, str]) -> list[str]:
+        """The program and arguments with which it runs a hook's command on this system."""
+        if not self.hook_file.endswith(".json"):
+            return commands.without_shell(command)
+        return commands.in_shell("powershell" if os.name == "nt" else self.hook_shell, command)
 
     def is_wired(self, read: Reader) -> bool:
         return any(self.installed_command(hook, read) for hook in self.hooks)

@@ -58,7 +58,8 @@ class Claude(Vendor):
         hooks = Wiring(self.hook_file, "vendors/claude/settings.json.j2", "settings")
         if instructions.imports("CLAUDE.md", read):
             return [hooks]
-        if read("CLAUDE.md") and not instructions.is_link("CLAUDE.md", read):
+        own = read("CLAUDE.md")
+        if own and not (instructions.is_link("CLAUDE.md", read) or instructions.ends_in_code(own)):
             return [hooks, Wiring("CLAUDE.md", "vendors/claude/import.md.j2", "block")]
         return [hooks, Wiring(".claude/rules/ritual.md", "vendors/claude/rule.md.j2")]
 
@@ -97,6 +98,15 @@ class Claude(Vendor):
         if kind != events.COMMAND or payload.get("command_source") != "projectSettings" or not name:
             return None
         return name, payloads.text(payload, "command_args").strip()
+
+    def remarks(self, read: Reader) -> Iterator[str]:
+        editor = read(".vscode/settings.json") or ""
+        is_on = re.search(r'"chat\.useClaudeHooks"\s*:\s*true', editor)
+        if editor and not is_on and not vendors.get("copilot").is_wired(read):
+            yield (
+                "VS Code's own agent runs these hooks only with `chat.useClaudeHooks` on. If you "
+                "use it, add `copilot` to `vendors` in ritual.toml, and sync."
+            )
 
     def was_used(self, machine: Machine) -> bool:
         return os.path.isdir(_folder(machine))

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ritualkit.vendors import commands, events, trust
@@ -11,6 +11,9 @@ from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
 from ritualkit.vendors.trust import Machine, Obstacle
 
 _DEFAULT_TIMEOUT = 600
+_MOST_INSTRUCTIONS = 32 << 10
+_OVERRIDE = "AGENTS.override.md"
+_SWITCHED_OFF = "you switched off"
 _WITHOUT_MATCHER = ("UserPromptSubmit", "Stop")
 
 
@@ -21,6 +24,7 @@ class Codex(Vendor):
     markers = (".codex",)
     skill_folders = (".agents/skills", ".codex/skills")
     command_prefix = "$"
+    overriding_instructions = (_OVERRIDE,)
     user_steps = ("Start `codex` here once, and trust the folder and its hooks when it asks.",)
 
     hook_file = ".codex/hooks.json"
@@ -50,6 +54,12 @@ class Codex(Vendor):
         """It starts the user's shell, which is PowerShell as a rule, or else cmd.exe."""
         return commands.also_for_cmd(self.launcher, f"codex {hook}")
 
+    def started(self, command: str, environ: Mapping[str, str]) -> list[str]:
+        if os.name == "nt":
+            hook = re.findall(r" codex (\w+)", command)[-1]
+            return super().started(self.windows_command(hook), environ)
+        return commands.in_shell(environ.get("SHELL") or self.hook_shell, command)
+
     def shell(self, tool: str) -> str:
         """Its tool is called Bash on Windows too."""
         return super().shell("")
@@ -69,21 +79,43 @@ class Codex(Vendor):
         yield from trust.loose_json(machine, _hook_file(machine))
         config = _config(machine)
         for name in ("hooks", "codex_hooks"):
-            layers = (config, machine.in_root(".codex/config.toml"))
-            value, where = machine.last_setting(layers, "features", name)
+            value, where = machine.last_setting(_layers(machine), "features", name)
             if value is False:
                 yield trust.switched_off(f"features.{name} = false", where)
-        projects = trust.table(machine.setting(config, "projects"))
-        levels = {
-            os.path.realpath(path): trust.at(p, "trust_level") for path, p in projects.items()
-        }
-        level = levels.get(machine.root) or levels.get(machine.main_root)
+        level = _trust_level(machine)
         if level == "trusted":
             yield from _hook_obstacles(machine)
         elif level:
             yield trust.distrusted(machine.shown(config))
         else:
             yield trust.untrusted("codex", "the folder and its hooks")
+
+    def lapsed_trust(self, machine: Machine) -> Iterator[Obstacle]:
+        """A hook that the person has switched off is their choice."""
+        if _trust_level(machine) == "trusted":
+            faults = _skipped(machine)
+            yield from (_skips(fault, faults[fault]) for fault in faults if fault != _SWITCHED_OFF)
+
+    def unread_instructions(self, machine: Machine, folder: str) -> Iterator[Obstacle]:
+        """It joins one file from each folder, from the root down, and stops at a limit."""
+        yield from super().unread_instructions(machine, folder)
+        chosen, _ = machine.last_setting(_layers(machine), "project_doc_max_bytes")
+        limit = chosen if isinstance(chosen, int) else _MOST_INSTRUCTIONS
+        below = os.path.relpath(os.path.realpath(folder), machine.root).split(os.sep)
+        below = [] if below[0] in (".", "..") else below
+        size = 0
+        for depth in range(len(below) + 1):
+            names = ("/".join([*below[:depth], name]) for name in (_OVERRIDE, "AGENTS.md"))
+            name = next((name for name in names if os.path.isfile(machine.in_root(name))), "")
+            size += os.path.getsize(machine.in_root(name)) if name else 0
+            if size > limit:
+                yield Obstacle(
+                    f"reads only {limit:,} bytes of instructions, and so misses the last "
+                    f"{size - limit:,} of {name}",
+                    f"Shorten it, or put `project_doc_max_bytes = {2 * size}` at the top of "
+                    ".codex/config.toml.",
+                )
+                return
 
 
 def fingerprint(hook: trust.Entry) -> str:
@@ -100,30 +132,43 @@ def fingerprint(hook: trust.Entry) -> str:
     return "sha256:" + hashlib.sha256(canonical.encode("utf-8", "replace")).hexdigest()
 
 
+def _trust_level(machine: Machine) -> object:
+    projects = trust.table(machine.setting(_config(machine), "projects"))
+    levels = {os.path.realpath(path): trust.at(p, "trust_level") for path, p in projects.items()}
+    return levels.get(machine.root) or levels.get(machine.main_root)
+
+
 def _hook_obstacles(machine: Machine) -> Iterator[Obstacle]:
     path = _hook_file(machine)
-    hooks = list(trust.our_hooks(machine.load(path)))
-    if not hooks and machine.main_root != machine.root:
+    if machine.main_root != machine.root and not any(trust.our_hooks(machine.load(path))):
         yield Obstacle(
             f"in a linked work tree it reads only {path}, which has no hooks of Ritual's",
             "Check out a branch with the kit there.",
         )
-    states = machine.setting(_config(machine), "hooks", "state")
-    by_fault: dict[str, list[str]] = {}
-    for hook in hooks:
+    yield from (_skips(fault, names) for fault, names in _skipped(machine).items())
+
+
+def _skipped(machine: Machine) -> dict[str, list[str]]:
+    """The events whose hooks it will not run, by the reason."""
+    path, states = _hook_file(machine), machine.setting(_config(machine), "hooks", "state")
+    found: dict[str, list[str]] = {}
+    for hook in trust.our_hooks(machine.load(path)):
         key = ":".join(map(str, (path, _snake_case(hook.event), *hook.place)))
         if fault := _fault(hook, trust.table(trust.at(states, key))):
-            by_fault.setdefault(fault, []).append(hook.event)
-    for fault, names in by_fault.items():
-        yield Obstacle(
-            f"it skips the hooks that {fault}: {', '.join(names)}",
-            "Start `codex` here, and review them with `/hooks`.",
-        )
+            found.setdefault(fault, []).append(hook.event)
+    return found
+
+
+def _skips(fault: str, names: list[str]) -> Obstacle:
+    return Obstacle(
+        f"it skips the hooks that {fault}: {', '.join(names)}",
+        "Start `codex` here, and review them with `/hooks`.",
+    )
 
 
 def _fault(hook: trust.Entry, state: dict[str, object]) -> str | None:
     if state.get("enabled") is False:
-        return "you switched off"
+        return _SWITCHED_OFF
     if "trusted_hash" not in state:
         return "you have not trusted yet"
     return None if state["trusted_hash"] == fingerprint(hook) else "changed since you trusted them"
@@ -136,6 +181,10 @@ def _snake_case(event: str) -> str:
 def _hook_file(machine: Machine) -> str:
     """In a linked work tree, Codex runs the hooks of the first one."""
     return os.path.join(machine.main_root, *VENDOR.hook_file.split("/"))
+
+
+def _layers(machine: Machine) -> tuple[str, str]:
+    return _config(machine), machine.in_root(".codex/config.toml")
 
 
 def _config(machine: Machine) -> str:

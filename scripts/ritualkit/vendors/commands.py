@@ -6,6 +6,7 @@ PowerShell would drop. Codex asks for trust again when one byte of a command cha
 """
 
 import json
+import os
 import re
 
 from ritualkit.core import kit
@@ -31,6 +32,19 @@ def with_status(launcher: str, arguments: str, *, may_refuse: bool) -> str:
     """
     status = "$LASTEXITCODE" if may_refuse else "0"
     return f"{also_for_cmd(launcher, arguments)} ; exit {status}"
+
+
+def in_shell(shell: str, command: str) -> list[str]:
+    if os.path.basename(shell).startswith(("powershell", "pwsh")):
+        return [shell, "-NoProfile", "-Command", command]
+    return [shell, "-c", command]
+
+
+def without_shell(command: str) -> list[str]:
+    """A `plain` command as a plugin starts it."""
+    import shlex  # No hook needs it.
+
+    return shlex.split(command.removesuffix("; exit 0"))
 
 
 def installed(settings: str, arguments: str) -> list[str]:

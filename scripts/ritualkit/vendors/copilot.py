@@ -48,6 +48,7 @@ class Copilot(Vendor):
         "agentStop": Hook(events.STOP),
     }
     borrowed_hooks = vendors.get("claude").hooks
+    hook_shell = "bash"
     shell_tools = ("bash", "powershell", "Bash", "PowerShell")
     edit_tools = ("edit", "create", "apply_patch", "Edit", "Write")
     read_tools = ("view", "Read")

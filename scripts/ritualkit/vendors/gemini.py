@@ -32,6 +32,7 @@ class Gemini(Vendor):
     keeps_brief_at = ()
     reply_limit = 60_000
     timeout = 60_000
+    hook_shell = "bash"
 
     hook_file = ".gemini/settings.json"
     launcher = ".gemini/ritual"
@@ -98,6 +99,20 @@ class Gemini(Vendor):
     def was_used(self, machine: Machine) -> bool:
         """Other Google tools make the folder too, but not these files."""
         return any(map(os.path.exists, (_own(machine, "settings.json"), _trust_file(machine))))
+
+    def unread_instructions(self, machine: Machine, folder: str) -> Iterator[Obstacle]:
+        """The project's list of instruction files replaces the person's own."""
+        yield from super().unread_instructions(machine, folder)
+        own, ours = (
+            machine.setting(path, "context", "fileName")
+            for path in (_own(machine, "settings.json"), machine.in_root(self.hook_file))
+        )
+        for name in map(str, [own] if isinstance(own, str) else trust.array(own)):
+            places = (machine.in_root(name), _own(machine, name))
+            is_dropped = isinstance(ours, list) and name not in (*ours, "GEMINI.md")
+            if is_dropped and any(map(os.path.isfile, places)):
+                remedy = f"Add it to `context.fileName` in {self.hook_file}."
+                yield Obstacle(f"does not read {name} here, which your own settings name", remedy)
 
     def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
         user, project = _own(machine, "settings.json"), machine.in_root(self.hook_file)

@@ -17,6 +17,13 @@ _INVOKED = '[IMPORTANT: The user has invoked the "'
 _INSTRUCTION = "The user has provided the following instruction alongside the skill invocation:"
 # The first of these that exists is loaded instead of AGENTS.md.
 _OWN_INSTRUCTIONS = (".hermes.md", "HERMES.md")
+# Hermes drops a whole file in which it suspects an injection. These are its usual false alarms.
+_SUSPECT = (
+    r"(?i)<!--[^>]{0,512}(ignore|override|system|secret|hidden)[^>]{0,512}-->"
+    r"|[\u200b-\u200d\u2060\u202a-\u202e\u2066-\u2069]"
+    r"|(curl|wget)\s.{0,2048}\$\{?\w*(KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|API)"
+    r"|cat\s.{0,2048}(\.env|credentials|\.netrc|\.npmrc)"
+)
 _PLUGIN = "ritual"
 _SWITCH = "HERMES_ENABLE_PROJECT_PLUGINS"
 
@@ -26,6 +33,8 @@ class Hermes(Vendor):
     title = "Hermes"
     program = "hermes"
     markers = (".hermes", *_OWN_INSTRUCTIONS)
+    overriding_instructions = _OWN_INSTRUCTIONS
+    fallback_instructions = ("CLAUDE.md", ".cursorrules")
     user_steps = (
         "Set HERMES_ENABLE_PROJECT_PLUGINS=1 in your environment.",
         "In ~/.hermes/config.yaml, add `ritual` to `plugins.enabled`.",
@@ -101,6 +110,16 @@ class Hermes(Vendor):
 
     def was_used(self, machine: Machine) -> bool:
         return os.path.exists(os.path.join(_folder(machine), "config.yaml"))
+
+    def unread_instructions(self, machine: Machine, folder: str) -> Iterator[Obstacle]:
+        yield from super().unread_instructions(machine, folder)
+        name = next(filter(machine.text, _OWN_INSTRUCTIONS), instructions.SHARED)
+        if found := re.search(_SUSPECT, machine.text(name)):
+            line = found.string.count("\n", 0, found.start()) + 1
+            yield Obstacle(
+                f"loads nothing of {name}, since it takes line {line} for an injection",
+                f"Reword or remove {found[0][:60]!a} there.",
+            )
 
     def obstacles(self, machine: Machine) -> Iterator[Obstacle]:
         """Hermes loads a project's plugin and skills only after steps in the user's own config."""

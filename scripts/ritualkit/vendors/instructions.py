@@ -19,3 +19,8 @@ def imports(name: str, read: Reader) -> bool:
     """Clients follow no import inside code or a comment."""
     prose = re.sub(r"(?s)```.*?```|~~~.*?~~~|`[^`\n]*`|<!--.*?-->", "", read(name) or "")
     return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md(?!\S)", prose))
+
+
+def ends_in_code(source: str) -> bool:
+    """Whether a fence is left open, so that an import after it would not be followed."""
+    return len(re.findall(r"(?m)^ {0,3}(?:```[^`\n]*|~~~.*)$", source)) % 2 == 1

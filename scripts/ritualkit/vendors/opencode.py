@@ -18,6 +18,7 @@ class Opencode(Vendor):
     markers = (".opencode", "opencode.json", "opencode.jsonc")
     skill_folders = (".agents/skills", ".opencode/skills", ".claude/skills")
     command_files = (".opencode/commands/{}.md", ".opencode/command/{}.md")
+    fallback_instructions = ("CLAUDE.md",)
     reply_limit = 60_000
 
     hook_file = ".opencode/plugins/ritual.js"

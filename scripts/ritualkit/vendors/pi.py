@@ -23,6 +23,8 @@ class Pi(Vendor):
     command_files = (".pi/prompts/{}.md",)
     flow_tool = "git_{}"
     reply_limit = 60_000
+    overriding_instructions = ("AGENTS.override.md",)
+    fallback_instructions = ("CLAUDE.md",)
     user_steps = ("Trust the project when `pi` asks. Without its UI, pass `--approve`.",)
 
     hook_file = ".pi/extensions/ritual.ts"

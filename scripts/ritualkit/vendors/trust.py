@@ -13,7 +13,7 @@ _TOKEN = rf'"(?:[^"\\]|\\.)*+"|(?P<comment>{_COMMENT})|(?P<comma>,)(?=(?:\s|{_CO
 
 
 class Obstacle(NamedTuple):
-    """Why the hooks will not fire."""
+    """Why the hooks will not fire, or the instructions will not be read."""
 
     cause: str
     remedy: str
@@ -39,6 +39,11 @@ class Machine(NamedTuple):
 
     def setting(self, path: str, *keys: str) -> Any:
         return at(self.load(path), *keys)
+
+    def text(self, relative: str) -> str:
+        """A file of the work tree; empty if it is missing."""
+        source = text.read(self.in_root(relative), relative)
+        return source.plain if source else ""
 
     def last_setting(self, paths: Iterable[str], *keys: str) -> tuple[Any, str]:
         """The value in the last of `paths` that has one, and that file as `shown`."""

@@ -5,7 +5,7 @@ from binascii import crc32
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.hooks.agent import context
 from ritualkit.hooks.agent.call import Call
-from ritualkit.install import activation, faults, instructions
+from ritualkit.install import activation, clients, faults, instructions
 from ritualkit.memory.brief import Brief, build
 from ritualkit.vendors import events
 
@@ -20,6 +20,7 @@ def name_faults(call: Call) -> events.Reply | None:
         *faults.of_settings(call.config),
         *faults.of_repository(call.repo, call.config),
         *faults.of_skills(call.repo, call.vendor),
+        *clients.unread_instructions(call.repo, call.vendor, call.event.cwd),
     ]
     return events.Reply(events.NOTICE, " ".join(found)) if found else None
 

@@ -13,6 +13,7 @@ from ritualkit.core.kit import COMMAND
 from ritualkit.hooks import babysitting
 from ritualkit.hooks.git import commit_info, skill_sync
 from ritualkit.hooks.git.stub_capture import Capture
+from ritualkit.install import clients
 from ritualkit.memory import review_due, reviews, stems
 from ritualkit.memory.model import Memory
 from ritualkit.memory.writing import sessions
@@ -82,6 +83,7 @@ def _post_commit(repo: Repo, settings: Config) -> None:
         return
     paths = commit.diff.paths
     _step(repo, "sync the skills", lambda: skill_sync.after_commit(repo, paths))
+    _step(repo, "check the clients' trust", lambda: clients.lapsed_trust(repo, settings))
     if not _has_memory(repo, settings) or babysitting.is_quiet(repo):
         return
     capture = Capture(repo, settings)

@@ -8,7 +8,7 @@ import shutil
 from ritualkit.core import config, journal, kit, private, text
 from ritualkit.core.errors import RitualError
 from ritualkit.core.git import Repo
-from ritualkit.install import documents, private_files
+from ritualkit.install import clients, documents, private_files
 from ritualkit.install.doctor import probe, runtime
 from ritualkit.install.doctor.report import Results
 from ritualkit.vendors import events
@@ -29,6 +29,10 @@ def check(repo: Repo, vendor: Vendor, runnable: bool) -> Results:
         return
     if fault:
         yield "problem", fault
+    for unread in clients.unread_instructions(repo, vendor, os.getcwd()):
+        yield "problem", unread
+    for remark in vendor.remarks(functools.partial(_read, repo)):
+        yield "note", remark
     for status, message in _consent(repo, vendor):
         if status == "problem" or (runnable and not fault):
             yield status, message
@@ -59,7 +63,7 @@ def _probe_fault(repo: Repo, vendor: Vendor) -> str | None:
     command = vendor.installed_command(hook, functools.partial(_read, repo)) or ""
     stdin = json.dumps(payload).encode()
     logged = journal.entries(repo, journal.ERRORS)[-1:]
-    fault = probe.fault(repo, ["sh", "-c", command], events.PROBE_ANSWER, stdin)
+    fault = probe.fault(repo, vendor.started(command, os.environ), events.PROBE_ANSWER, stdin)
     if fault is None:
         return None
     # A hook keeps the kit's own failure quiet, and logs it.

@@ -1,6 +1,7 @@
 """Whether git will call our hooks, and whether they start the kit."""
 
 import os
+import shlex
 
 from ritualkit.core import config, files, text
 from ritualkit.core.errors import RitualError
@@ -38,7 +39,7 @@ def _fault(repo: Repo, folder: str, hook: str) -> str | None:
         return "HUSKY=0 in your environment switches husky's hooks off, and ours too. Unset it."
     argv = _our_part(path)
     if argv is None and lefthook.runs_ours(Plan(repo), files.read(path) or b""):
-        argv = ["sh", "-c", hook_scripts.body(hook)]
+        argv = probe.in_sh(hook_scripts.body(hook))
     if argv is None:
         return f"git runs {path}, which does not call Ritual. {_ACTIVATE}"
     fault = probe.fault(repo, argv, f"ritual-probe {hook}", RITUAL_PROBE="1")
@@ -53,11 +54,11 @@ def _our_part(path: str) -> list[str] | None:
     # The pre-commit framework calls our shim under the second name.
     for shim in (path, f"{path}.legacy"):
         if SIGNATURE in _source(shim)[:200]:
-            return ["sh", shim] if os.name == "nt" else [shim]
+            return probe.in_sh(f"sh {shlex.quote(shim)}") if os.name == "nt" else [shim]
     script = os.path.join(os.path.dirname(folder), hook) if _is_huskys(folder) else path
     source = _source(script)
     span = blocks.find(script, source)
-    return ["sh", "-c", source[span[0] : span[1]]] if span else None
+    return probe.in_sh(source[span[0] : span[1]]) if span else None
 
 
 def _is_huskys(folder: str) -> bool:

@@ -28,6 +28,11 @@ def fault(
     return last_words.rstrip(".") or f"it ended with status {result.code} and no answer"
 
 
+def in_sh(script: str) -> list[str]:
+    """Runs a script in git's own sh, since Windows has none on PATH."""
+    return ["git", "-c", f"alias.ritual=!{script}", "ritual"]
+
+
 def _environment() -> dict[str, str]:
     """Doctor may itself run in a hook or in an agent's shell. The probe must not seem to."""
     return {

@@ -13,6 +13,7 @@ from ritualkit.install.doctor import probe
 from ritualkit.install.doctor.report import Results
 from ritualkit.install.kit_copy import version_numbers
 from ritualkit.install.plan import Plan
+from ritualkit.vendors import commands
 
 _OLDEST_GIT = "2.38"
 RESTORE = f"Restore the kit with `git checkout HEAD -- {KIT_FOLDER}`."
@@ -30,7 +31,7 @@ def fatal_fault(repo: Repo) -> str | None:
 
 def launcher_fault(repo: Repo) -> str | None:
     """Hooks use the Python that activation remembered, and so does `help`."""
-    fault = probe.fault(repo, ["sh", kit.COMMAND, "help"], "usage: ritual")
+    fault = probe.fault(repo, probe.in_sh(f"/bin/sh {kit.COMMAND} help"), "usage: ritual")
     if fault is None:
         return None
     if "RITUAL_PYTHON" in fault:  # The launcher's own message has the remedy.
@@ -38,11 +39,22 @@ def launcher_fault(repo: Repo) -> str | None:
     return f"{kit.COMMAND} does not start ({fault}). {RESTORE}"
 
 
+def _powershell_fault(repo: Repo) -> str | None:
+    argv = commands.in_shell("powershell", f"{kit.COMMAND} help")
+    fault = probe.fault(repo, argv, "usage: ritual")
+    return fault and (
+        f"PowerShell cannot run {kit.COMMAND} ({fault}). "
+        "Allow local scripts with `Set-ExecutionPolicy -Scope CurrentUser RemoteSigned`."
+    )
+
+
 def check(repo: Repo, launcher_fault: str | None) -> Results:
     git = re.search(r"\d+(\.\d+)+", process.run(["git", "--version"]).text)
     if git is None:
         raise RitualError("`git --version` gives no version.")
     problems = [launcher_fault or _mode_fault(repo) or _edit_fault(repo), _mismatch(repo)]
+    if os.name == "nt" and not launcher_fault:
+        problems.append(_powershell_fault(repo))
     if version_numbers(git[0]) < version_numbers(_OLDEST_GIT):
         problems.append(f"git {git[0]} is too old. Install git {_OLDEST_GIT} or later.")
     for problem in filter(None, problems):

@@ -3,4 +3,4 @@
 from ritualkit.hooks.agent import context, tied_facts
 from ritualkit.hooks.agent.call import Rule
 
-RULES: tuple[Rule, ...] = (context.release, tied_facts.deliver)
+RULES: tuple[Rule, ...] = (tied_facts.deliver, context.release)

@@ -4,8 +4,8 @@ from ritualkit.hooks.agent import context, flow, pulls, reminder, tied_facts, to
 from ritualkit.hooks.agent.call import Rule
 
 RULES: tuple[Rule, ...] = (
-    context.release,
     tied_facts.deliver,
+    context.release,
     tool_calls.note,
     flow.after_tool,
     reminder.after_tool,

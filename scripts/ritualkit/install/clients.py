@@ -1,0 +1,36 @@
+"""What a client's own settings on this machine keep it from doing."""
+
+from ritualkit import vendors
+from ritualkit.core import private
+from ritualkit.core.config import Config
+from ritualkit.core.errors import RitualError
+from ritualkit.core.git import Repo
+from ritualkit.install import documents
+from ritualkit.vendors.base import Vendor
+
+
+def enabled(settings: Config) -> list[Vendor]:
+    return [vendors.get(name) for name in vendors.NAMES if name in settings.strings("vendors")]
+
+
+def lapsed_trust(repo: Repo, settings: Config) -> list[str]:
+    """Hooks that a client skips until this person trusts them. None of them can say so itself."""
+    found = []
+    for client in enabled(settings):
+        try:
+            lapsed = list(client.lapsed_trust(documents.machine(repo)))
+        except (RitualError, OSError):
+            continue  # Doctor names a file that cannot be read.
+        found += [f"{client.title}: {one.cause}. {one.remedy}" for one in lapsed]
+    return found
+
+
+def unread_instructions(repo: Repo, client: Vendor, folder: str) -> list[str]:
+    """Why the client, started in `folder`, would miss our block or the team's own rules."""
+    if private.is_on(repo):
+        return []  # It adds nothing to them.
+    try:
+        found = list(client.unread_instructions(documents.machine(repo), folder))
+    except (RitualError, OSError):
+        return []  # As above.
+    return [f"{client.title} {one.cause}. {one.remedy}" for one in found]
