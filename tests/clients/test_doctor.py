@@ -10,6 +10,7 @@ from ritualkit import vendors
 from ritualkit.core import files, journal
 from tests.clients import launch, rig
 from tests.clients.model import ScriptedModel
+from tests.clients.scenarios import PROTOCOL
 from tests.clients.steps import Shell
 from tests.install.doctor.report import Report
 from tests.support import isolation
@@ -162,6 +163,30 @@ def test_a_hook_file_that_is_not_strict_json(client, start, fires, project, home
 
     assert bool(fired(project, client, home, env)) == fires
     assert (diagnosis(project, client, home, env) is None) == fires
+
+
+RULE = "Never ship on a Friday.\n"
+LONG = {"AGENTS.md": "Keep to a rule.\n" * 2000 + RULE}
+
+
+@pytest.mark.parametrize(
+    ("client", "own", "reads"),
+    [
+        ("codex", LONG, False),
+        ("codex", LONG | {".codex/config.toml": "project_doc_max_bytes = 65536\n"}, True),
+        ("codex", {"AGENTS.md": RULE, "AGENTS.override.md": "Mine\n"}, False),
+        ("pi", {"AGENTS.md": RULE, "AGENTS.override.md": "Mine\n"}, False),
+        ("hermes", {"AGENTS.md": f"<!-- prettier-ignore -->\n{RULE}"}, False),
+        ("gemini", {"GEMINI.md": RULE}, True),
+        ("claude", {"CLAUDE.md": f"{RULE}```sh\nmake\n"}, True),
+    ],
+)
+def test_init_warns_exactly_when_the_client_misses_instructions(client, own, reads, project):
+    project.commit("Rule", own)
+    warning = project.ritual("init", "--vendors", client, check=True).stderr
+    result = rig.run(project, client, "Hello")
+    assert (result.seen(RULE.strip()) == result.seen(PROTOCOL) == 1) == reads
+    assert (vendors.get(client).title in warning) != reads
 
 
 def test_codex_trusts_each_hook_as_the_user_saw_it(project, home, tmp_path):

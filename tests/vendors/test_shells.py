@@ -81,15 +81,15 @@ def test_powershell_runs_the_command_with_its_arguments_and_input_as_they_are(re
     # Only Windows finds the `.ps1` by itself.
     ritual = f"../{COMMAND}" + ("" if os.name == "nt" else ".ps1")
     script = (
-        f"{ritual} fact add {quoted} --id 0123 --path app.py; "
-        f"'Piped naïvely' | {ritual} fact add - --id piped; "
-        f"{ritual} fact show missing; exit $LASTEXITCODE"
+        f"{ritual} fact add {quoted} --id as-typed --path app.py; "
+        f"'Piped naïvely' | {ritual} fact add - --id from-pipe; "
+        f"{ritual} fact show 0123; exit $LASTEXITCODE"
     )
     done = powershell(repo, script, no_sh, cwd="src")
-    assert done.returncode == 2, done.stderr
-    assert text in repo.read("memory/facts/0123.md")
-    assert "src/app.py" in repo.read("memory/facts/0123.md")
-    assert "Piped naïvely" in repo.read("memory/facts/piped.md")
+    assert (done.returncode, "0123" in done.stderr) == (2, True), done.stderr
+    assert text in repo.read("memory/facts/as-typed.md")
+    assert "src/app.py" in repo.read("memory/facts/as-typed.md")
+    assert "Piped naïvely" in repo.read("memory/facts/from-pipe.md")
 
 
 def test_doctor_needs_no_sh_on_path(repo, no_sh):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ import pytest
 
 from ritualkit import vendors
 from ritualkit.vendors import codex, events, trust
-from tests.install.doctor.report import Report
 from tests.lint import leaks
 from tests.support.sandbox import Sandbox
 from tests.vendors.installed import fire
@@ -120,15 +118,14 @@ def notice_at_start(repo, client, env):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_it_works_or_is_named(case, enabled, home):
     env = case.breaks(enabled, Sandbox(home)) or {}
-    # With no Python for the hooks, doctor comes from an installed copy.
-    chosen = {"RITUAL_PYTHON": sys.executable} if case.breaks is old_python else {}
-    problems = "".join(Report(enabled, env=env | chosen).problems.values())
+    doctor = enabled.ritual("doctor", env=env)
+    assert bool(doctor.returncode) == bool(case.named), doctor.stdout
     if not case.named:
-        assert (problems, notice_at_start(enabled, case.client, env)) == ("", "")
+        assert notice_at_start(enabled, case.client, env) == ""
         assert is_guarded(enabled, case.client, env)
         assert stops_a_secret(enabled, env)
         return
-    assert case.named in problems
+    assert case.named in doctor.stdout + doctor.stderr
     if case.at_start:
         assert notice_at_start(enabled, case.client, env).startswith("Ritual: ")
 
