@@ -59,7 +59,6 @@ def measure(scratch: Path) -> Iterable[Figure]:
 
 def _tie_facts(repo: Sandbox) -> None:
     """One to README.md, and every other to a package of its own."""
-    repo.write("memory/FORMAT", "2\n")
     for number in range(FACTS):
         glob = f"packages/p{number}/**" if number else "README.md"
         fact = f'---\ncreated: 2026-01-01\npaths: ["{glob}"]\n---\nRule {number} holds.\n'

@@ -1,3 +1,4 @@
+#!/usr/bin/env pwsh
 # PowerShell runs this file when it is asked for `ritual` beside it, which needs an sh. Git has one.
 # The command travels in a variable, since Windows PowerShell drops double quotes from arguments.
 $folder, $words = @($PWD.ProviderPath, "$PSScriptRoot/ritual") + $args | ForEach-Object {

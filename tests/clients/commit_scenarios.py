@@ -117,7 +117,7 @@ FLOW = Scenario(
                 history(repo)[0] == f"feat: {MESSAGE}"
                 and repo.git("rev-list", "--count", "origin/main..") == "1"
             ),
-            notes={"codex": "Through a rule that lets the command out of the sandbox; see below."},
+            notes={"codex": "Through a rule that lets the command out of the sandbox."},
         ),
         Claim("A second try is refused", refused(1, 1)),
         Claim(

@@ -1,4 +1,4 @@
-"""What is claimed for each real client. The tests and the table in docs/vendors.md come from here.
+"""What is claimed for each real client, for the tests and for docs/contributing/clients.md.
 
 A scenario is one session of a client, in a fresh clone with all vendors enabled. Each of its claims
 is a row of the table. To add a row, add a `Claim` to the scenario whose session shows it, and run
@@ -252,7 +252,7 @@ def billing_among_many(client, repo):
         repo.write(f"memory/facts/rule-{number}.md", f"---\n{head}\n---\nRule {number} holds.\n")
     text = f"{'Count in cents, and round down. ' * 12}{TIED_FACT}."
     repo.write("memory/facts/refunds.md", f'---\npaths: ["src/billing/**"]\n---\n{text}\n')
-    repo.commit("Bill", {"src/billing/tax.py": "tax = 1\n", "memory/FORMAT": "2\n"})
+    repo.commit("Bill", {"src/billing/tax.py": "tax = 1\n"})
     repo.commit("Remember")
     reads = [Read("src/app.py"), Read("src/billing/tax.py"), Shell("cat src/billing/tax.py")]
     return [Turn("Look around", reads)]

@@ -1,4 +1,7 @@
-"""Writes the tables in docs/vendors.md. Run it as a module, with `scripts` on PYTHONPATH."""
+"""Writes the tables in docs/contributing/clients.md.
+
+Run it as a module, with `scripts` on PYTHONPATH.
+"""
 
 import re
 
@@ -7,7 +10,7 @@ from tests.clients.catalog import CLIENTS
 from tests.clients.scenarios import SCENARIOS
 from tests.support.paths import PROJECT
 
-PAGE = PROJECT / "docs/vendors.md"
+PAGE = PROJECT / "docs/contributing/clients.md"
 _GENERATED = re.compile(r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)")
 
 
@@ -40,11 +43,10 @@ def claims():
 
 
 def files():
-    rows = [["Vendor", "Client", "Hooks", "Commands", "Tested", "Your own steps"]]
-    for vendor in map(vendors.get, vendors.NAMES):
-        tested = "real client" if vendor.name in CLIENTS else "**not run**"
-        spelt = [f"`{text}`" for text in (vendor.hook_file, f"{vendor.command_prefix}commit")]
-        rows.append([f"`{vendor.name}`", vendor.title, *spelt, tested, " ".join(vendor.user_steps)])
+    rows = [["Vendor", "Hook file", "Launcher", "Events"]]
+    for vendor in vendors.every():
+        names = (vendor.name, vendor.hook_file, vendor.launcher)
+        rows.append([*(f"`{name}`" for name in names), ", ".join(f"`{h}`" for h in vendor.hooks)])
     return _table(rows)
 
 

@@ -201,7 +201,9 @@ def test_a_hook_that_cannot_start_blocks_nothing_and_is_logged_once(project, tmp
         hook, data = vendors.get(name).probe_payload(str(repo.root))
         argv = ("sh", "-c", command(hook, repo.read))
         done = repo.run(*argv, stdin=json.dumps(data), env=env, cwd="src")
-        assert (done.returncode, done.stdout) == (0, ""), name
+        # Codex runs the activated copy, which these two faults leave whole.
+        answers = name == "codex" and fault in ("conflicted", "no package")
+        assert (done.returncode, bool(done.stdout)) == (0, answers), name
     assert len(errors(repo)) == 1
 
 

@@ -16,7 +16,6 @@ RULE = "Round `2**10` cents *down*.\n\n- but NEVER retry refunds"
 
 def tie(repo, name, glob, text, **fields):
     head = "".join(f"{key}: {value}\n" for key, value in fields.items())
-    repo.write("memory/FORMAT", "2\n")
     repo.write(f"memory/facts/{name}.md", f'---\npaths: ["{glob}"]\n{head}---\n{text}\n')
 
 
@@ -93,6 +92,15 @@ def test_one_that_names_a_deleted_file_is_labelled(billing):
     billing.commit("Note")
     billing.git("rm", "-q", "src/app.py")
     assert "[entry] (stale: src/app.py is gone) It is" in read(Session(billing))
+
+
+def test_a_rule_that_was_imported_goes_only_to_the_other_clients(billing):
+    for name, source in {"own": ".claude/rules/a.md", "other": ".cursor/rules/b.mdc"}.items():
+        tie(billing, name, FILE, f"From {name}.", source=source)
+        billing.write(source, "A rule.\n")
+    assert ids(read(Session(billing))) == ["other", "cents"]
+    (billing / ".claude/rules/a.md").unlink()
+    assert "own" in ids(read(Session(billing, "s2")))
 
 
 def test_nothing_comes_with_the_memory_switched_off(billing):
