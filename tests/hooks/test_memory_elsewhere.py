@@ -56,6 +56,12 @@ def test_a_stub_follows_its_commits_and_becomes_the_log(shop):
     assert [fact["id"] for fact in report(shop, "fact", "list", "--stale")] == ["about-b"]
 
 
+def test_the_guard_protects_a_private_set_up_s_hooks(project):
+    warm.share(project.root)
+    project.ritual("init", "--private", check=True)
+    assert project.ritual("guard", "rm .claude/settings.local.json").returncode == 1
+
+
 def test_the_request_for_the_log_is_answered_by_one_written_or_added_to(shop):
     session = Session(shop, fire=fire)
     session.start()

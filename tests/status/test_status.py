@@ -94,6 +94,7 @@ def test_only_work_that_no_log_covers_is_unlogged(shop):
 
 def test_a_stub_leaves_its_commit_unlogged_until_it_is_filled_in(enabled):
     enabled.commit("Work", {"a.py": "x"})
+    call(enabled, "log", "--new", "Only read.")
     status = report(enabled, "status")
     assert [commit["stub"] for commit in status["unlogged_commits"]] == status["stubs"] != []
     call(enabled, "log", "Worked.")

@@ -25,6 +25,8 @@ PROTECTED_STATE = (
     "ritual",
     "ritual-checkpoints.git",
     "ritual-hooks",
+    "ritual-private/enabled",
+    f"ritual-private/{SETTINGS}",
     *(f"hooks/{hook}" for hook in _HOOKS),
 )
 # Where `init` may have joined a hook manager.
@@ -38,7 +40,7 @@ _MANAGED = (
     ),
 )
 # An edit of the settings that has none of these words leaves the guard alone.
-_GUARD_WORDS = frozenset(["guard", "profile", "strict", "safe", "off"])
+_GUARD_WORDS = frozenset(["guard", "profile", "strict", "safe", "off", "parts"])
 # Words that switch hooks off from other settings files, by how those files' names end.
 _SWITCHES = {
     "disableallhooks": (".json",),
@@ -100,6 +102,8 @@ def _weakens(args: list[str], profile: str) -> bool:
     if {"--dry-run", "--help", "-h"} & set(args):
         return False
     chosen = values_of(args, "--guard")
+    for parts in values_of(args, "--only"):
+        chosen += ["off"] if {"guard", "all"}.isdisjoint(re.findall(r"\w+", parts)) else []
     return args[0] == "uninstall" or (
         args[0] == "init" and any(_is_weaker(c, profile) for c in chosen)
     )
@@ -118,7 +122,7 @@ def is_protected(action: str, path: str, facts: Facts) -> bool:
     if action != REMOVE and "/." in path and any(facts.mentions(word) for word in switches):
         return True
     inside = _below(facts.root, path)
-    if inside == [SETTINGS] and action == EDIT:
+    if action == EDIT and (inside == [SETTINGS] or path.endswith(f"/ritual-private/{SETTINGS}")):
         return bool(_GUARD_WORDS & facts.words)
     hidden = bool(inside) and inside[0].startswith(".") and inside[0] != ".git"
     guarded = [*PROTECTED, *(facts.hook_files if hidden else ())]

@@ -62,6 +62,7 @@ def _hook_files(root: str) -> list[str]:
     wired = [vendor for vendor in vendors.every() if vendor.name in chosen or vendor.is_wired(read)]
     found = [path for vendor in wired for path in (vendor.hook_file, vendor.launcher)]
     others = [wiring.path for vendor in vendors.every() for wiring in vendor.wiring(read)]
+    others += filter(None, (vendor.private_hook_file for vendor in vendors.every()))
     return found + [path for path in others if kit.is_hook_command(read(path) or "")]
 
 

@@ -9,6 +9,7 @@ from ritualkit.core.config import Config
 from ritualkit.memory import layout, owed, stems, ties
 from ritualkit.memory.period.events import Period
 from ritualkit.memory.reading import logs
+from ritualkit.memory.writing import stub_text
 from ritualkit.memory.writing.authors import WORKING_DAY_MINUTES
 
 MOST_CHECKED = 1000
@@ -39,6 +40,8 @@ def find(period: Period, config: Config) -> Result:
     finder = ties.Finder(memory.root, stems.at(max(0, period.start - _LOGS_BEFORE)))
     hashes = _since_the_memory_began(finder.repo, period.start)
     is_private, nearby = location.is_private(memory.root), _Nearby(period, config)
+    stubs = logs.each(memory.root, memory.usage.stubs)
+    stubbed = tuple(short for stub in stubs for short in stub_text.hashes(stub.text))
     found = []
     for commit in ties.read_commits(finder.repo, hashes[:MOST_CHECKED]):
         person, paths = layout.person(commit.author), [file.path for file in commit.files]
@@ -47,7 +50,8 @@ def find(period: Period, config: Config) -> Result:
         if is_private and person != memory.reader:
             continue
         work = owed.work_in_change(finder.repo, paths, config, next(iter(commit.parents), None))
-        if work and not nearby.covers(person, commit.time, work):
+        has_stub = commit.hash.startswith(stubbed)
+        if work and (has_stub or not nearby.covers(person, commit.time, work)):
             tied = [tie.log for tie in finder.ties(commit)]
             if all(log.is_stub for log in tied):
                 stub = tied[0].path if tied else None
