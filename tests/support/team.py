@@ -184,6 +184,7 @@ class _Team:
         """As a person would: keep both sides' bullets, or one side of a fact's own file."""
         forge = self.forge
         forge.run("git", "rebase", "--abort")
+        forge.git("reset", "-q", "--hard")
         forge.git("switch", "-q", "--force", "-C", "main", before)
         attributes = forge.write(".git/info/attributes", "*.md merge=union\n" * (self.format == 1))
         if forge.run("git", "merge", "--no-ff", "--no-edit", "-Xours", branch).returncode:

@@ -95,12 +95,10 @@ def sessions(root: str, only: list[str] | None = None) -> tuple[list[Session], c
     """
     folder = stems.folder(root)
     paths = {f"{folder}/{stem}.md": stem for stem in (stems.listed(root) if only is None else only)}
-    cache = caches.FileCache(
-        root, "sessions", lambda path, log: Log(path, log).session, save_after=32
-    )
+    # The stem and the path are left out, since the cache's key gives both.
+    cache = caches.FileCache(root, "logs", lambda p, log: Log(p, log).session[2:], save_after=32)
     rows = cache.read(paths)
-    found = [Session._make(rows[p]) if p in rows else Session(s, p) for p, s in paths.items()]
-    return found, cache
+    return [Session(stem, path, *rows.get(path, ())) for path, stem in paths.items()], cache
 
 
 def read(root: str, stem: str) -> Log:

@@ -21,6 +21,7 @@ _CODE_SPAN = re.compile(r"`([^`\n,]{1,300})`")
 _WORD = re.compile(r"[\w.@+~/\[\]-]{3,300}")
 # A line or a name inside the file, as in `app.py:12`, `app.py#L12` and `test_app.py::test_one`.
 _PLACE = re.compile(r"[:#].*")
+_SIGN_OF_A_PATH = re.compile(r"[`/]|\.\w")
 _MOST_SHOWN = 3
 
 
@@ -44,7 +45,8 @@ def find(memory: Memory, among: Iterable[Fact] | None = None) -> dict[str, Stale
         return {}
     # Paths count from the memory's root, which may be a folder of the repository.
     repo, now = git.Repo(memory.root, found.git_dir), _Present(memory)
-    suspects = [now.suspect(fact) for fact in (memory.facts if among is None else among)]
+    every = memory.facts if among is None else among
+    suspects = [now.suspect(f) for f in every if f.paths or _SIGN_OF_A_PATH.search(f.text)]
     suspects = [suspect for suspect in suspects if suspect.names or suspect.globs]
     suspects.sort(key=lambda suspect: suspect.fact.created, reverse=True)
     if not suspects:

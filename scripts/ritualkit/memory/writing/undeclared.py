@@ -69,7 +69,8 @@ def find(memory: model.Memory, baseline: Baseline) -> list[Change]:
         found, since = _dated_since_last_log(memory)
     else:
         found = _differences(memory, baseline)
-        since = [session.stem for session in memory.sessions if session.path in baseline.added]
+        added = (path for path in baseline.added if stems.is_log_path(memory.root, path))
+        since = sorted(path.rpartition("/")[2][:-3] for path in added)
     for log in logs.each(memory.root, since if found else []):
         named = {fact.id for fact in memory.facts_used(log.session)}
         found = [c for c in found if c[1].id not in named or not _has_label(log, *c)]
@@ -79,7 +80,7 @@ def find(memory: model.Memory, baseline: Baseline) -> list[Change]:
 def _last_logged(repo: git.Repo) -> str | None:
     folder = stems.folder(repo.root)
     for commit in repo.git("rev-list", f"-{_COMMITS_SEARCHED}", "HEAD", "--", folder).split():
-        written = repo.names("diff-tree", *_WRITTEN, "--no-commit-id", commit)
+        written = repo.names("diff-tree", *_WRITTEN, "--no-commit-id", commit, "--", folder)
         for path in (path for path in written if stems.is_log_path(repo.root, path)):
             [content] = _contents(repo, commit, [path])
             if not stubs.is_stub(text.decode(content).plain):
