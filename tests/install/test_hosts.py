@@ -124,9 +124,9 @@ def test_a_mistaken_vendor_list_is_refused(project, flag):
 
 
 def test_a_misplaced_or_wordy_skill_is_reported(enabled):
-    enabled.write("skills/group/deep/SKILL.md", skill("deep"))
+    enabled.write("skills/SKILL.md", skill("deep"))
     enabled.write("skills/long/SKILL.md", skill("long", "word " * 300))
     notes = enabled.ritual("sync", check=True).stderr.splitlines()
-    assert ["long/SKILL.md" in notes[0], "group/deep/SKILL.md" in notes[1]] == [True, True]
+    assert ["long/SKILL.md" in notes[0], "skills/SKILL.md" in notes[1]] == [True, True]
     line = enabled.read(".claude/skills/long/SKILL.md").splitlines()[2]
     assert len(json.loads(line.removeprefix("description: "))) == 1024

@@ -9,7 +9,7 @@ import pytest
 from ritualkit.core import config
 from ritualkit.core.settings import SETTINGS
 from tests.install.helpers import copy_of_kit, fires_once, skill
-from tests.support import faults
+from tests.support import faults, warm
 from tests.support.sandbox import Sandbox
 
 OWN_FILES = {
@@ -143,7 +143,7 @@ def test_the_commented_settings_show_the_real_defaults(enabled):
         ("ritual.toml", "[guard\n", "line 1"),
         ("AGENTS.md", "a\n<!-- ritual:begin -->\nb\n", "AGENTS.md:2"),
         (".ritual/notes.txt", "mine", ".ritual/"),
-        ("memory", "a file\n", "memory is a file"),
+        ("memory", "a file\n", "--memory"),
     ],
 )
 def test_bad_input_is_refused_and_no_file_changes(project, path, content, named):
@@ -256,10 +256,11 @@ def test_before_the_first_commit_and_from_a_subfolder(tmp_path):
 def test_init_broken_at_a_write_loses_nothing_and_the_next_run_recovers(project, mode):
     project.commit(files={path: OWN_FILES[path] for path in ("AGENTS.md", ".claude/settings.json")})
     project.write(".git/hooks/post-commit", "#!/bin/sh\necho mine\n", mode=0o755)
+    warm.share(project.root)
     before = project.snapshot(), project.snapshot(".git/hooks")
     git_before = project.snapshot(".git")
-    # The kit's hundreds of files are all written alike, so one stands for the rest.
-    skip = r"(\.ritual|ritual/kit)/(scripts|templates|skills|\.githooks)|\.claude/skills|^/tmp/tmp"
+    # Skills and launchers are all written alike, so the other files stand for them.
+    skip = r"(\.ritual|ritual/kit)/scripts|\.claude/skills|^/tmp/tmp"
     for copy, result in faults.each(
         project, mode, "init", "--vendors", "claude", skip=skip, step=faults.STRIDE
     ):

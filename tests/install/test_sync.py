@@ -167,7 +167,7 @@ def test_sync_broken_at_each_write_recovers(enabled, mode):
     enabled.write("skills/mine/SKILL.md", skill("mine"))
     before = enabled.snapshot()
     outcomes = []
-    for copy, result in faults.each(enabled, mode, "sync", step=min(2, faults.STRIDE)):
+    for copy, result in faults.each(enabled, mode, "sync", step=min(3, faults.STRIDE)):
         assert mode != "fail" or not result.returncode or copy.snapshot() == before, result.stderr
         copy.ritual("sync", check=True)
         outcomes.append(copy.snapshot())

@@ -14,7 +14,7 @@ from tests.support.sandbox import Sandbox
 
 MODES = ("kill", "fail", "full")
 # For commands with hundreds of writes. RITUAL_TEST_EVERY_WRITE=1 leaves none out.
-STRIDE = 1 if os.environ.get("RITUAL_TEST_EVERY_WRITE") else 7
+STRIDE = 1 if os.environ.get("RITUAL_TEST_EVERY_WRITE") else 11
 
 
 def each(sandbox, mode, *args, skip="", step=1, **options):

@@ -55,7 +55,10 @@ class Sandbox:
 
     def ritual(self, *args, **options):
         """This checkout's launcher."""
-        return self.run(LAUNCHER, *args, **options)
+        done = self.run(LAUNCHER, *args, **options)
+        if args[:1] == ("init",):
+            warm.replace(self.root)
+        return done
 
     def vendored(self, *args, **options):
         """The launcher that init copied."""

@@ -3,6 +3,7 @@
 import compileall
 import functools
 import os
+import shutil
 from pathlib import Path
 
 from ritualkit.install import archive, unpacked
@@ -17,6 +18,14 @@ def share(root):
     if folder and Path(root, ".git").is_dir() and not copies.exists():
         copies.mkdir(parents=True)
         (copies / _copy().name).symlink_to(_copy())
+
+
+def replace(root):
+    """Put that copy in the place of an equal one, which init has unpacked and not compiled."""
+    own = Path(root, ".git/ritual/unpacked", _copy().name) if folder else None
+    if own and own.is_dir() and not own.is_symlink():
+        shutil.rmtree(own)
+        own.symlink_to(_copy())
 
 
 @functools.cache

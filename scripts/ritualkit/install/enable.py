@@ -52,7 +52,7 @@ class Choices(NamedTuple):
 
 def plan_init(repo: Repo, asked: Choices) -> Planned:
     plan = Plan(repo)
-    earlier_memory = location.memory_folder(repo.root) if not plan.is_private else ""
+    earlier_memory = "" if plan.is_private else plan.memory_folder()
     sparse.require(repo, KIT_FOLDER, *filter(None, (config.FILE, earlier_memory)))
     was_private, plan.is_private = plan.is_private, asked.private
     if asked.private:

@@ -61,17 +61,18 @@ class Plan:
         return os.path.join(self.repo.private_dir if self.is_private else "", config.FILE)
 
     def settings(self) -> config.Config:
+        return self._unchecked_settings().valid()
+
+    def _unchecked_settings(self) -> config.Config:
         """From the file alone: one person's variables must not shape what the team commits."""
         source = self.read(self.settings_file)
-        return config.Config(config.parse(source.plain) if source else {}, {}).valid()
+        return config.Config(config.parse(source.plain) if source else {}, {})
 
     def memory_folder(self) -> str:
         """Relative to the root."""
-        return (
-            location.private_folder(self.repo)
-            if self.is_private
-            else location.chosen(self.settings())
-        )
+        if self.is_private:
+            return location.private_folder(self.repo)
+        return location.chosen(self._unchecked_settings())
 
     def note(self, message: str) -> None:
         if message not in self.notes:
