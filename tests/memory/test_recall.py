@@ -143,3 +143,17 @@ def test_a_hash_or_a_file_finds_the_log_that_was_committed_with_it(project):
     for (stem, commit), name in zip(hashes.items(), names, strict=True):
         assert ids(project, commit) == ids(project, commit[:7]) == ids(project, name) == [stem]
     assert ids(project, "abcdef0") == ids(project, "../outside.py") == []
+
+
+def test_a_match_among_a_logs_commits_shows_its_summary(project):
+    commits = f"Commit `4f2a9c1` — tune\n\n```\n lib/tax.py | 1 +\n```\n{'Note. ' * 50}"
+    log = f"**Agent:** Pi\n\n## Summary\n{'Taxed. ' * 15}\n\n## Commits\n\n{commits}"
+    shared_memory(project).write(log_path(LOG), log)
+    for word in ("4f2a9c1", "lib/tax.py"):
+        assert report(project, "recall", word)[0]["snippet"] == " ".join(["Taxed."] * 15)
+
+
+def test_a_commit_that_brings_a_whole_memory_is_no_sessions(project):
+    add_logs(shared_memory(project), 201)
+    project.commit("Adopt")
+    assert ids(project, project.git("rev-parse", "HEAD")) == []

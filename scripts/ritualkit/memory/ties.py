@@ -19,6 +19,8 @@ COMMIT, HASH, PULL_REQUEST, SUBJECT = "commit", "hash", "pull-request", "subject
 _SHORTEST_HASH = 7
 # A commit that edits more logs than this is a formatter's or a redaction, and no session's.
 _MOST_EDITED = 3
+# One that adds more than this moves or adopts a whole memory.
+_MOST_ADDED = 200
 # As GitHub, Azure DevOps, Bitbucket and GitLab put it into a message.
 _NUMBER_IN_SUBJECT = r"\((?:pull request )?[#!](\d+)\)$|^Merged? (?:pull request #|PR )(\d+)"
 _NUMBER_IN_BODY = r"(?m)^See merge request \S*!(\d+)"
@@ -154,7 +156,7 @@ class Finder:
         written = [f for f in commit.files if f.new and stems.is_log_path(self._root, f.path)]
         edited = [file for file in written if file.status != "A"]
         chosen = [f for f in written if f.status == "A" or len(edited) <= _MOST_EDITED]
-        if not commit.parents and len(chosen) > _MOST_EDITED:
+        if len(chosen) > (_MOST_ADDED if commit.parents else _MOST_EDITED):
             return []  # The first commit of a shallow clone seems to add every log.
         found = logs.each(self._root, [file.path.rpartition("/")[2][:-3] for file in chosen])
         return [log for log in found if not log.problem]

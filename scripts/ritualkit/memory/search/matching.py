@@ -15,6 +15,8 @@ _MAX_TERMS = 64
 _MAX_NAMES = 24
 _MAX_TERM = 300
 _SNIPPET_BYTES = 240
+# A log's own lines about files and commits. For a match in one, its summary says more.
+_LISTING = r".*\*\*Files:\*\*|Commit `\w+` — | \S.* \| +\d+"
 _COLUMNS = "n, kind, items.id, path, line"
 
 
@@ -104,8 +106,9 @@ def snippet(database: sqlite3.Connection, match: Match, query: Query) -> tuple[i
     at = _best_place(content, query) if match.score or match.kind != LOG else -1
     if at < 0 and query.words and not match.score:
         at = content.lower().find(" ".join(query.words).lower())
-    is_files_line = content.rfind("**Files:**", 0, max(at, 0)) > content.rfind("\n", 0, max(at, 0))
-    if at > 80 and len(content) > _SNIPPET_BYTES and not is_files_line:
+    start = content.rfind("\n", 0, max(at, 0)) + 1
+    is_listing = match.kind == LOG and re.match(_LISTING, content[start : start + 500])
+    if at > 80 and len(content) > _SNIPPET_BYTES and not is_listing:
         words = "…" + re.sub(r"^\S{1,20}\s", "", content[at - 60 : at + 4 * _SNIPPET_BYTES])
     else:
         words = gists.of_log(content) if match.kind == LOG else content
