@@ -136,7 +136,7 @@ def test_during_a_merge_it_says_to_finish_that(agent, shop):
 def test_no_reply_of_any_client_denies_decides_or_stops(shop, name):
     agent = Agent(shop, vendor=name, env=EAGER | {"RITUAL_GUARD_PROFILE": "strict"})
     vendor, replies = agent.vendor, []
-    for hook in (hook for hook, kind in vendor.hooks.items() if kind == events.AFTER_TOOL):
+    for hook in (hook for hook, one in vendor.hooks.items() if one.kind == events.AFTER_TOOL):
         for _ in range(2):
             shop.write(f"file{len(replies)}", "x")
             replies.append(agent.raw(hook, agent.payload(tool=vendor.shell_tools[0], command="ls")))

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         output.print_json(entries)
     else:
-        print("\n\n".join(map(describe, entries)) or "No work is at risk.")
+        print("\n\n".join(map(_describe, entries)) or "No work is at risk.")
     return 0
 
 
@@ -66,7 +66,7 @@ def _entry(repo: git.Repo) -> dict[str, Any] | None:
     }
 
 
-def describe(entry: dict[str, Any]) -> str:
+def _describe(entry: dict[str, Any]) -> str:
     saved = entry["checkpoint"]
     rows = {
         "uncommitted": "unknown" if entry["files"] is None else words.count(entry["files"], "file"),

@@ -70,7 +70,7 @@ def _commands(plan: Plan, paths: list[str], message: str) -> list[str]:
     if scripts and plan.repo.ask("config", "--type=bool", "core.fileMode") == "false":
         # As on Windows: git would not notice that teammates must be able to run these.
         steps.append(f"git add --chmod=+x {shlex.join(scripts)}")
-    has_staged = any(change.index not in " ?" for change in others)
+    has_staged = any(change.staged not in " ?" for change in others)
     return [*steps, f'git commit -m "chore: {message}"' + (f" -- {ours}" if has_staged else "")]
 
 

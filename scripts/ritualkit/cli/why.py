@@ -128,5 +128,5 @@ class _Report:
     def fact_text(self, fact: Fact) -> str:
         label = f" (stale: {self._stale[fact.id]})" if fact.id in self._stale else ""
         if fact.superseded:
-            label = f" ({' by '.join(['superseded', *fact.superseded_by[:1]])})"
+            label = f" ({fact.ending})"
         return f"- {fact.id}{label}: {fact.one_line}"

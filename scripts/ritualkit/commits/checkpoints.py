@@ -104,7 +104,7 @@ def save(
         store.prepare()
         max_mb = config.number("checkpoints.max_file_mb")
         taken = snapshot.take(repo, store, paths, max_mb=max_mb, unlimited=also, seconds=seconds)
-        changed_again = {one.path for one in changes if one.index in "AMRCT" and one.tree in "MDT"}
+        changed_again = {one.path for one in changes if one.staged in "AMRCT" and one.tree in "MDT"}
         taken = snapshot.with_staged(repo, store, taken, changed_again, max_mb)
         if reason != BEFORE_RESTORE:  # An undo brings back the work tree exactly as it was.
             taken = snapshot.without_staged_deletions(repo, taken)
@@ -151,9 +151,9 @@ def _by_priority(repo: Repo, changes: list[Change]) -> list[str]:
         if change.untracked:
             new.setdefault(change.path.partition("/")[0], []).append(change.path.rstrip("/"))
         # A sparse checkout lacks files that nobody deleted.
-        elif "D" in (change.index, change.tree) or os.path.lexists(repo.path(change.path)):
+        elif "D" in (change.staged, change.tree) or os.path.lexists(repo.path(change.path)):
             tracked.append(change.path)
-        if change.old_path and "R" in (change.index, change.tree):
+        if change.old_path and "R" in (change.staged, change.tree):
             tracked.append(change.old_path)
     return tracked + [path for group in sorted(new.values(), key=len) for path in group]
 

@@ -46,5 +46,5 @@ def from_graph(root: str, paths: Collection[str]) -> str | None:
 
 def _label(folder: str) -> str:
     """A folder's name is anyone's text, and must not pass for a line of ours."""
-    shown = "".join(char if char.isprintable() else "?" for char in folder or ".")
+    shown = words.printable(folder or ".")
     return (shown if len(shown) <= _LONGEST_NAME else "..." + shown[-_LONGEST_NAME:]) + "/"

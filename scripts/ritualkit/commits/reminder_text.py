@@ -1,19 +1,11 @@
 """What the reminder says."""
 
-import os
 from collections.abc import Mapping
 
 from ritualkit.commits import convention
 from ritualkit.commits.reminder import Tally
 from ritualkit.core import words
 
-_OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
 _MOST_NAMED = 5
 
 
@@ -24,10 +16,9 @@ def headline(tally: Tally, spread: str) -> str:
     return f"Ritual: this work is at risk: {spread}, and no commit after {reminders}."
 
 
-def order_to_commit(at_risk: bool, style: str, git_dir: str) -> str:
-    for marker, operation in _OPERATIONS.items():
-        if os.path.exists(os.path.join(git_dir, marker)):
-            return f"Finish the {operation} that is in progress, then commit what is left."
+def order_to_commit(at_risk: bool, style: str, operation: str) -> str:
+    if operation:
+        return f"Finish the {operation} that is in progress, then commit what is left."
     if at_risk:
         return f"Make a WIP commit now, even if it is unfinished: {convention.wip_form(style)}."
     return f"Commit what is finished now, as {convention.form(style)}."

@@ -69,6 +69,12 @@ def by_commit(repo: Repo, base: str, head: str) -> dict[str, list[ChangedFile]]:
     return found
 
 
+def paths_of(repo: Repo, commits: list[str]) -> list[str]:
+    """Those that the commits change. A commit that no longer exists changes none."""
+    shape = ("--format=", "--name-only", "--no-renames", "--no-show-signature", "-z")
+    return repo.names("show", "--ignore-missing", *shape, *commits, "--") if commits else []
+
+
 def empty_tree(repo: Repo) -> str:
     """What a first commit is compared with. Its hash depends on the repository's format."""
     return repo.git("hash-object", "-t", "tree", "--stdin", stdin=b"")

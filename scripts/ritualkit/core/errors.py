@@ -17,7 +17,9 @@ class GitError(RitualError):
     """Git failed. Never to be read as an empty result."""
 
 
-def describe(error: OSError) -> str:
-    """An operating-system error as `path: cause`."""
+def describe(error: BaseException) -> str:
+    """Its message. That of an operating-system error becomes `path: cause`."""
+    if not isinstance(error, OSError):
+        return str(error)
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause

@@ -17,17 +17,12 @@ def read(path: str, limit: int = sys.maxsize) -> bytes | None:
         fd = os.open(path, os.O_RDONLY | _BINARY | getattr(os, "O_NONBLOCK", 0))
     except (FileNotFoundError, NotADirectoryError):
         return None
-    try:
-        status = os.fstat(fd)
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError(22, "not a regular file", path)
-        wanted = min(limit, status.st_size)
-        data = os.read(fd, wanted)
-        while len(data) < wanted and (more := os.read(fd, wanted - len(data))):
-            data += more
-        return data
-    finally:
+    status = os.fstat(fd)
+    if not stat.S_ISREG(status.st_mode):
         os.close(fd)
+        raise OSError(22, "not a regular file", path)
+    with open(fd, "rb") as file:
+        return file.read(min(limit, status.st_size))
 
 
 def write(path: str, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:

@@ -1,6 +1,7 @@
 """A git work tree, and running git in it."""
 
 import os
+from typing import NamedTuple
 
 from ritualkit.core import process
 from ritualkit.core.errors import GitError, RitualError
@@ -13,20 +14,27 @@ _LOCATIONS = (
     "GIT_INDEX_FILE",
     "GIT_OBJECT_DIRECTORY",
 )
+# The file or folder by which git marks each as unfinished.
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
 
 
-class Change:
-    """One uncommitted file. `index` and `tree` are its status letters, `?` if untracked."""
+class Change(NamedTuple):
+    """One uncommitted file. `staged` and `tree` are its status letters, `?` if untracked."""
 
-    def __init__(self, index: str, tree: str, path: str, old_path: str | None = None) -> None:
-        self.index = index
-        self.tree = tree
-        self.path = path
-        self.old_path = old_path
+    staged: str
+    tree: str
+    path: str
+    old_path: str | None = None
 
     @property
     def untracked(self) -> bool:
-        return self.index == "?"
+        return self.staged == "?"
 
 
 class Repo:
@@ -51,6 +59,11 @@ class Repo:
         manifest = f"{KIT_FOLDER}/manifest.json"
         is_here = os.path.isfile(self.path(manifest)) or os.path.exists(self.private_marker)
         return is_here or bool(self.left_out(manifest))
+
+    def operation(self) -> str:
+        """The rebase, merge, cherry-pick or revert that is under way; empty if none is."""
+        begun = (mark for mark in _OPERATIONS if os.path.exists(os.path.join(self.git_dir, mark)))
+        return _OPERATIONS.get(next(begun, ""), "")
 
     def left_out(self, *paths: str) -> list[str]:
         """The tracked files at or below `paths` that a sparse checkout keeps off the disk."""

@@ -1,7 +1,5 @@
 """This copy of the kit: where it was started from, and its skills, templates and scripts."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import Any

@@ -1,7 +1,5 @@
 """Every setting in `ritual.toml`, with its default. Its type is that of the default."""
 
-from __future__ import annotations
-
 import re
 from typing import TypeAlias
 

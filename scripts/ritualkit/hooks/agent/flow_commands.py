@@ -21,7 +21,7 @@ def answer(call: Call, name: str) -> str:
             return _stopped(was_open)
         return _commit(call) if name == "commit" else _amend(call)
     except (RitualError, OSError) as error:
-        cause = describe(error) if isinstance(error, OSError) else str(error)
+        cause = describe(error)
         outcome = f"Ritual: {call.spell(name)} opened nothing: {cause[:1000].rstrip('.')}."
         if call.vendor.flow_tool:  # A native command shows this to the user itself.
             return outcome

@@ -80,7 +80,7 @@ def _save(call: Call, reason: str, changes: list[Change]) -> str | None:
         seconds = checkpoints.HOOK_SECONDS if reason == "stop" else _SAVE_SECONDS
         saved = checkpoints.save(call.repo, call.config, reason, changes=changes, seconds=seconds)
     except (OSError, errors.GitError) as error:
-        cause = errors.describe(error) if isinstance(error, OSError) else str(error)
+        cause = errors.describe(error)
         journal.append(call.repo, journal.ERRORS, f"checkpoint: {cause}")
         return f"No checkpoint could be saved ({cause[:300]})."
     return reminder_text.left_out(saved.snapshot.left_out) if saved.snapshot.left_out else None
@@ -107,5 +107,5 @@ def _order(call: Call, at_risk: bool) -> str:
     style = call.config.choice("commits.convention")
     strict = call.config.choice("guard.profile") == "strict"
     if not strict or gate.guard_lifted(call.repo, call.event.session):
-        return reminder_text.order_to_commit(at_risk, style, call.repo.git_dir)
+        return reminder_text.order_to_commit(at_risk, style, call.repo.operation())
     return reminder_text.order_to_ask(at_risk, style, call.spell("commit"), call.event.subagent)

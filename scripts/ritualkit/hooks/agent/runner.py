@@ -159,7 +159,7 @@ def _run_rule(rule: Rule, call: Call, records: Records) -> Reply | None:
 
 
 def _failure_notice(error: Exception) -> Reply:
-    cause = describe(error) if isinstance(error, OSError) else str(error)
+    cause = describe(error)
     if not isinstance(error, OSError | RitualError):
         cause = f"{type(error).__name__}: {cause}"
     text = f"part of this session's start failed: {cause[:400].rstrip('.')}."

@@ -25,7 +25,7 @@ def take(steps: list[Step], facts: Facts, call: Call) -> Denial | None:
             try:
                 problem = save(repo, group, call.config)
             except (OSError, RitualError) as error:
-                problem = describe(error) if isinstance(error, OSError) else str(error)
+                problem = describe(error)
                 journal.append(call.repo, journal.ERRORS, f"guard: {problem}")
             denials += [Denial(rule, step.part, problem) for step in promised[:1] if problem]
     return denials[0] if denials else None

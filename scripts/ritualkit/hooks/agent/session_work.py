@@ -4,7 +4,7 @@ import os
 from binascii import crc32
 from collections.abc import Iterable
 
-from ritualkit.core import files
+from ritualkit.core import changes, files
 from ritualkit.core.git import Repo
 
 # What running a program or a client leaves behind, where nobody has ignored it.
@@ -53,8 +53,7 @@ def committed(repo: Repo, recent: list[str], since: float, seen: str) -> list[st
             break
         if action.startswith(_MAKES_A_COMMIT):
             commits.append(commit)
-    shape = ("--format=", "--name-only", "--no-renames", "--no-show-signature", "-z")
-    return repo.names("show", *shape, *commits, "--") if commits else []
+    return changes.paths_of(repo, commits)
 
 
 def fingerprints(repo: Repo, paths: list[str]) -> dict[str, str]:

@@ -11,7 +11,6 @@ from ritualkit.core.git import Repo
 _DIFF = ("-z", "-r", "-M", "--raw", "--stat=100", "--stat-count=40", "--no-color")
 _PLAIN_NAMES = ("-c", "core.quotePath=false")
 _FORMAT = "--format=%H%x00%h%x00%an%x00%ae%x00%s%x00%P%x00"
-_REPLAY_FILES = ("rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD")
 _REPLAY_ACTIONS = ("rebase", "cherry-pick", "merge", "commit (merge)", "commit (cherry-pick)")
 
 
@@ -64,10 +63,6 @@ def staged(repo: Repo, base: str | None) -> Diff:
     return _parse_diff(repo.git(*_PLAIN_NAMES, "diff-index", "--cached", *_DIFF, base, "--"))
 
 
-def between(repo: Repo, old: str, new: str) -> list[str]:
-    return repo.names("diff-tree", "-z", "-r", "--name-only", old, new, "--")
-
-
 def abandoned(repo: Repo, short_hashes: list[str]) -> list[str]:
     """Those that no branch, tag or work tree leads to any more."""
     lost = repo.run("rev-list", "--ignore-missing", *short_hashes, "--not", "--all", "--").text
@@ -75,8 +70,8 @@ def abandoned(repo: Repo, short_hashes: list[str]) -> list[str]:
 
 
 def is_replaying(repo: Repo) -> bool:
-    """Whether a rebase, a merge or a cherry-pick is under way."""
-    return any(os.path.exists(os.path.join(repo.git_dir, name)) for name in _REPLAY_FILES)
+    """Whether commits that exist are being made again. A revert is new work."""
+    return repo.operation() not in ("", "revert")
 
 
 def last_move(repo: Repo, head: str) -> tuple[str, str]:

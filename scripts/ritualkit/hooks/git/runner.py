@@ -139,12 +139,7 @@ def _step(repo: Repo, purpose: str, step: Callable[[], list[str]]) -> None:
     try:
         lines = step()
     except (OSError, RitualError) as error:
-        cause = describe(error) if isinstance(error, OSError) else str(error)
-        lines = [f"could not {purpose}: {cause}"]
+        lines = [f"could not {purpose}: {describe(error)}"]
         journal.append(repo, journal.ERRORS, lines[0])
     for line in lines:
-        _say(line)
-
-
-def _say(line: str) -> None:
-    print(f"ritual: {line}", file=sys.stderr)
+        print(f"ritual: {line}", file=sys.stderr)

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from ritualkit.core import clock, files, location, state, text
+from ritualkit.core import changes, clock, files, location, state, text
 from ritualkit.core.config import Config
 from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
@@ -42,9 +42,7 @@ class Capture:
             return []
         if not self._is_owed(commit):
             return []
-        if amended and not owed.work(
-            self._root, commit_info.between(self._repo, amended, commit.hash), self._config
-        ):
+        if amended and not self._adds_work(amended, commit):
             return []
         with sessions.lock(self._root):
             author = self._author(commit.author)
@@ -145,6 +143,10 @@ class Capture:
             or self._has_real_log(commit.diff)
             or self._has_own_stub(commit.diff)
         )
+
+    def _adds_work(self, amended: str, commit: Commit) -> bool:
+        paths = [file.path for file in changes.between(self._repo, amended, commit.hash)]
+        return bool(owed.work(self._root, paths, self._config))
 
     def _has_real_log(self, diff: Diff) -> bool:
         """An earlier commit's stub, swept up by `git add -A`, says nothing of this one."""

@@ -122,7 +122,7 @@ def _unsettled(memory: Memory, repo: git.Repo, gone: dict[str, list[str]]) -> di
         for fact_id in review.facts
         for path in facts.split_globs(review.fields.get("gone", ""))
     }
-    hidden = _not_checked_out(repo)
+    hidden = repo.left_out(".")
     found = {}
     for fact_id, paths in gone.items():
         globs = memory.by_id[fact_id].paths
@@ -130,12 +130,6 @@ def _unsettled(memory: Memory, repo: git.Repo, gone: dict[str, list[str]]) -> di
         if left := [p for p in paths if p not in kept and (fact_id, p) not in confirmed]:
             found[fact_id] = left
     return found
-
-
-def _not_checked_out(repo: git.Repo) -> list[str]:
-    if not os.path.exists(os.path.join(repo.git_dir, "info", "sparse-checkout")):
-        return []
-    return [row[2:] for row in repo.names("ls-files", "-tz") if row.startswith("S ")]
 
 
 def _matches_any(paths: list[str], globs: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 
-from ritualkit.core import files, git, location, text
+from ritualkit.core import changes, files, git, location, text
 from ritualkit.core.errors import RefusalError, RitualError
 from ritualkit.core.kit import COMMAND
 from ritualkit.memory import stems, stubs
@@ -43,8 +43,7 @@ def files_of(root: str, stub: Log) -> list[str]:
     commits = stub_text.hashes(stub.text)
     if stub_text.find(stub.text, stub_text.PENDING):
         commits += repo.run("rev-list", "-1", "HEAD", "--", stub.path).text.split()
-    shape = ("--format=", "--name-only", "--no-renames", "--no-show-signature", "-z")
-    return repo.names("show", "--ignore-missing", *shape, *commits, "--") if commits else []
+    return changes.paths_of(repo, commits)
 
 
 def named_stub(root: str, name: str) -> str:
