@@ -103,6 +103,16 @@ def test_a_rule_that_was_imported_goes_only_to_the_other_clients(billing):
     assert "own" in ids(read(Session(billing, "s2")))
 
 
+@pytest.mark.parametrize("command", ["cd src && cat billing/tax.py", "cat src/b*/tax.py"])
+def test_a_shell_command_counts_as_a_read(billing, command):
+    session = Session(billing)
+    said = [
+        session.send("PostToolUse-shell", tool_input={"command": text}) or ""
+        for text in ("cat src/app.py", "ls src/billing", command)
+    ]
+    assert [ids(reply) for reply in said] == [[], [], ["cents"]]
+
+
 def test_nothing_comes_with_the_memory_switched_off(billing):
     billing.write("ritual.toml", "[memory]\nenabled = false\n")
     assert read(Session(billing)) == ""

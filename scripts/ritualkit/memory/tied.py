@@ -26,21 +26,31 @@ def facts_for(root: str, paths: Iterable[str], known: Collection[str] = ()) -> l
     memory has the list made again.
     """
     asked = list(paths)
-    folder = location.in_memory(root, "")
-    rows = _rows(root, known)
-    if rows is not None and not any(path.startswith(folder) for path in asked):
-        # Testing for a glob's plain part is a hundred times quicker than compiling it.
-        likely = ((path, glob) for plain, glob in rows for path in asked if plain in path)
-        if not any(matches(path, glob) for path, glob in likely):
-            return []
+    if not may_match(root, asked, known):
+        return []
     from ritualkit.memory.model import Memory
 
     return among((fact for fact in Memory(root).facts if fact.id not in known), asked)
 
 
-def may_have_any(root: str, known: Collection[str]) -> bool:
-    """False if it is certain that no fact is tied to anything, apart from the `known` ones."""
-    return _rows(root, known) != []
+def may_match(root: str, paths: Sequence[str], known: Collection[str]) -> bool:
+    """False if the list of globs shows that `facts_for` has none."""
+    rows, told, folder = _rows(root), set(known), location.in_memory(root, "")
+    if rows is None or any(path.startswith(folder) for path in paths):
+        return True
+    # Testing for a glob's plain part is a hundred times quicker than compiling it.
+    likely = ((path, glob, ids) for path in paths for plain, glob, ids in rows if plain in path)
+    return any(not told.issuperset(ids) and matches(path, glob) for path, glob, ids in likely)
+
+
+def may_be_named(root: str, text: str, known: Collection[str]) -> bool:
+    """False if no path made of the names in `text` can have a fact that is not `known`."""
+    rows, told = _rows(root), set(known)
+    if rows is None:
+        return True
+    is_plain = not re.search(r"[*?\[{$]", text)
+    likely = (ids for plain, _, ids in rows if not is_plain or plain.rpartition("/")[2] in text)
+    return not all(map(told.issuperset, likely))
 
 
 def question(found: Sequence[Fact]) -> str:
@@ -109,13 +119,10 @@ def remember(root: str, facts: Iterable[Fact], status_before: list[int]) -> None
         caches.save(path, now)
 
 
-def _rows(root: str, known: Collection[str]) -> list[tuple[str, str]] | None:
-    """The plain part and the glob, for each glob with a fact not `known`. None if out of date."""
+def _rows(root: str) -> list[tuple[str, str, list[str]]] | None:
+    """Each glob's plain part, the glob and its facts' ids. None if the list is out of date."""
     stored = caches.load(os.path.join(caches.folder(root), _CACHE))
-    if not stored or stored["status"] != status(root):
-        return None
-    told = set(known)
-    return [(plain, glob) for plain, glob, ids in stored["globs"] if not told.issuperset(ids)]
+    return stored["globs"] if stored and stored["status"] == status(root) else None
 
 
 def _is_tied(fact: Fact) -> bool:

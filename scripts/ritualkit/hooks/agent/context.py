@@ -42,6 +42,13 @@ def is_known(repo: Repo, vendor: str, event: Event) -> bool:
     return os.path.exists(_path(repo, vendor, event))
 
 
+def at_rest(repo: Repo, vendor: str, event: Event) -> Context | None:
+    """The event's context, unless that is new or has a reply waiting."""
+    path = _path(repo, vendor, event)
+    found = state.load(path, Context)
+    return found if (event.subagent or _is_current(path, event)) and not found.held else None
+
+
 def unannounced(call: Call) -> Event | None:
     """A `NEW_CONTEXT`, if this event is a session's first, or its first since a compaction."""
     event = call.event

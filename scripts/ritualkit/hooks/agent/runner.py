@@ -97,7 +97,11 @@ def _with_real_cwd(event: Event, repo: git.Repo) -> Event:
 
 
 def _needs_no_rule(event: Event, vendor: Vendor, repo: git.Repo) -> bool:
-    """True before most shell commands, which then cost no start of git and no settings."""
+    """True before most shell commands and after most reads, which then cost no start of git."""
+    if event.kind == events.AFTER_READ and not was_audited(repo):
+        from ritualkit.hooks.agent import tied_facts
+
+        return tied_facts.has_no_news(event, vendor, repo)
     return (
         event.kind == events.BEFORE_SHELL
         and not ("gh" in event.command and "pr" in event.command)

@@ -2,12 +2,14 @@
 
 import os
 
+from ritualkit.core.git import Repo
 from ritualkit.core.kit import COMMAND
 from ritualkit.hooks.agent import context
 from ritualkit.hooks.agent.call import Call
 from ritualkit.memory import tied
 from ritualkit.memory.facts import Fact
-from ritualkit.vendors.events import CONTEXT, Reply
+from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.events import CONTEXT, Event, Reply
 
 MAX_FACTS = 3
 MAX_BYTES = 1500
@@ -19,9 +21,10 @@ def deliver(call: Call) -> Reply | None:
     if call.event.mute or not call.config.flag("memory.enabled"):
         return None
     root, known = call.repo.root, context.load(call).facts
-    if call.event.command and not tied.may_have_any(root, known):
-        return None  # This spares most repositories the shell's parser.
-    paths = _touched(call)
+    command = call.event.command.replace("\\ ", " ")
+    if command and not tied.may_be_named(root, f"{call.event.cwd} {command}", known):
+        return None  # This spares most commands the shell's parser.
+    paths = _touched(call.event, root)
     found = tied.facts_for(root, paths, known) if paths else []
     if not found:
         return None
@@ -35,15 +38,21 @@ def deliver(call: Call) -> Reply | None:
     return Reply(CONTEXT, "\n".join([_HEADING, *chosen.values()])) if chosen else None
 
 
-def _touched(call: Call) -> list[str]:
+def has_no_news(event: Event, vendor: Vendor, repo: Repo) -> bool:
+    """Whether it is certain, before any rule has run, that a read leads to no reply."""
+    told = context.at_rest(repo, vendor.name, event)
+    paths = _touched(event, repo.root)
+    return told is not None and not tied.may_match(repo.root, paths, told.facts)
+
+
+def _touched(event: Event, root: str) -> list[str]:
     """From the root. A file that is reached through a link counts under both of its names."""
-    event = call.event
     paths = [os.path.join(event.cwd, os.path.expanduser(path)) for path in event.paths]
     if event.command:
         from ritualkit.guard.shell import arguments
 
         paths += arguments.files_in(event.command, event.shell, event.cwd)
-    inside = os.path.join(call.repo.root, "")
+    inside = os.path.join(root, "")
     names = (name for path in paths for name in (os.path.abspath(path), os.path.realpath(path)))
     found = (name[len(inside) :].replace(os.sep, "/") for name in names if name.startswith(inside))
     return list(dict.fromkeys(found))
