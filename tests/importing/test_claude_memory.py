@@ -65,3 +65,9 @@ def test_where_it_is_looked_for(importer, home, tmp_path, monkeypatch, place):
         monkeypatch.chdir(project.worktree(tmp_path / "other", "other").root)
     fill(folder, {"a.md": "A fact.\n"})
     assert list(importer.actions(*FROM).values()) == ["add"]
+
+
+def test_two_notes_that_say_the_same_settle_at_the_first_run(importer, home):
+    fill(auto_memory(home, importer.project.root), {"a.md": "Cents.\n", "b.md": "Cents.\n"})
+    importer.run(*FROM)
+    assert list(importer.actions(*FROM).values()) == ["known", "known"]

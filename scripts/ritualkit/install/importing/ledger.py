@@ -85,7 +85,7 @@ class _Ledger:
     def change(self, group: list[Item]) -> Change:
         draft, sources = _draft(group), [item.source for item in group]
         own = [fact for fact in self._latest if set(sources) & set(fact.sources)]
-        same = [fact for fact in self._latest if self._says(fact, draft, sources)]
+        same = [fact for fact in (*own, *self._latest) if self._says(fact, draft, sources)]
         is_unchanged = same and set(sources) <= set(same[0].sources)
         # Once a person has ended the fact, or written one of their own, it is theirs.
         is_settled = own and (own[0].superseded or not _is_imports(own[0]))
