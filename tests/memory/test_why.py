@@ -104,6 +104,13 @@ def test_a_commit_gets_the_log_that_its_pull_request_brought(shop):
     assert tied(shop, "before.py") == []
 
 
+def test_a_shallow_clone_credits_no_session_with_what_came_before(shop, tmp_path):
+    shop.git("clone", "-q", "--depth=1", shop.root.as_uri(), tmp_path / "clone")
+    clone = type(shop)(tmp_path / "clone")
+    assert tied(clone, "src/app.py:1") == []
+    assert "git fetch --unshallow" in clone.ritual("why", "src/app.py:1").stderr
+
+
 def test_deleted_moved_and_uncommitted_files(shop):
     write_log(shop, 1, "Wrote it")
     shop.write("old name.py", "x\n")

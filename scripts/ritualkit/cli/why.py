@@ -42,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
     used = {tie.log.stem: memory.facts_used(tie.log.session) for _, own in found for tie in own}
     shown = {fact.id: fact for facts in (about, *used.values()) for fact in facts}
     report = _Report(used, staleness.find(memory, shown.values()))
+    if any(map(finder.is_cut_off, commits)):
+        output.say("this shallow clone lacks the earlier history. Run `git fetch --unshallow`.")
     has_more = len(target.commits) > args.limit
     if args.format == "json":
         output.print_json(

@@ -84,6 +84,8 @@ class Finder:
 
     def ties(self, commit: Commit, path: str = "") -> list[Tie]:
         """The likeliest first. A squashed commit has many, so those that name `path` lead."""
+        if self.is_cut_off(commit):
+            return []
         own, named = self._by_own_commit(commit), self._by_hash(commit)
         if any(stub_text.find(tie.log.text, commit.hash) for tie in named):
             # The log of earlier commits may have been swept into this one by `git add -A`.
@@ -96,6 +98,12 @@ class Finder:
         found = found or self._by_pull_request(commit)
         unique = {tie.log.stem: tie for tie in reversed(found)}.values()
         return sorted(unique, key=lambda tie: _rank(tie, commit, path))
+
+    def is_cut_off(self, commit: Commit) -> bool:
+        """Where a shallow clone's history ends, one commit seems to add every line and log."""
+        if commit.parents:
+            return False
+        return commit.hash.encode() in (files.read(f"{self.repo.common_dir}/shallow") or b"")
 
     def _by_own_commit(self, commit: Commit) -> list[Tie]:
         reason = "the log is part of this commit"
@@ -157,7 +165,7 @@ class Finder:
         edited = [file for file in written if file.status != "A"]
         chosen = [f for f in written if f.status == "A" or len(edited) <= _MOST_EDITED]
         if len(chosen) > (_MOST_ADDED if commit.parents else _MOST_EDITED):
-            return []  # The first commit of a shallow clone seems to add every log.
+            return []  # A history that was started afresh adds every earlier log.
         found = logs.each(self._root, [file.path.rpartition("/")[2][:-3] for file in chosen])
         return [log for log in found if not log.problem]
 
