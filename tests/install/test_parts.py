@@ -62,7 +62,7 @@ def test_a_source_package_called_memory_is_not_taken_over(project):
     assert (done.returncode, "--memory" in done.stderr) == (2, True)
     project.enable("--memory", "docs/agent notes/")
     assert [path.name for path in (project / "memory").iterdir()] == ["store.go"]
-    assert "`docs/agent notes/`" in project.read("AGENTS.md")
+    assert "docs/agent notes/" in project.vendored("brief", check=True).stdout
     project.commit(files={"memory/store.go": "package memory // new\n"})
     assert len(list((project / "docs/agent notes/sessions").glob("*.md"))) == 1
     project.write("docs/agent notes/facts/key.md", f"The key is {AWS_KEY}\n")
