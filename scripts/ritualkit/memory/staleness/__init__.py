@@ -95,14 +95,14 @@ class _Present:
     def __init__(self, memory: Memory) -> None:
         self._root = memory.root
         self._own_folder = f"{memory.folder}/"
-        self._tree = memory.fading.tree
+        self._memory = memory
         self._top = {name.lower() for name in os.listdir(memory.root)}
 
     def suspect(self, fact: Fact) -> Suspect:
         if not _is_current(fact):
             return Suspect(fact, [], [])
         names = sorted(filter(self._lacks, named_paths(fact.text)))
-        has_files = any(map(self._tree.has_match, fact.paths))
+        has_files = any(self._memory.fading.tree.has_match(glob) for glob in fact.paths)
         return Suspect(fact, names, [] if has_files else list(fact.paths))
 
     def _lacks(self, name: str) -> bool:
