@@ -78,7 +78,7 @@ def test_replies_are_joined_and_a_failing_rule_stops_no_other(enabled, with_rule
 
 def test_a_denial_wins_but_never_follows_a_tool(with_rules):
     session = with_rules(says(CONTEXT, "note"), says(DENY, "no"), says(CONTINUE, "go"))
-    assert session.send(BEFORE, tool_input={"command": "git status"}) == "no"
+    assert session.send(BEFORE, tool_input={"command": "git branch"}) == "no"
     assert session.send(AFTER) == "note"
     assert session.stop() == "go"
 
@@ -209,7 +209,7 @@ def test_a_hook_that_cannot_start_blocks_nothing_and_is_logged_once(project, tmp
 
 def test_the_audit_is_opt_in_and_holds_no_content(enabled, with_rules):
     session = with_rules(silent, says(CONTEXT, "PRIVATE"), name="PRIVATE")
-    private = {"command": "git log PRIVATE"}
+    private = {"command": "git branch --list PRIVATE"}
     session.send(BEFORE, tool_input=private)
     assert journal.entries(enabled.repo, records.AUDIT) == []
     enabled.write("ritual.toml", "[audit]\nenabled = true\n")

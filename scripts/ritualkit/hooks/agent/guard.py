@@ -4,6 +4,7 @@ Most git commands only read. What the others need is imported when one comes.
 """
 
 import os
+import re
 
 from ritualkit import vendors
 from ritualkit.core import config, files, kit
@@ -13,6 +14,9 @@ from ritualkit.guard.facts import Facts
 from ritualkit.guard.verdict import Denial
 from ritualkit.hooks.agent.call import Call
 from ritualkit.vendors import events
+
+# Only these are tried before the settings are read, so that no other command is checked twice.
+_PLAIN_READ = r"git (?:status|diff|log|show)(?!.*(?:commit|ritual)).{0,200}"
 
 
 def before_shell(call: Call) -> events.Reply | None:
@@ -38,6 +42,14 @@ def before_shell(call: Call) -> events.Reply | None:
 
         denial = safeguards.take(verdict.steps, facts, call)
     return _reply(denial, profile, call) if denial and guarded else None
+
+
+def only_reads(event: events.Event) -> bool:
+    """For the likes of `git status`: whether even `strict` has nothing to block or to save."""
+    if not re.fullmatch(_PLAIN_READ, event.command):
+        return False
+    verdict = check(event.command, event.shell, "strict", facts_for(event.command, event.cwd))
+    return verdict.denial is None and not verdict.steps
 
 
 def facts_for(text: str, folder: str) -> Facts:

@@ -105,10 +105,18 @@ def _needs_no_rule(event: Event, vendor: Vendor, repo: git.Repo) -> bool:
     return (
         event.kind == events.BEFORE_SHELL
         and not ("gh" in event.command and "pr" in event.command)
-        and not screen.may_matter(event.command, event.cwd, repo.root)
         and (event.subagent or context.is_known(repo, vendor.name, event))
         and not was_audited(repo)
+        and _is_harmless(event, repo)
     )
+
+
+def _is_harmless(event: Event, repo: git.Repo) -> bool:
+    if not screen.may_matter(event.command, event.cwd, repo.root):
+        return True
+    from ritualkit.hooks.agent import guard
+
+    return guard.only_reads(event)
 
 
 def _run(calls: list[Call], records: Records, is_at_home: bool) -> list[Reply]:
