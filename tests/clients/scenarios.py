@@ -20,6 +20,7 @@ PROTOCOL = "Done includes the log"
 # The text of an open thread, which only the brief tells the model.
 IN_THE_BRIEF = "Ask the beekeeper about the invoices"
 ASKS_FOR_LOG = "no session log covers that"
+KIT = "PYTHONPATH=.ritual/scripts/kit.pyz"
 
 
 def listings(result, *, user_only):
@@ -42,10 +43,10 @@ def asked_once(result):
 
 def read_then_edit(client, repo):
     whoami = "from ritualkit import vendors as v; import os; c, s = v.shell_session(os.environ)"
-    whoami = f"python3 -B -c \"{whoami}; print('Shell of', c.name, 'in', s or 'no session')\""
+    whoami = f"{KIT} python3 -B -c \"{whoami}; print('Shell of', c.name, 'in', s or 'no session')\""
     log = Shell(".ritual/scripts/ritual log 'Added notes'")
     return [
-        Turn("Read it", [Read("README.md"), Shell(f"PYTHONPATH=.ritual/scripts {whoami}")]),
+        Turn("Read it", [Read("README.md"), Shell(whoami)]),
         Turn("Add notes", [Write("notes.txt"), Text(), log]),
     ]
 

@@ -6,7 +6,8 @@ A hook can refuse, but can tell the model nothing else.
 from typing import ClassVar
 
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Answer, Hook
 from ritualkit.vendors.payloads import Payload
 
 LEGACY_FILE = ".windsurf/hooks.json"

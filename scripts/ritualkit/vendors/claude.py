@@ -8,7 +8,8 @@ from typing import ClassVar
 from ritualkit import vendors
 from ritualkit.core import files
 from ritualkit.vendors import commands, events, instructions, payloads, trust
-from ritualkit.vendors.base import Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Hook
 from ritualkit.vendors.payloads import Payload
 from ritualkit.vendors.trust import Machine, Obstacle
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ritualkit.vendors import commands, events, trust
-from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Answer, Hook
 from ritualkit.vendors.trust import Machine, Obstacle
 
 _DEFAULT_TIMEOUT = 600

@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from ritualkit.core import files
 from ritualkit.vendors import events, instructions, payloads, trust
-from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Answer, Hook
 from ritualkit.vendors.payloads import Payload
 from ritualkit.vendors.trust import Machine, Obstacle
 

@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Answer, Hook
 
 
 class Kiro(Vendor):

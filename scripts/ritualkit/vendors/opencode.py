@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ritualkit.vendors import events, payloads, trust
-from ritualkit.vendors.base import Answer, Hook, Reader, Vendor, Wiring
+from ritualkit.vendors.base import Reader, Vendor, Wiring
+from ritualkit.vendors.dialect import Answer, Hook
 from ritualkit.vendors.payloads import Payload
 from ritualkit.vendors.trust import Machine, Obstacle
 

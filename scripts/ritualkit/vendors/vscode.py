@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from ritualkit import vendors
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Vendor
+from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.dialect import Answer
 
 
 class VSCode(Vendor):

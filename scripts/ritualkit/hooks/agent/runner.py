@@ -12,7 +12,8 @@ from ritualkit.hooks.agent import context, on, replies
 from ritualkit.hooks.agent.call import Call, Rule
 from ritualkit.hooks.agent.records import Records, was_audited
 from ritualkit.vendors import events
-from ritualkit.vendors.base import Answer, Vendor
+from ritualkit.vendors.base import Vendor
+from ritualkit.vendors.dialect import Answer
 from ritualkit.vendors.events import Event, Reply
 from ritualkit.vendors.payloads import Payload
 

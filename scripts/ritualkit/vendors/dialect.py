@@ -1,0 +1,192 @@
+"""How a client talks to a hook: from its payloads to events, and from replies to its answers.
+
+The defaults are the protocol that Claude Code began and most others follow.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
+
+from ritualkit.vendors import events, payloads
+from ritualkit.vendors.payloads import Payload
+
+
+class Hook(NamedTuple):
+    """One of a client's events: its neutral kind, and the tools for which it should call us."""
+
+    kind: str
+    matcher: str = ""
+
+
+class Answer(NamedTuple):
+    """A reply as the client takes it: text on standard output, or a refusal by exit status."""
+
+    output: str = ""
+    refusal: str = ""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, object]) -> Answer:
+        return cls(json.dumps(fields))
+
+
+class Dialect:
+    title: str
+    # What the user types before a command's name.
+    command_prefix = "/"
+    # The sources of a start at which the session still holds whatever brief it has had.
+    keeps_brief_at: tuple[str, ...] = ("resume",)
+    # The most bytes of one hook's reply that reach the model whole.
+    reply_limit = 10_000
+    # The events that we ask for, and those that reach us through another vendor's file.
+    hooks: ClassVar[dict[str, Hook]]
+    borrowed_hooks: ClassVar[dict[str, Hook]] = {}
+    # The kinds of event at which it gives the model none of our reply.
+    mute_at: tuple[str, ...] = ()
+    # Whether it shows the person a reply's `systemMessage`.
+    shows_notices = False
+    shell_tools: tuple[str, ...] = ("Bash", "PowerShell")
+    # Those that manage a running process. Only some of their calls give it a command.
+    input_tools: tuple[str, ...] = ()
+    edit_tools: tuple[str, ...] = ()
+    read_tools: tuple[str, ...] = ()
+
+    # Where a payload keeps each fact: dotted paths, of which the first that is present counts.
+    session_at: tuple[str, ...] = ("session_id",)
+    subagent_at: tuple[str, ...] = ("agent_id",)
+    agent_at: tuple[str, ...] = ()  # Which subagent it is, if `subagent_at` does not say.
+    cwd_at: tuple[str, ...] = ("cwd",)
+    prompt_at: tuple[str, ...] = ("prompt",)
+    tool_at: tuple[str, ...] = ("tool_name",)
+    command_at: tuple[str, ...] = ("tool_input.command",)
+    workdir_at: tuple[str, ...] = ("tool_input.workdir",)
+    path_at: tuple[str, ...] = ("tool_input.file_path", "tool_input.path")
+    output_at: tuple[str, ...] = ("tool_response",)
+    repeated_at = "stop_hook_active"
+    # How the prompts begin that the client writes itself.
+    notices: tuple[str, ...] = ()
+
+    def kind(self, hook: str) -> str:
+        known = self.hooks | self.borrowed_hooks
+        if hook not in known:
+            raise ValueError(f"unknown event; {self.title} has {', '.join(known)}")
+        return known[hook].kind
+
+    def hook_for(self, kind: str) -> str | None:
+        return next((name for name, hook in self.hooks.items() if hook.kind == kind), None)
+
+    def parse(self, hook: str, payload: Payload) -> list[events.Event]:
+        """The neutral events in one call of a hook. Raises `ValueError` if it makes no sense."""
+        kind = self.kind(hook)
+        if kind in (events.BEFORE_SHELL, events.AFTER_TOOL):
+            return self._tool_events(kind, payload)
+        event = self.event(kind, payload)
+        if kind == events.STOP:
+            return [event._replace(repeated=bool(payloads.at(payload, self.repeated_at)))]
+        if event.subagent:
+            return []
+        if kind in events.BEGINNINGS:
+            return [event._replace(repeated=payload.get("source") in self.keeps_brief_at)]
+        return self._prompt_events(event, payload)
+
+    def event(self, kind: str, payload: Payload) -> events.Event:
+        """An event with the facts that every payload has."""
+        subagent = payloads.text(payload, *self.subagent_at)
+        return events.Event(
+            kind,
+            payloads.text(payload, *self.session_at),
+            payloads.text(payload, *self.cwd_at),
+            subagent=bool(subagent),
+            agent=subagent and (payloads.text(payload, *self.agent_at) or subagent),
+            mute=kind == events.NEW_CONTEXT or kind in self.mute_at,
+        )
+
+    def typed(self, kind: str, payload: Payload) -> tuple[str, str] | None:
+        """The name and arguments of the command that the user typed, if this payload proves one."""
+        return payloads.typed(payloads.text(payload, *self.prompt_at), self.command_prefix)
+
+    def is_unexpanded(self, payload: Payload) -> bool:
+        """Whether the model gets this command as typed, and not the skill's text."""
+        return False
+
+    def answer(self, hook: str, reply: events.Reply) -> Answer:
+        if reply.kind == events.CONTINUE:
+            return Answer.of({"decision": "block", "reason": reply.text})
+        shown = {"systemMessage": reply.notice} if reply.notice and self.shows_notices else {}
+        inner = {"hookEventName": hook, **self.fields(reply)}
+        return Answer.of({"hookSpecificOutput": inner, **shown})
+
+    def opening_notice(self, text: str) -> tuple[str, str]:
+        """The hook with which a session opens, and the output that tells the person `text`."""
+        hook = self.hook_for(events.START) or self.hook_for(events.PROMPT) or ""
+        return hook, self.answer(hook, events.passed_on(text)).output
+
+    def fields(self, reply: events.Reply) -> dict[str, str]:
+        if reply.kind == events.DENY:
+            return {"permissionDecision": "deny", "permissionDecisionReason": reply.text}
+        return {"additionalContext": reply.text}
+
+    def probe_payload(self, root: str) -> tuple[str, Payload]:
+        """An event argument and a payload that change nothing.
+
+        To check a client's wiring, give the payload as JSON to `started(installed_command(...))` in
+        the root. `events.PROBE_ANSWER` then shows on standard output or standard error.
+        """
+        payload: Payload = {}
+        facts = (
+            (self.session_at, "probe"),
+            (self.cwd_at, root),
+            (self.tool_at, self.shell_tools[0]),
+            (self.command_at, events.PROBE),
+        )
+        for paths, value in facts:
+            *parents, last = paths[0].split(".")
+            table = payload
+            for key in parents:
+                table = table.setdefault(key, {})
+            table[last] = value
+        return self.hook_for(events.BEFORE_SHELL) or "", payload
+
+    def _tool_events(self, kind: str, payload: Payload) -> list[events.Event]:
+        event, tool = self.event(kind, payload), payloads.text(payload, *self.tool_at)
+        if not tool:
+            raise ValueError("the payload names no tool")
+        gives_input = tool in self.input_tools and payloads.text(payload, *self.command_at)
+        if tool in self.shell_tools or gives_input:
+            return [self._shell_event(event, tool, payload)]
+        if kind == events.AFTER_TOOL and tool in (*self.edit_tools, *self.read_tools):
+            kind = events.AFTER_READ if tool in self.read_tools else kind
+            return [event._replace(kind=kind, paths=payloads.files(payload, *self.path_at))]
+        return []
+
+    def _shell_event(self, event: events.Event, tool: str, payload: Payload) -> events.Event:
+        command = payloads.text(payload, *self.command_at)
+        if not command and event.kind == events.BEFORE_SHELL:
+            raise ValueError("the payload has no shell command")
+        workdir = payloads.text(payload, *self.workdir_at)
+        return event._replace(
+            command=command,
+            shell=self.shell(tool),
+            output=payloads.text(payload, *self.output_at),
+            cwd=os.path.join(event.cwd, workdir) if workdir else event.cwd,
+        )
+
+    def shell(self, tool: str) -> str:
+        """The language of a shell tool. One that names none has the system's."""
+        name = tool.lower()
+        is_default = os.name == "nt" and "bash" not in name
+        return "powershell" if is_default or "powershell" in name or "pwsh" in name else "bash"
+
+    def _prompt_events(self, event: events.Event, payload: Payload) -> list[events.Event]:
+        if payloads.text(payload, *self.prompt_at).startswith(self.notices):
+            return []
+        typed = self.typed(event.kind, payload)
+        prompt = event._replace(mute=event.mute or bool(typed))
+        found = [prompt] if event.kind == events.PROMPT else []
+        if typed:
+            name, arguments = typed
+            command = event._replace(kind=events.COMMAND, name=name, arguments=arguments)
+            found.append(command._replace(unexpanded=self.is_unexpanded(payload)))
+        return found
