@@ -140,7 +140,7 @@ FLOW = Scenario(
         ),
         Claim(
             "A command loads its skill",
-            lambda result, _: result.seen("toggle-allow-git/SKILL.md"),
+            lambda result, _: result.seen("Lifting it is not a request"),
             cannot={"pi": "The four are native commands there, and need none."},
         ),
     ],
