@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import subprocess
 from subprocess import CompletedProcess
 
 import pytest
@@ -172,6 +173,16 @@ def test_a_bad_payload_blocks_nothing_and_is_logged(enabled):
     for count, (name, data) in enumerate(BAD_PAYLOADS.items(), 1):
         done = fire(enabled, "claude", "PreToolUse", data)
         assert (done.returncode, done.stdout, len(errors(enabled))) == (0, "", count), name
+
+
+def test_a_client_that_exits_before_the_reply_leaves_no_error(enabled):
+    claude = vendors.get("claude")
+    hook, data = claude.probe_payload(str(enabled.root))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["sh", "-c", claude.command(hook)], cwd=enabled.root, **pipes) as client:
+        client.stdout.close()
+        client.stdin.write(json.dumps(data).encode())
+    assert errors(enabled) == []
 
 
 def test_a_broken_config_falls_back_and_is_logged_once(enabled):

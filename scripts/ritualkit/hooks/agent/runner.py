@@ -182,6 +182,10 @@ def _failure_notice(error: Exception) -> Reply:
 def _send(answer: Answer, refusal_status: int) -> int:
     stream = sys.stderr if answer.refusal else sys.stdout
     if message := answer.refusal or answer.output:
-        stream.buffer.write(message.encode("utf-8", "replace") + b"\n")
-        stream.flush()
+        try:
+            stream.buffer.write(message.encode("utf-8", "replace") + b"\n")
+            stream.flush()
+        except BrokenPipeError:
+            # The client has exited, which is no fault. Python flushes once more at its own exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return refusal_status if answer.refusal else 0
