@@ -1,6 +1,7 @@
 """Breaks a working set-up in each known way. It still works, or doctor says what is wrong."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import pytest
 from ritualkit import vendors
 from ritualkit.vendors import codex, events, trust
 from tests.lint import leaks
+from tests.support import tools
 from tests.support.sandbox import Sandbox
 from tests.vendors.installed import fire
 
@@ -40,6 +42,12 @@ def old_python(repo, home):
     home.write("python3", "#!/bin/sh\nexit 1\n", 0o755)
     (repo / ".git/ritual/kit/interpreter").unlink()
     return {"PATH": str(home.root)}
+
+
+def install_lfs(repo, home):
+    env = {"PATH": f"{tools.program('git-lfs').parent}:{os.environ['PATH']}"}
+    repo.run("git", "lfs", "install", env=env)
+    return env
 
 
 def trust_codex(repo, home, hashed=codex.fingerprint):
@@ -75,6 +83,10 @@ CASES = [
     Case("unpacked-copy-deleted", sh("rm -r .git/ritual/unpacked")),
     Case("state-deleted", sh("rm -r .git/ritual"), "not active"),
     Case("git-hook-overwritten", sh("echo true >.git/hooks/pre-commit"), "displaced"),
+    Case("git-hook-lost-its-mode", sh("chmod -x .git/hooks/pre-commit"), "unrunnable"),
+    Case("lefthook-added", sh("echo 'pre-commit: {}' >lefthook.yml"), "lefthook"),
+    Case("git-lfs-installed-after-us", install_lfs, "init.sh"),
+    Case("adapters-deleted", sh("rm -r .claude/skills"), "sync"),
     Case("hooks-path-moved", sh("git config core.hooksPath elsewhere"), "displaced"),
     Case("opted-out", sh("git config ritual.enabled false"), "opted out"),
     Case("clients-launcher-deleted", sh("rm .claude/ritual"), "does not reach the kit"),
