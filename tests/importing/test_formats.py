@@ -67,6 +67,11 @@ def test_statuses(importer):
         "# T\n\n**Status:** ✅ Accepted (2031-03-04)" + decision: "holds",
         "# ADR-0003: T\n\n| Status | Approved |\n|--|--|" + decision: "holds",
         "T\n===\n\nStatus\n------\n\nAccepted" + decision: "holds",
+        "# T\n\n| Status | Date |\n|:--|--|\n| Accepted | 2031 |" + decision: "holds",
+        "# T\n\n| Date | Status |\n|:--|--|\n| 2031 | Rejected |" + decision: "skip",
+        "# T\n\n| Status | Accepted |\n|--|--|\n| Date | 2031 |" + decision: "holds",
+        "# T\n\n**Date:** 2031 | **Status:** Accepted" + decision: "holds",
+        nygard(1, "T", ":white_check_mark: Accepted"): "holds",
         "# T\n\n## Status: Accepted" + decision: "holds",
         nygard(1, "T", "2031-01-01 Proposed\n\n2031-02-01 Accepted"): "holds",
         nygard(1, "T", "Accepted\n\nPartially superseded by ADR-99"): "holds",
@@ -107,3 +112,18 @@ def test_compound_engineerings_folder_is_a_setting(importer):
     assert importer.put({"notes/solutions/a.md": "A.\n"}).actions() == {
         "notes/solutions/a.md": "read"
     }
+
+
+def test_records_are_found_as_projects_file_them(importer):
+    record = "# [ADR-7] Cache\n\nStatus: accepted\n\n## 2. Decision\n\nUse Redis.\n"
+    paths = [
+        "adr/choose-a-cache.md",
+        "docs/architecture/adr-007-cache.md",
+        "docs/design-decisions/0007-cache/README.md",
+        "site/adrs/0007-cache.mdx",
+    ]
+    files = {path: record.replace("Redis", f"Redis {n}") for n, path in enumerate(paths)}
+    others = {"adr/process.md": "# How\n", "adr/README.md": record, "adr/adr-template.md": record}
+    assert importer.put(files | others).actions() == dict.fromkeys(paths, "add")
+    assert all("Cache. Use Redis" in fact.text for fact in importer.facts)
+    assert not any("[ADR" in fact.text for fact in importer.facts)

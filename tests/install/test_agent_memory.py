@@ -2,6 +2,8 @@ import sys
 
 import pytest
 
+from ritualkit.install import old_protocol
+from ritualkit.install.plan import Plan
 from tests.install.helpers import fires_once, ran, recorder, skill
 
 BUILT_IN = "provenance: agent-memory-builtin\n"
@@ -121,3 +123,33 @@ def test_its_protocol_is_no_longer_loaded_until_uninstall(project):
     project.vendored("uninstall", check=True)
     files["CLAUDE.md"] = b"Later.\r\n" + files["CLAUDE.md"]
     assert {path: (project / path).read_bytes() for path in files} == files
+
+
+def test_its_pointers_for_other_clients_are_retired_and_the_teams_rules_stay(project):
+    uses = "This project uses the agent-memory shared memory system."
+    stock = {
+        ".cursorrules": [
+            uses,
+            "Read AGENTS.md for the full memory protocol.",
+            "Then read in order:\n1. memory/instructions.md\n2. memory/continuity.md (all)",
+        ],
+        ".windsurfrules": [uses, "Read AGENTS.md first - it is the hub: what is\nunder memory/."],
+        ".github/copilot-instructions.md": [
+            f"{uses} **Read these now, in order** (unless they are\nattached):",
+            "1. **`AGENTS.md`** - a shim.\n2. **`memory/continuity.md`** - the state.",
+            "**Session logging follows the lightweight-mode rule** when\nits cadence triggers.",
+        ],
+        "CLAUDE.md": [f"{uses} **Read [`AGENTS.md`](./AGENTS.md)\nfirst**, and under `memory/`."],
+    }
+    own = ["1. memory/continuity.md has the state.\n2. Use cents.", "Use tabs."]
+    for path, paragraphs in stock.items():
+        project.write(path, "\n\n".join([*paragraphs, *own]) + "\n")
+    project.write("AGENTS.md", f"{uses}\n## Before Every Session\n## After Every Session\n")
+    plan = Plan(project.repo)
+    old_protocol.retire(plan)
+    for path in stock:
+        lines = plan.read(path).plain.splitlines()
+        assert [line for line in lines if line and line[:4] != "<!--"] == "\n".join(own).split("\n")
+    assert any("AGENTS.md still has" in note for note in plan.notes)
+    old_protocol.restore(plan)
+    assert not plan.changes()

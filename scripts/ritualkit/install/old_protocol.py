@@ -11,14 +11,32 @@ from ritualkit.core.text import Text
 from ritualkit.install.plan import BlockedError, Plan
 
 _PROTOCOL = "memory/PROTOCOL.md"
-_FILES = ("CLAUDE.md", "GEMINI.md", "AGENTS.md")
+_FILES = (
+    *("CLAUDE.md", "GEMINI.md", "AGENTS.md"),
+    *(".cursorrules", ".windsurfrules", ".github/copilot-instructions.md"),
+)
 _IMPORT = re.compile(r"[ \t]*@(\./)?memory/(PROTOCOL|continuity)\.md[ \t]*")
 # Its paragraphs that send the agent to the protocol, by their start and end. One that someone has
 # written on is theirs.
 _POINTER = re.compile(
-    r"This project uses the agent-memory shared memory system\. .{,200} discovery shim\."
+    r"This project uses the agent-memory shared memory system\."
+    r"( .{,200} (discovery shim|under memory/)\.| Read these now, .{,200} attached\):)?"
     r"|The (protocol|hub) and core memory files are imported below, .{,400} per the protocol\."
-    r"|(Read|Follow|Read and follow) \[?`?memory/PROTOCOL\.md`?(\]\(\S+\))?( first)?\."
+    r"|(Read|Follow|Read and follow) memory/PROTOCOL\.md( first)?\.( .{,100} discovery shim\.)?"
+    r"|Read AGENTS\.md (for the full memory protocol|first . it is the hub: .{,100} memory/)\."
+    r"|Session logging follows the lightweight-mode rule .{,600} its cadence triggers\."
+    r"|Skills: project capabilities live in agent-skills/.{,400} SKILLS\.md \(on demand\)\."
+    r"|> First-run init . do this before anything else.{,800} load context below\."
+)
+# Its lists of what to read at each start: all of it, with a few words on each file.
+_READING_LIST = re.compile(
+    r"(Then read in order: |Full context: read AGENTS\.md for the memory protocol, then: )?"
+    r"(?=.*memory/continuity\.md)(\d\. (AGENTS\.md|memory/\S+)((?! \d\. ).){,100}+( |$))++"
+)
+_MARKUP = re.compile(r"\]\(\S+?\)|[*`\[]")
+# Before its version 4.37, the protocol was AGENTS.md itself, which teams have written on.
+_WHOLE_PROTOCOL = re.compile(
+    r"(?s)agent-memory.*\n## Before Every Session.*\n## After Every Session"
 )
 # An `@` is spelled out, since not every client ignores an import in a comment.
 _OPEN, _CLOSE, _AT = "<!-- ritual:retired ", " -->", "(import) "
@@ -31,7 +49,12 @@ def retire(plan: Plan) -> None:
     if "agent-memory" not in texts and _PROTOCOL not in texts:
         return
     for path, source in sources.items():
-        if (raw := _retired(source.raw)) != source.raw:
+        if _WHOLE_PROTOCOL.search(source.raw):
+            plan.note(
+                f"{path} still has agent-memory's protocol, which Ritual's block replaces. "
+                "Delete its sections, and keep your own."
+            )
+        elif (raw := _retired(source.raw)) != source.raw:
             plan.write(path, source.encode(raw))
             plan.note(
                 f"{path} no longer loads agent-memory's protocol or all of its memory. If you "
@@ -58,7 +81,8 @@ def _retired(raw: str) -> str:
         else:
             paragraphs.append([])
     for paragraph in paragraphs:
-        if _POINTER.fullmatch(" ".join(lines[index].strip() for index in paragraph)):
+        words = _MARKUP.sub("", " ".join(lines[index].strip() for index in paragraph))
+        if _POINTER.fullmatch(words) or _READING_LIST.fullmatch(words):
             for index in paragraph:
                 pieces[2 * index] = _comment(lines[index])
     return "".join(pieces)

@@ -14,12 +14,18 @@ from ritualkit.install.importing.items import ADR, Draft, Item
 from ritualkit.install.importing.originals import Original, Section, Tree
 from ritualkit.memory.reading import gists, headings
 
-_FOLDER = re.compile(r"(?i)(^|/)(adrs?|(architecture[-_])?(decisions|decision[-_]records))/")
-_FILE = re.compile(r"(?i)(?:adr[-_ ]?)?(\d+)(?:[-_. ]+(.*))?\.md")
-_NUMBERED = re.compile(
-    r"(?i)^(?:adr[-_ ]?\d+\s*[.:)\u2013\u2014-]?|\d+\s*[.:)\u2013\u2014-]|0\d+)\s+"
+_FOLDER = re.compile(
+    r"(?i)(^|/)(adrs?|((arch|design|tech)[a-z]*[-_])?(decisions|decision[-_](records|log)))/"
 )
-_STATUS_LINE = re.compile(r"(?im)^[-*+_|> \t]*status[*_ \t]*[:|][*_ \t]*(.*)")
+_FILE = re.compile(r"(?i)(adr[-_ ]?)?(\d+)?[-_. ]*(.*)")
+_NO_RECORD = re.compile(r"(?i)(m?adr[-_])?template([-_](bare|minimal|short))*|index|readme")
+_NAMED = re.compile(r"(?i)adr[-_ ]?\d")
+_ENDINGS = (".md", ".mdx", ".markdown")
+_NUMBERED = re.compile(
+    r"(?i)^(?:\[?adr[-_ ]?\d+\]?\s*[.:)\u2013\u2014-]?|\d+\s*[.:)\u2013\u2014-]|0\d+)\s+"
+)
+_STATUS_LINE = re.compile(r"(?im)(?:^[-*+_|> \t]*|[|\xb7][*_ ]*)status[*_ \t]*[:|][*_ \t]*(.*)")
+_TABLE = re.compile(r"(?m)^(.*\|.*)\n[-:| \t]+\n(.*)")
 _SUPERSEDED = re.compile(
     r"(?i)(?<!partially )(?<!partly )\b(?:super[sc]eded|replaced by)(?! in part)(.*)"
 )
@@ -33,13 +39,13 @@ _LINK_KEYS = ("supersedes", "superseded-by", "superseded_by")
 _IN_FORCE = ("accepted", "approved", "adopted", "implemented", "decided", "amended", "active")
 _VOID = ("deprecated", "rejected", "withdrawn", "obsolete")
 _UNDECIDED = ("proposed", "draft", "pending")
-_DECISION = ("decision", "decisions", "decision outcome")
+_DECISION = ("decision", "decisions", "decision outcome", "the decision")
 _SUMMARY_BYTES = 400
 
 
 class Record(NamedTuple):
     path: str
-    number: int
+    number: int | None
     original: Original
     # All that it says about its status, which may be a history of several lines.
     status: str
@@ -50,7 +56,9 @@ def find(tree: Tree) -> Iterator[Item]:
     for path, number in _files(tree).items():
         try:
             original = tree.read(path)
-            records.append(Record(path, number, original, _status(original)))
+            status = _status(original)
+            if number is not None or status:  # With neither, it is a page about the records.
+                records.append(Record(path, number, original, status))
         except UnreadableError as error:
             yield Item(path, ADR, ADR, "fail", error.cause)
     # Often only the newer of two records is told.
@@ -68,23 +76,37 @@ def find(tree: Tree) -> Iterator[Item]:
         yield _item(record, successor, is_superseded=bool(ending or successor))
 
 
-def _files(tree: Tree) -> dict[str, int]:
-    """With their numbers. Templates and indexes have none, or a name that gives them away."""
+def _files(tree: Tree) -> dict[str, int | None]:
+    """With their numbers. Outside the usual folders, only a name like `adr-001` makes a record."""
     memory = location.in_memory(tree.repo.root, "")
-    paths = [
-        p for p in tree.paths if _FOLDER.search(p) and not p.startswith(memory) and tree.has(p)
-    ]
+    pages = (p for p in tree.paths if p.lower().endswith(_ENDINGS) and not p.startswith(memory))
+    paths = [p for p in pages if (_FOLDER.search(p) or _NAMED.match(_name(p))) and tree.has(p)]
     with contextlib.suppress(UnreadableError):
         chosen = tree.text(".adr-dir").strip().replace("\\", "/")
         paths += tree.below(posixpath.normpath(chosen), ".md") if chosen else []
-    names = {
-        path: _FILE.fullmatch(posixpath.basename(path)) for path in map(posixpath.normpath, paths)
-    }
+    names = {path: _FILE.match(_name(path)) for path in map(posixpath.normpath, paths)}
     return {
-        path: int(name[1])
+        path: int(name[2]) if name[2] else None
         for path, name in sorted(names.items())
-        if name and not re.fullmatch(r"(?i)(m?adr[-_])?template|index|readme", name[2] or "")
+        if name and not _NO_RECORD.fullmatch(name[3])
     }
+
+
+def _name(path: str) -> str:
+    """A record with pictures often has a folder of its own: `0007-cache/README.md`."""
+    *_, folder, name = ["", *posixpath.splitext(path)[0].split("/")]
+    has_folder = name.lower() in ("readme", "index") and re.match(r"(?i)(adr\W?)?\d+[-_]", folder)
+    return folder if has_folder else name
+
+
+def _status_column(text: str) -> str:
+    """From a table whose first row has the titles, as against one with a row for each."""
+    for table in _TABLE.findall(text):
+        titles, cells = ([c.strip("* ") for c in row.strip(" |").split("|")] for row in table)
+        found = dict(zip(map(str.lower, titles), cells, strict=False)).get("status", "")
+        if found and not any(_state(title) in _IN_FORCE + _VOID + _UNDECIDED for title in titles):
+            return "" if _SUPERSEDED.search(table[0]) else found
+    return ""
 
 
 def _status(original: Original) -> str:
@@ -92,8 +114,11 @@ def _status(original: Original) -> str:
     own = [s.text for s in sections if headings.name_of(s.title) == "status"]
     own += [s.title.partition(":")[2] for s in sections if headings.name_of(s.title) == "status"]
     lines = [line for section in sections[:3] for line in _STATUS_LINE.findall(section.text)]
-    stated = [original.value("status"), "\n".join(own).strip(), *lines]
-    status = re.sub(r"(?s)<!--.*?-->|~~.*?~~", "", next(filter(None, stated), "")).strip()
+    columns = [_status_column(section.text) for section in sections[:3]]
+    stated = [original.value("status"), "\n".join(own).strip(), *columns, *lines]
+    status = re.sub(
+        r"(?s)<!--.*?-->|~~.*?~~|(?<!\S):\w+:", "", next(filter(None, stated), "")
+    ).strip()
     links = (f"{key} {original.value(key)}" for key in _LINK_KEYS if key in original.keys)
     status = _UNFILLED.sub("", "\n".join([status, *links]))
     # A template's list of choices, of which nobody has picked one.
@@ -128,7 +153,7 @@ def _item(record: Record, successor: str, *, is_superseded: bool) -> Item:
     if not is_superseded and state not in _IN_FORCE + _VOID:
         return checks.to_read(item, "a decision record with no usual status", original.content)
     sections = original.sections()
-    name = posixpath.basename(record.path).removesuffix(".md")
+    name = _name(record.path)
     titles = [s.title for s in sections if s.level == 1] + [original.value("title"), name]
     title = _NUMBERED.sub("", next(filter(None, titles))).rstrip(".:")
     said = f"{title}. {_decision(sections)}".strip()
@@ -142,7 +167,7 @@ def _item(record: Record, successor: str, *, is_superseded: bool) -> Item:
 
 def _decision(sections: list[Section]) -> str:
     """The first paragraph of the decision, with the list that it introduces."""
-    names = [headings.name_of(section.title) for section in sections]
+    names = [headings.name_of(section.title.lstrip("0123456789. ")) for section in sections]
     at = next((i for i, name in enumerate(names) if name in _DECISION), None)
     if at is None:
         return ""

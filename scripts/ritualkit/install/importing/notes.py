@@ -28,6 +28,10 @@ _ALWAYS_ON = {
     "zed": (".rules",),
 }
 _BEADS = (".beads/issues.jsonl", ".beads/beads.jsonl")
+# The last is all that is left of a pointer of agent-memory's.
+_NO_RULE = (
+    r"(?m)^(# .*|@\S+\s*|<!--.*-->|(\./)?AGENTS\.md|Identify yourself as .* in all session logs\.)$"
+)
 TOOLS = (*_ALWAYS_ON, "memory-bank", "serena", "beads", "solutions")
 
 
@@ -67,9 +71,7 @@ def _listed(tree: Tree, paths: list[str], template: Item) -> Iterator[Item]:
 def _says_more_than_agents_md(tree: Tree, path: str, content: str) -> bool:
     """Our own block, a title, an import, a comment, and a copy of that file are no news."""
     start, end = blocks.find(path, content) or (0, 0)
-    own = re.sub(
-        r"(?m)^(# .*|@\S+\s*|<!--.*-->|(\./)?AGENTS\.md)$", "", content[:start] + content[end:]
-    )
+    own = re.sub(_NO_RULE, "", content[:start] + content[end:])
     shared = ""
     with contextlib.suppress(UnreadableError):
         shared = tree.text("AGENTS.md")
