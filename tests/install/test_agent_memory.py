@@ -136,6 +136,8 @@ def test_its_pointers_for_other_clients_are_retired_and_the_teams_rules_stay(pro
         ".windsurfrules": [uses, "Read AGENTS.md first - it is the hub: what is\nunder memory/."],
         ".github/copilot-instructions.md": [
             f"{uses} **Read these now, in order** (unless they are\nattached):",
+            "> **First-run init - do this before anything else.**\n> ```\n> x\n> ```\n"
+            "> Then load context below.",
             "1. **`AGENTS.md`** - a shim.\n2. **`memory/continuity.md`** - the state.",
             "**Session logging follows the lightweight-mode rule** when\nits cadence triggers.",
         ],

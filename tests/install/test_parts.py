@@ -24,6 +24,13 @@ def test_only_the_guard_writes_nothing_of_the_other_parts(project):
     assert not any(word in project.read("AGENTS.md") for word in ("log", "Commit each", "Skills"))
     assert project.vendored("guard", "git reset --hard").returncode == 1
     assert project.vendored("doctor").returncode == 0
+    assert "`parts`" in project.vendored("brief").stderr
+
+
+def test_doctor_reaches_every_client_where_no_part_needs_a_shell_hook(project):
+    project.enable("--only", "skills", "--vendors", "all")
+    done = project.vendored("doctor")
+    assert done.returncode == 0, done.stdout
 
 
 def test_parts_can_be_added_and_taken_away_later(project):
@@ -46,6 +53,8 @@ def test_parts_can_be_added_and_taken_away_later(project):
         ("--memory", "."),
         ("--memory", ".git/memory"),
         ("--memory", "src"),
+        ("--memory", "notes", "--only", "guard"),
+        ("--guard", "strict", "--only", "memory"),
         ("--memory", "notes", "--private"),
     ],
 )

@@ -124,3 +124,28 @@ def test_the_teams_set_up_is_not_made_private(enabled):
     done = enabled.ritual("init", "--private")
     assert (done.returncode, "is the team's" in done.stderr) == (2, True)
     assert enabled.snapshot() == before
+
+
+def test_after_git_clean_the_advice_keeps_it_private(alone):
+    alone.git("clean", "-fdx")
+    assert "init --private" in alone.ritual("doctor").stdout
+
+
+def test_when_the_team_enables_the_kit_nothing_private_is_lost_or_left_over(project, tmp_path):
+    mine = project.clone(tmp_path / "mine")
+    warm.share(mine.root)
+    mine.ritual("init", "--private", check=True)
+    mine.write(f"{HOME}/memory/facts/mine.md", "Mine.\n")
+    project.enable("--only", "memory")
+    mine.git("pull", "-q")
+    assert "your private memory is unused" in mine.vendored("doctor").stdout
+    assert "--publish-memory" in mine.vendored("init", check=True).stderr
+    assert mine.git("status", "--porcelain", "--ignored") == ""
+    assert "ritual" not in mine.read(".git/info/exclude")
+    mine.vendored("init", "--publish-memory", check=True)
+    assert status(mine) == "?? memory/facts/mine.md"
+
+
+def test_a_bare_repository_is_not_told_to_run_git_init(project):
+    project.git("init", "-q", "--bare", "../bare.git")
+    assert "work trees" in project.ritual("init", "--private", cwd="../bare.git").stderr

@@ -45,13 +45,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     repo = _repository(args.path)
     settings = _settings(repo, args)
-    may_publish = private.is_on(repo) and not args.private and os.path.isdir(private.memory(repo))
+    ends_private = os.path.exists(repo.private_marker) and not args.private
+    may_publish = ends_private and os.path.isdir(private.memory(repo))
     publish = args.publish_memory or (may_publish and not args.dry_run and _agrees_to_publish())
     with apply.exclusive(repo, resume=not args.dry_run):
         planned = enable.plan_init(
             repo, enable.Choices(settings, args.private, publish, args.force)
         )
         plan = planned.plan
+        _require_parts(plan, args)
         changed = plan.changed_in_tree()
         activated = len(plan.changes()) > len(changed) or planned.git_settings
         is_new_memory = not seeds.holds_memory(Plan(repo), plan.memory_folder())
@@ -87,6 +89,19 @@ def _settings(repo: git.Repo, args: argparse.Namespace) -> dict[str, object]:
         "memory.path": None if args.memory is None else _folder(repo, args.memory),
     }
     return {key: value for key, value in given.items() if value is not None}
+
+
+def _require_parts(plan: Plan, args: argparse.Namespace) -> None:
+    """A flag for a part that is left out would seem to work, and do nothing."""
+    asked = {
+        "--guard": "guard" if args.guard not in (None, "off") else "",
+        "--memory": "memory" if args.memory else "",
+        "--publish-memory": "memory" if args.publish_memory else "",
+    }
+    for flag, part in asked.items():
+        if part and not plan.settings().has(part):
+            parts = ",".join([*plan.settings().strings("parts"), part])
+            raise RitualError(f"{flag} needs the part `{part}`. Give `--only {parts}`.")
 
 
 def _repository(path: str) -> git.Repo:

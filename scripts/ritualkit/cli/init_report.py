@@ -50,10 +50,11 @@ def _setup(plan: Plan) -> list[str]:
     taken = [part for part in PARTS if settings.has(part)]
     hooks = "active" if parts.git_hooks(settings) else "none needed"
     where = os.path.relpath(plan.repo.path(plan.settings_file), plan.repo.root)
+    guard = f" Guard: {settings.choice('guard.profile')}." if settings.has("guard") else ""
     return [
         f"Agents: {', '.join(titles) or 'none'}",
         *([f"Parts: {', '.join(taken) or 'none'}"] if len(taken) < len(PARTS) else []),
-        f"Git hooks: {hooks}. Guard: {settings.choice('guard.profile')}. Settings: {where}",
+        f"Git hooks: {hooks}.{guard} Settings: {where}",
     ]
 
 
@@ -76,6 +77,6 @@ def _advice(planned: Planned, changed: dict[str, str]) -> list[str]:
             lines += (f"{client.title}: {step}" for step in client.user_steps)
     if changed.get(ci.AZURE) == "add":
         lines.append(f"Azure DevOps runs {ci.AZURE} once you add it as a pipeline.")
-    if settings.flag("memory.enabled") and not plan.is_private:
+    if settings.flag("memory.enabled"):
         lines += publishing.warnings(plan.repo, plan.memory_folder())
     return lines

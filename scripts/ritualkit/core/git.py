@@ -165,6 +165,10 @@ def require(start: str = ".") -> Repo:
         raise RitualError(f"{start}: no such folder. Give the path of a git repository.")
     if repo := find(start):
         return repo
+    if all(os.path.exists(os.path.join(start, name)) for name in ("HEAD", "objects", "refs")):
+        raise RitualError(
+            f"{os.path.abspath(start)} is a bare repository. Use one of its work trees."
+        )
     raise RitualError(f"{os.path.abspath(start)} is not in a git repository. Run `git init` there.")
 
 

@@ -14,5 +14,10 @@ def is_on(repo: Repo) -> bool:
     return not manifest or manifest.get("private") is True
 
 
+def is_overtaken(repo: Repo) -> bool:
+    """Whether the clone has a private set-up, and this branch has the team's."""
+    return os.path.exists(repo.private_marker) and not is_on(repo)
+
+
 def memory(repo: Repo) -> str:
     return os.path.join(repo.private_dir, "memory")

@@ -60,6 +60,8 @@ def plan_init(repo: Repo, asked: Choices) -> Planned:
     elif was_private:
         private_setup.end(plan)
         private_setup.publish_settings(plan)
+    elif private.is_overtaken(repo):
+        private_setup.end(plan)
     stored = _stored(plan) or _first_manifest(plan)
     was = stored.version
     if was and not stored.digest:

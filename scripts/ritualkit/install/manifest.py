@@ -95,6 +95,11 @@ def require(plan: Plan) -> Manifest:
     if stored := load(plan):
         return stored
     sparse.require(plan.repo, PATH)
+    if plan.is_private:  # A plain `init` would make it the team's.
+        raise RitualError(
+            f"the files of your private set-up are gone from {plan.repo.root}, as after "
+            "`git clean -x`. The memory is safe. Run `ritual init --private`."
+        )
     raise RitualError(f"Ritual is not enabled in {plan.repo.root}. Run `ritual init` there first.")
 
 

@@ -73,8 +73,11 @@ def _retired(raw: str) -> str:
     pieces = re.split(r"(\r\n|\r|\n)", raw)
     lines = pieces[::2]
     paragraphs: list[list[int]] = [[]]
-    for index, line in markdown.outside(lines):
-        if _IMPORT.fullmatch(line):
+    prose = dict(markdown.outside(lines))
+    for index, line in enumerate(lines):
+        if index not in prose and not line.startswith(">"):  # One pointer is a quote, with code.
+            paragraphs.append([])
+        elif _IMPORT.fullmatch(line):
             pieces[2 * index] = _comment(line)
         elif line.strip() and not line.startswith(("@", "#", "<!--")):
             paragraphs[-1].append(index)

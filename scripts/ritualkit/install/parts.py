@@ -3,6 +3,7 @@
 import copy
 
 from ritualkit.core.config import Config
+from ritualkit.core.settings import PARTS
 from ritualkit.install.hook_scripts import HOOKS
 from ritualkit.vendors import events
 from ritualkit.vendors.base import Vendor
@@ -49,11 +50,12 @@ def skills_left_out(settings: Config) -> set[str]:
 
 def with_needed_hooks(client: Vendor, settings: Config) -> Vendor:
     parts = {*settings.strings("parts"), *(["commits"] if _is_strict(settings) else [])}
+    start = client.hook_for(events.START) or client.hook_for(events.PROMPT)
     fitted = copy.copy(client)
     vars(fitted)["hooks"] = {
         name: hook
         for name, hook in client.hooks.items()
-        if hook.kind not in _PARTS_AT_EVENT or parts.intersection(_PARTS_AT_EVENT[hook.kind])
+        if name == start or parts.intersection(_PARTS_AT_EVENT.get(hook.kind, PARTS))
     }
     return fitted
 

@@ -5,9 +5,10 @@ import os
 import posixpath
 import re
 
+from ritualkit import vendors
 from ritualkit.core.git import KIT_FOLDER
 from ritualkit.core.text import Text
-from ritualkit.install import blocks, ignores
+from ritualkit.install import blocks, ignores, ownership, settings_merge
 from ritualkit.install.ownership import SIGNATURE, Wanted
 from ritualkit.install.plan import Plan
 from ritualkit.vendors.base import Vendor, Wiring
@@ -64,13 +65,32 @@ def stop_hiding(plan: Plan) -> None:
         plan.write(path, source.encode(blocks.remove(path, source, "block", gap=1)))
 
 
+def remove_leftovers(plan: Plan) -> None:
+    """Where the team's files have arrived over ours, and with them replaced our manifest."""
+    paths = {path for path in _excluded(plan) if not path.endswith("/")}
+    paths.add(f"{KIT_FOLDER}/.gitignore")
+    paths -= set(plan.repo.names("ls-files", "-z"))
+    shared = {client.private_hook_file for client in vendors.every()}
+    for path in sorted(paths):
+        record = {"kind": "file", "unsigned": True}
+        if path in shared and (source := plan.read(path)) and source.raw.strip():
+            record = settings_merge.recovered(path, source.raw) | {"created": True}
+        ownership.withdraw(plan, path, record)
+
+
+def _excluded(plan: Plan) -> set[str]:
+    path = _exclude_file(plan)
+    listed = (plan.read(path) or Text()).plain
+    start, end = blocks.find(path, listed) or (0, 0)
+    lines = listed[start:end].splitlines()
+    return {re.sub(r"\\(.)", r"\1", line[1:]) for line in lines if line.startswith("/")}
+
+
 def _exclude(plan: Plan, paths: list[str]) -> None:
     """All worktrees share the list, so the lines that are there stay."""
     path = _exclude_file(plan)
     source = plan.read(path) or Text()
-    start, end = blocks.find(path, source.plain) or (0, 0)
-    lines = set(source.plain[start:end].splitlines()[1:-1])
-    lines.update("/" + re.sub(r"[\[*?\\]", r"\\\g<0>", name) for name in paths)
+    lines = ("/" + re.sub(r"[\[*?\\]", r"\\\g<0>", name) for name in {*_excluded(plan), *paths})
     block = blocks.wrap(path, "\n".join(sorted({*lines, "*.ritual-tmp"})))
     plan.write(path, source.encode(blocks.insert(path, source, block, "block")[0]))
 

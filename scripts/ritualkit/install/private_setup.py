@@ -24,8 +24,12 @@ def begin(plan: Plan) -> None:
 
 def other_trees(plan: Plan) -> list[Plan]:
     """The repository's other work trees, but for those on a branch with the team's kit."""
+    return [tree for tree in _trees(plan) if tree is not plan and not _tracks_kit(tree)]
+
+
+def _trees(plan: Plan) -> list[Plan]:
     others = [repo for repo in git.existing(plan.repo.worktrees()) if repo.root != plan.repo.root]
-    return [tree for tree in map(plan.for_tree, others) if not _tracks_kit(tree)]
+    return [plan, *map(plan.for_tree, others)]
 
 
 def end(plan: Plan) -> None:
@@ -34,6 +38,8 @@ def end(plan: Plan) -> None:
         if (stored := manifest.load(tree)) and stored.private:
             ownership.reconcile(tree, stored, [])
             kit_copy.remove(tree, stored)
+    for tree in filter(_tracks_kit, _trees(plan)):
+        private_files.remove_leftovers(tree)
     private_files.stop_hiding(plan)
     plan.put(plan.repo.private_marker, None)
 
@@ -54,10 +60,12 @@ def publish_memory(plan: Plan, stored: Manifest, folder: str) -> None:
     for name in plan.walk(source):
         own, path = plan.entry(f"{source}/{name}"), f"{folder}/{name}"
         theirs = plan.entry(path)
+        if own and theirs and (own.data == theirs.data or seeds.is_blank(plan, name, own.data)):
+            continue
         if own and not own.link and (not theirs or seeds.is_untouched(plan, stored, path)):
             plan.put(path, Entry(own.data))
             stored.files.pop(path, None)
-        elif own and (not theirs or theirs.data != own.data):
+        elif own:
             plan.note(f"Not published: {source}/{name}. Copy what you need of it to {path}.")
 
 

@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from ritualkit.core import clock, config, kit
+from ritualkit.core import config, kit
 from ritualkit.core.errors import RitualError
 from ritualkit.core.text import Text
 from ritualkit.install.manifest import Manifest, digest
@@ -51,18 +51,26 @@ def require_free(plan: Plan, folder: str) -> None:
 def write_memory(plan: Plan, stored: Manifest, folder: str) -> None:
     if holds_memory(plan, folder):
         return
-    project = " ".join(os.path.basename(_main_tree(plan)).split()) or "project"
     for template in kit.names(f"templates/{_TEMPLATES}"):
         path = f"{folder}/{template.removesuffix('.j2')}"
         if plan.entry(path) is None:
-            today = clock.date(clock.now())
-            content = render(f"{_TEMPLATES}/{template}", project=project, today=today)
-            plan.write(path, content.encode("utf-8", "replace"))
+            plan.write(path, _seed(plan, template))
             _record(plan, stored, path)
     # Files that were in a folder of that name already do not show that the memory was used.
     others = [name for name in _memory_files(plan, folder) if name not in stored.files]
     if others and not plan.is_private:
         stored.files[f"{folder}/{_CONTINUITY}"]["others"] = len(others)
+
+
+def is_blank(plan: Plan, name: str, data: bytes) -> bool:
+    """Whether a file of the memory is as `init` writes it."""
+    template = f"{name}.j2"
+    return template in kit.names(f"templates/{_TEMPLATES}") and data == _seed(plan, template)
+
+
+def _seed(plan: Plan, template: str) -> bytes:
+    project = " ".join(os.path.basename(_main_tree(plan)).split()) or "project"
+    return render(f"{_TEMPLATES}/{template}", project=project).encode("utf-8", "replace")
 
 
 def remove(plan: Plan, stored: Manifest, folder: str) -> None:

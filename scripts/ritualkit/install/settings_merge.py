@@ -45,6 +45,15 @@ def unmerge(path: str, source: str, record: Record) -> str:
     return merge(path, source, head, record)[0]
 
 
+def recovered(path: str, source: str) -> Record:
+    """A record of the hooks of ours in a file, where the real record is lost."""
+    found = jsonc.parse(path, source).value
+    items = _flatten(found, []) if isinstance(found, dict) else ()
+    entries = [entry for entry in items if _hook_calls(entry.get("item"))]
+    made = {tuple(e["at"][:end]) for e in entries for end in range(1, len(e["at"]) + 1)}
+    return {"kind": "settings", "entries": entries, "made": list(map(list, made))}
+
+
 def replay(path: str, source: str, record: Record) -> str:
     """The text with the entries that a record lists."""
     merger, entries = _Merger(Document(path, source), {}), record.get("entries", [])

@@ -135,11 +135,13 @@ class Dialect:
         the root. `events.PROBE_ANSWER` then shows on standard output or standard error.
         """
         payload: Payload = {}
+        shell_hook = self.hook_for(events.BEFORE_SHELL)  # Some parts need none.
         facts = (
-            (self.session_at, "probe"),
+            # Where there are two places for the session, the first can mark a subagent.
+            (self.session_at[-1:], "probe" if shell_hook else events.PROBE),
             (self.cwd_at, root),
             (self.tool_at, self.shell_tools[0]),
-            (self.command_at, events.PROBE),
+            (self.command_at if shell_hook else self.prompt_at, events.PROBE),
         )
         for paths, value in facts:
             *parents, last = paths[0].split(".")
@@ -147,7 +149,8 @@ class Dialect:
             for key in parents:
                 table = table.setdefault(key, {})
             table[last] = value
-        return self.hook_for(events.BEFORE_SHELL) or "", payload
+        audible = (kind for kind in (events.START, events.PROMPT) if kind not in self.mute_at)
+        return shell_hook or next(filter(None, map(self.hook_for, audible)), ""), payload
 
     def _tool_events(self, kind: str, payload: Payload) -> list[events.Event]:
         event, tool = self.event(kind, payload), payloads.text(payload, *self.tool_at)

@@ -31,7 +31,7 @@ REPLIES = {
     STOP: (CONTINUE,),
 }
 
-# A shell command that no rule hears. It is denied with PROBE_ANSWER, to show that a hook works.
+# A shell command or session that no rule hears. It gets PROBE_ANSWER, to show that a hook works.
 PROBE = ": ritual probe"
 PROBE_ANSWER = "Ritual received the probe."
 

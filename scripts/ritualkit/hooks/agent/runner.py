@@ -129,6 +129,8 @@ def _run(calls: list[Call], records: Records, is_at_home: bool) -> list[Reply]:
         records.bad_setting(problem)
     if first.event.kind == events.BEFORE_SHELL and first.event.command == events.PROBE:
         return [Reply(events.DENY, events.PROBE_ANSWER)]
+    if first.event.session == events.PROBE:
+        return [Reply(events.CONTEXT, events.PROBE_ANSWER)]
     if is_at_home and (beginning := context.unannounced(first)):
         calls = [first._replace(event=beginning), *calls]
     for call in calls:

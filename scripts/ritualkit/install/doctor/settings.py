@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 
 from ritualkit import vendors
-from ritualkit.core import config, location, private
+from ritualkit.core import config, kit, location, private
 from ritualkit.core.git import Repo
 from ritualkit.core.settings import SETTINGS, variable
 from ritualkit.install import faults, publishing, sync
@@ -34,7 +34,13 @@ def check(repo: Repo) -> Results:
     if not problems:
         off = _switched_off(chosen)
         yield "ok", f"valid; switched off: {', '.join(off)}" if off else "valid"
-    if chosen.flag("memory.enabled") and not private.is_on(repo):
+    if private.is_overtaken(repo):
+        ends = f"`{kit.COMMAND} init` ends yours, and asks before it shares that memory"
+        yield (
+            "note",
+            f"this branch has the team's set-up, so your private memory is unused. {ends}.",
+        )
+    if chosen.flag("memory.enabled"):
         for warning in publishing.warnings(repo, location.memory_folder(repo.root)):
             yield "note", warning
     known = [variable(key) for key in (*SETTINGS, *policy.NUMBERS)]

@@ -13,7 +13,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from ritualkit.core import files, git, kit, location, sparse, text
+from ritualkit.core import config, files, git, kit, location, sparse, text
 from ritualkit.core.errors import RitualError
 from ritualkit.memory.reading import documents
 from ritualkit.memory.reading.bullets import Bullet
@@ -135,6 +135,11 @@ def require_root(start: str = ".") -> str:
     if root := find_root(start):
         return root
     if repo := git.find(start):
+        if not config.load(repo.root).has("memory"):
+            raise RitualError(
+                f"this set-up has no memory. Add it to `parts` in {config.FILE}, "
+                f"and run `{kit.COMMAND} init`."
+            )
         sparse.require(repo, location.memory_folder(repo.root))
     missing = Places(repo.root if repo else start).continuity
     raise RitualError(
