@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ritualkit.pulls import markdown
-from ritualkit.pulls.risk import block, policy
-from tests.pulls import released
+from ritualkit.pulls.risk import block
 from tests.pulls.examples import body
+from tests.support import released
 
 
 @pytest.mark.parametrize(
@@ -122,17 +122,21 @@ SPELLINGS = {
 }
 
 
+PARSE = """
+import json, sys
+from ritualkit.pulls import block
+print(json.dumps([block.parse(source) for source in sys.argv[1:]]))
+"""
+
+
 def test_what_the_first_release_accepted_has_the_same_values():
-    markdown_then = released.module("pulls/markdown")
-    old = released.module(
-        "pulls/block", **vars(policy), RefusalError=Exception, markdown=markdown_then
-    )
-    choose = random.Random(1)
+    choose, sources = random.Random(1), []
     for _ in range(600):
         fields = [(key, choose.choice(values)) for key, values in SPELLINGS.items()]
         choose.shuffle(fields)
         lines = "\n".join(f"{key}: {value}" for key, value in fields if value is not None)
         margin = choose.choice(["", "", "  ", "\t"])
         source = f"```merge-risk v1\n{lines}\n```".replace("\n", "\n" + margin)
-        source = source.removesuffix(margin + "```") + "```"
-        assert block.parse(source) == old.parse(source), source
+        sources.append(source.removesuffix(margin + "```") + "```")
+    for source, then in zip(sources, released.ask(PARSE, *sources), strict=True):
+        assert json.loads(json.dumps(block.parse(source))) == then, source

@@ -35,6 +35,12 @@ def test_conclusions(conclusion, expected):
 CASES = {
     "red outranks pending": ("red", [job("a", "failure"), job("b", id=2, **RUNNING)]),
     "a re-run replaces its failure": ("green", [job(id=2), job(conclusion="failure")]),
+    "a matrix whose jobs share a name": (
+        "red",
+        [job(conclusion="failure"), job(id=2), job("label", id=3, suite=2)],
+        [workflow("failure"), workflow(suite=2)],
+    ),
+    "only a review bot": ("no checks", [job("Cursor Bugbot", app=OTHER_APP)]),
     "another app's job of that name": (
         "red",
         [job(conclusion="failure"), job(id=2, app=OTHER_APP)],

@@ -5,7 +5,7 @@ from ritualkit import vendors
 from ritualkit.cli.risk import client_paths
 from ritualkit.pulls.risk import paths
 from ritualkit.pulls.risk.policy import Policy
-from tests.pulls import released
+from tests.support import released
 
 USUAL = Policy(client_paths())
 
@@ -96,10 +96,15 @@ def examples(*tables):
 
 
 def test_no_path_that_the_first_release_protected_is_lost():
-    matches = released.module("pulls/globs").matches
-    old = released.module("pulls/paths", matches=matches, POLICY_FILE=".merge-risk.json")
-    for path in examples(old._CI, old._HOOKS, old._KIT, old._HOOK_PARENTS, old._INSTRUCTIONS):
-        if old.guarded(path):
-            assert paths.guarded(path, USUAL) == old.guarded(path), path
-        elif old.categories(path, {}) == {"logic"}:
+    old = (
+        "import json, sys\nfrom ritualkit.pulls.paths import *\nfrom ritualkit.pulls import paths\n"
+    )
+    tables = "paths._CI, paths._HOOKS, paths._KIT, paths._HOOK_PARENTS, paths._INSTRUCTIONS"
+    named = examples(*released.ask(f"{old}print(json.dumps([{tables}], default=list))"))
+    rated = "[(guarded(path), list(categories(path, {}))) for path in sys.argv[1:]]"
+    answers = released.ask(f"{old}print(json.dumps({rated}))", *named)
+    for path, (guarded, categories) in zip(named, answers, strict=True):
+        if guarded:
+            assert paths.guarded(path, USUAL) == guarded, path
+        elif categories == ["logic"]:
             assert paths.categories(path, USUAL) - {"docs", "tests"}, path

@@ -111,10 +111,12 @@ def test_green_waits_for_a_suite_and_then_for_the_checks_to_settle(world):
 def test_an_approval_is_not_of_the_same_commit_against_another_base(world):
     hub = world.hub
     hub.body = body(door="one-way")
-    world.assert_handed_off(world.babysit(), "risk gate")
     hub.say(f"@babysitter merge {hub.head}")
     hub.bare.git("branch", "release", "main")
-    hub.base, hub.skew = "release", hub.skew + 5
+    hub.retarget("release")  # before any babysitter has seen the first base
+    world.assert_handed_off(world.babysit(), "risk gate")
+    hub.say(f"@babysitter merge {hub.head}")
+    hub.base, hub.skew = "main", hub.skew + 5  # as GitHub does it, once the base has merged
     world.assert_handed_off(world.babysit(), "risk gate")
     hub.say(f"@babysitter merge {hub.head}")
     world.assert_merged(world.babysit())

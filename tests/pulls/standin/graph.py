@@ -92,6 +92,18 @@ def _head_commit(hub):
     return {"commit": {"checkSuites": _connection(suites), "statusCheckRollup": rollup}}
 
 
+def _timeline(hub, info, **options):
+    events = {
+        "REMOVED_FROM_MERGE_QUEUE_EVENT": [
+            {"__typename": "RemovedFromMergeQueueEvent", "reason": why} for why in hub.removals
+        ],
+        "BASE_REF_CHANGED_EVENT": [
+            {"__typename": "BaseRefChangedEvent", "createdAt": at} for at in hub.retargets
+        ],
+    }
+    return _connection([e for kind in options["itemTypes"] for e in events[kind]])(info, **options)
+
+
 def _repository(hub):
     deciding = ("APPROVED", "CHANGES_REQUESTED")
     opinions = {review["author"]: review for review in hub.reviews if review["state"] in deciding}
@@ -101,7 +113,6 @@ def _repository(hub):
         for number, t in enumerate(hub.threads)
     ]
     rule = {"requiresSignatures": hub.signatures, "requiresLinearHistory": False}
-    removals = [{"__typename": "RemovedFromMergeQueueEvent", "reason": r} for r in hub.removals]
     entry = {"state": "AWAITING_CHECKS", "position": 1}
     return {
         "pullRequests": _connection([{"number": number} for number in hub.stacked]),
@@ -121,7 +132,7 @@ def _repository(hub):
             "commits": lambda info, **options: _connection([_head_commit(hub)])(info, **options),
             "isMergeQueueEnabled": hub.queue,
             "mergeQueueEntry": entry if hub.queued == hub.head else None,
-            "timelineItems": _connection(removals),
+            "timelineItems": functools.partial(_timeline, hub),
             "comments": _remarks(hub.comments),
             "reviews": _remarks(hub.reviews),
             "latestOpinionatedReviews": _remarks(opinions.values()),

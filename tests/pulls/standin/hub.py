@@ -65,6 +65,8 @@ class Hub:
         self.protected = self.signatures = False
         # The head in the merge queue, and why each earlier one left it.
         self.queued, self.removals = None, []
+        # When someone gave it another base.
+        self.retargets = []
         # The GraphQL fields that an older server does not have.
         self.lacks = []
         self.skew = 0
@@ -130,6 +132,10 @@ class Hub:
             f"from {self.tip(branch)}\nM 644 inline {path}\ndata {len(content)}\n{content}\n"
         )
         self.bare.git("fast-import", "--quiet", stdin=stream)
+
+    def retarget(self, base):
+        self.base = base
+        self.retargets.append(self.remark(VIEWER, "")["at"])
 
     def leave_queue(self, reason):
         self.queued = None

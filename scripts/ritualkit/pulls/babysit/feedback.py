@@ -19,12 +19,13 @@ _APPROVAL = re.compile(rf"{_ADDRESSED.pattern}merge(?:\s+`?([0-9a-f]+)`?)?[.!]?"
 # Any comment holds the merge until a hand-off has shown it. These hold it for longer.
 _VETO = re.compile(
     r"\b(not|never|(do|ca|wo|should|must|would)n['\u2019]?t)[ -](\w+ )?(merged?|land|ship)\b"
-    r"|\bnot ready\b|\bhold off\b"
-    r"|^(@babysitter)?\W*(please\W+)?(wait|hold|stop)\b",
+    r"|\b(not ready|hold (off|on)|on hold|DNM|blocked (on|by)|(let.?s|please|should) wait)\b"
+    r"|\bbefore (\w+ ){,2}(merged?|merging|landing)\b"
+    r"|^(@[\w-]+)?\W*((please|oh|ah|hm+|actually|sorry|no)\W+)*(wait|hold|stop)\b",
     re.IGNORECASE,
 )
 _PRAISE = re.compile(
-    r"((lgtm|looks good( to me)?|thanks|thank you|nice|ship it|:?\+1:?|👍|🚀|🎉)[\s.,!]*)+",
+    r"(?>(lgtm|looks good( to me)?|thanks|thank you|nice|ship it|:?\+1:?|👍|🚀|🎉)[\s.,!]*)+",
     re.IGNORECASE,
 )
 
@@ -98,9 +99,12 @@ class Reader:
         self._follows_reviews = policy.address_reviews or policy.github_approvals
         comments = [c for c in talk.comments if not self._marks.is_ours(c)]
         self._merge_orders = [c for c in comments if self._is_merge_order(c)]
-        # All that people and bots have said, but for approvals and threads.
+        # All that people and bots have said, but for approvals and open threads.
         self._said = [c for c in comments if c not in self._merge_orders]
         self._said += filter(_says_something, talk.reviews)
+        # A reply does not reopen a resolved thread, and GitHub does not say which came first.
+        last_words = (t.remarks[-1] for t in talk.threads if t.resolved and len(t.remarks) > 1)
+        self._said += (r for r in last_words if self._is_veto(r) and not self._marks.is_ours(r))
 
     def read(self) -> Feedback:
         approvals = list(filter(self._stands, self._approvals()))

@@ -66,8 +66,9 @@ def read_feedback(sitter: Sitter, talk: Conversation, record: Record) -> Feedbac
 
     def covers(moment: str, commit: str) -> bool:
         # Against another base, the same commit is another change.
+        # The record sees each change of base while we babysit, and GitHub's timeline those before.
         same_base = record.base in ("", pull.base_branch) and moment >= record.base_since
-        return same_base and sitter.is_same_change(commit)
+        return same_base and moment > talk.retargeted and sitter.is_same_change(commit)
 
     found = feedback.Reader(talk, record, sitter.policy, may_write, commits, covers).read()
     return found._replace(

@@ -19,6 +19,8 @@ _OUR_WORKFLOW = re.compile(r"\.github/workflows/(ritual|agent-memory)\.ya?ml")
 # These pass whether or not the code works: paperwork, labels, reviews, and Ritual's own job.
 _PAPERWORK = re.compile(
     r"(?:^|[\W_])(?:cla|easycla|claassistant|dco|coderabbit|mergify|kodiakhq|labell?er"
+    r"|bugbot|greptile|sourcery|gitguardian|(?:code|claude|pull.request).review(?:er)?"
+    r"|preview.comments|release.draft(?:er)?"
     r"|(?:pr|pull.request).title|semantic.(?:pr|pull.request))(?:$|[\W_])"
     r"|^(?:ritual|wip|label|triage|auto-?merge|auto-?assign)$",
     re.IGNORECASE,
@@ -161,8 +163,18 @@ def _from_runs(runs: list[Any], workflows: list[Any]) -> Iterator[Check]:
         gave_way = _outcome(run) == CANCELLED and workflow and _successors(workflow, workflows)
         if not any(_gave_way(run, successor, runs) for successor in gave_way or ()):
             attempts.setdefault((app.get("id"), source, run["name"]), []).append(run)
-    for run in sorted(map(_standing, attempts.values()), key=lambda run: run["id"]):
+    standing = [run for same in attempts.values() for run in _with_namesakes(same, by_suite)]
+    for run in sorted(standing, key=lambda run: run["id"]):
         yield _check(run, by_suite.get(_suite(run)), workflows)
+
+
+def _with_namesakes(runs: list[Any], by_suite: dict[int, Any]) -> list[Any]:
+    """A matrix may give all its jobs one name. In a first attempt, none repeats another."""
+    newest = _standing(runs)
+    workflow = by_suite.get(_suite(newest), {})
+    if workflow.get("run_attempt") != 1 or _state(workflow) == PASSED:
+        return [newest]
+    return [run for run in runs if _suite(run) == _suite(newest)]
 
 
 def _check(run: Any, workflow: Any, workflows: list[Any]) -> Check:

@@ -20,6 +20,9 @@ query($owner: String!, $name: String!, $number: Int!, $branch: String!, $comment
     pullRequest(number: $number) {
       isMergeQueueEnabled
       mergeQueueEntry { state position }
+      timelineItems(itemTypes: [BASE_REF_CHANGED_EVENT], last: 1) {
+        nodes { ... on BaseRefChangedEvent { createdAt } }
+      }
       comments(first: 100, after: $comments) {
         pageInfo { hasNextPage endCursor }
         nodes {
@@ -114,6 +117,8 @@ class Conversation(NamedTuple):
     stacked: list[int]
     # Where it stands in the merge queue, if it is there.
     in_queue: str = ""
+    # When someone last gave it another base, if anyone has.
+    retargeted: str = ""
 
 
 def read(github: GitHub, pull: Pull) -> Conversation:
@@ -140,6 +145,7 @@ def read(github: GitHub, pull: Pull) -> Conversation:
         bool(found.get("isMergeQueueEnabled")),
         [node["number"] for node in targeting],
         f"position {entry['position']}, {entry['state'].lower()}" if entry else "",
+        max((event.get("createdAt", "") for event in found["timelineItems"]["nodes"]), default=""),
     )
 
 
