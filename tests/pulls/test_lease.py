@@ -11,7 +11,7 @@ from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
 from ritualkit.pulls.outcomes import DeclinedError
 from tests.pulls.standin.hub import URL
-from tests.pulls.world import on_github
+from tests.pulls.world import with_real_git
 from tests.support.paths import LAUNCHER
 
 
@@ -32,7 +32,7 @@ def interrupted(victim, rival):
     return victim
 
 
-@on_github
+@with_real_git
 def test_eight_racing_sessions_have_one_winner(world):
     clones = [world.clone(f"clone{n}") for n in range(4)]
     for race in ("first", "takeover"):
@@ -103,7 +103,7 @@ def test_a_damaged_record_is_taken_over_and_no_hook_or_ref_of_the_users_is_touch
     assert project.git("for-each-ref") == refs
 
 
-@on_github
+@with_real_git
 def test_a_stale_session_neither_comments_pushes_merges_nor_relabels(world):
     world.ready()
     world.project.commit("More", {"docs/guide.md": "More\n"})
@@ -120,7 +120,7 @@ def test_a_stale_session_neither_comments_pushes_merges_nor_relabels(world):
     assert (hub.head, hub.labels, hub.comments, hub.merges) == (head, ["babysitting"], [], [])
 
 
-@on_github
+@with_real_git
 def test_release_and_finding_the_pull_request_from_the_branch(world):
     assert json.loads(world.project.ritual("pr", "lease", "acquire", cwd="src").stdout)["host"]
     assert babysitting.is_quiet(world.project.repo)
@@ -135,7 +135,7 @@ def test_release_and_finding_the_pull_request_from_the_branch(world):
     assert "main has no open pull request" in lost.stderr
 
 
-@on_github
+@with_real_git
 def test_rounds_are_safe_to_retry_and_only_their_own_hand_off_resets_them(world):
     world.pr("lease", "acquire")
     failure = ("round", "record-failure", "--check", "test", "--error", "boom")

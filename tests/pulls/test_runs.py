@@ -6,7 +6,7 @@ import pytest
 
 from tests.pulls.examples import add_kit, body
 from tests.pulls.standin.hub import URL, job
-from tests.pulls.world import AGREE, TESTS, on_github, with_real_gh
+from tests.pulls.world import AGREE, TESTS, on_github, with_each_request_real_once, with_real_gh
 from tests.support import archives
 
 
@@ -48,7 +48,7 @@ def test_green_to_merged(world):
     assert len(world.hub.comments) == 1
 
 
-@with_real_gh
+@with_each_request_real_once
 def test_red_fixed_merged(world):
     world.change({"src/app.py": "BUG one\n"})
     world.assert_merged(world.babysit(fix=fix(world, [{"src/app.py": "fine\n"}])))

@@ -2,15 +2,18 @@
 
 import contextlib
 import functools
+import gc
 import io
 import json
 import os
 import shlex
 from pathlib import Path
 
-from ritualkit.cli import pr  # noqa: F401  # loaded here, before any fork
+from ritualkit import secrets
+from ritualkit.cli import arguments
 from ritualkit.cli.main import main
 from ritualkit.cli.risk import client_paths
+from ritualkit.core import git, process
 from ritualkit.pulls.babysit import pace
 from ritualkit.pulls.babysit.lease import Lease
 from ritualkit.pulls.github import api, conversation, fingerprint
@@ -20,6 +23,7 @@ from ritualkit.pulls.risk import paths
 from ritualkit.pulls.risk.policy import Policy
 from tests.pulls.examples import body
 from tests.pulls.standin import graph, schemas, shortcut
+from tests.pulls.standin.git_shortcut import GitShortcut
 from tests.pulls.standin.hub import NUMBER, SLUG, URL, Hub
 from tests.pulls.standin.server import Server
 from tests.support import isolation, tools
@@ -32,7 +36,7 @@ TESTS = "def test_one():\n    assert True\n\n\ndef test_two():\n    assert True\
 AGREE = {"verdict": "agree", "risk": 1, "reason": "harmless"}
 
 
-def on_github(test, *, real_gh=False):
+def on_github(test, *, gh=shortcut.Shortcut, real_git=False):
     """Decorator: runs a test that takes `world` in a loopback-only namespace, with it served.
 
     Steps that run in a process of their own always start the real gh.
@@ -42,37 +46,53 @@ def on_github(test, *, real_gh=False):
     @functools.wraps(test)
     def wrapper(world, **fixtures):
         with world.served():
-            if shortcut.ALLOWED and not real_gh:
-                api.process = shortcut.Shortcut(world.server)
+            if shortcut.ALLOWED and gh:
+                api.process = gh(world.server)
+            if shortcut.ALLOWED and not real_git:
+                git.process = GitShortcut(process, world.hub.bare, REMOTE)
+            arguments.load = _load_command
             test(world, **fixtures)
 
     return wrapper
 
 
-with_real_gh = functools.partial(on_github, real_gh=True)
+with_real_git = functools.partial(on_github, real_git=True)
+with_real_gh = functools.partial(with_real_git, gh=None)
+with_each_request_real_once = functools.partial(with_real_git, gh=shortcut.FirstForReal)
+_load_command = functools.cache(arguments.load)
 
 
 @functools.cache
 def _warm_up():
     """Each test runs in a fork, which would load the schemas and compile the globs anew."""
     schemas.openapi()
+    _load_command("pr")
+    secrets.scan("token = x")
     for module in (conversation, fingerprint):
         graph.parsed(module._QUERY)
     for path in ("docs/guide.md", "src/app.py"):
         paths.categories(path, Policy(client_paths()))
+    gc.freeze()  # A collection in a fork would copy every page of the schemas.
 
 
 class World:
     def __init__(self, project, folder):
+        """If `folder` has a remote already, it and `project` are a copy of another world's."""
         _warm_up()
         self.project, self.folder = project, Path(folder)
         self.programs = self.folder / "programs"
         self.programs.mkdir()
         (self.programs / "gh").symlink_to(tools.program("gh"))
         self.judge("codex", json.dumps(AGREE))
-        project.commit("Policy", {".merge-risk.json": json.dumps(POLICY), "tests/test_a.py": TESTS})
-        project.git("init", "-q", "--bare", self.folder / "remote.git")
         self.hub = Hub(self.folder / "remote.git", BODY)
+        if not self.hub.bare.root.exists():
+            self._open_pull_request(project)
+
+    def _open_pull_request(self, project):
+        project.git("config", "maintenance.auto", "false")
+        project.commit("Policy", {".merge-risk.json": json.dumps(POLICY), "tests/test_a.py": TESTS})
+        project.git("init", "-q", "--bare", self.hub.bare.root)
+        self.hub.bare.git("config", "receive.autogc", "false")
         project.git("remote", "add", "origin", REMOTE)
         project.git("config", f"url.{self.hub.bare.root}.insteadOf", REMOTE)
         project.git("checkout", "-q", "-b", "feature")
@@ -155,7 +175,9 @@ class World:
         self.project.git("push", "-q", "origin", "feature")
 
     def clone(self, name):
-        other = self.hub.bare.clone(self.folder / name, "--no-local", "-b", "feature")
+        other = self.hub.bare.clone(
+            self.folder / name, "--no-local", "-b", "feature", "-c", "maintenance.auto=false"
+        )
         other.git("remote", "set-url", "origin", REMOTE)
         other.git("config", f"url.{self.hub.bare.root}.insteadOf", REMOTE)
         return other

@@ -7,5 +7,5 @@
 | `rest`, `graph` | the two APIs over that state |
 | `schemas` | holds every request and reply to GitHub's published schemas |
 | `server` | HTTP, paging and injected faults |
-| `shortcut` | spares the bulk of the tests the cost of starting gh |
+| `shortcut`, `git_shortcut` | spare the bulk of the tests most starts of gh and git |
 """

@@ -1,12 +1,15 @@
 """GitHub's published OpenAPI and GraphQL schemas."""
 
 import functools
+import hashlib
 import json
+import re
 
 import graphql
 from openapi_schema_validator import OAS30Validator
 
-from tests.support import tools
+from tests.pulls.standin import rest
+from tests.support import tools, warm
 
 _BLANKS = {"string": "x", "integer": 1, "number": 1, "boolean": False, "array": []}
 
@@ -15,7 +18,17 @@ _BLANKS = {"string": "x", "integer": 1, "number": 1, "boolean": False, "array": 
 def openapi():
     folder = tools.npm_package("@octokit/openapi")
     source = (folder / "generated/api.github.com.json").read_text()
-    return json.loads(source, object_hook=_with_null)
+    whole = json.loads(source, object_hook=_with_null)
+    # Only what is used, since the cost of each test's forks grows with the memory in use.
+    paths = {path: whole["paths"][path] for _, path in rest.ROUTES}
+    kinds = ("schemas", "parameters", "responses")
+    components, pending = {kind: {} for kind in kinds}, [paths]
+    while pending:
+        for kind, name in re.findall(r'"#/components/(\w+)/([^"]+)"', json.dumps(pending.pop())):
+            if kind in kinds and name not in components[kind]:
+                components[kind][name] = whole["components"][kind][name]
+                pending.append(components[kind][name])
+    return {"paths": paths, "components": components}
 
 
 def _with_null(node):
@@ -65,7 +78,13 @@ def _complete(method, template, status, text):
     if schema is None:
         return text
     value = _fill(schema, json.loads(text))
-    _validate(schema, value)
+    # Each test is a fork, so only a file can tell the next one that this shape of reply is valid.
+    shape = re.sub(r"[0-9a-f]{40}", "ID", f"{method} {template} {status} {text}")
+    mark = warm.folder and warm.folder / hashlib.sha256(shape.encode()).hexdigest()
+    if not (mark and mark.exists()):
+        _validate(schema, value)
+        if mark:
+            mark.touch()
     return json.dumps(value)
 
 

@@ -20,6 +20,12 @@ FINE_GRAINED = (
 )
 BAD_GATEWAY = (502, {"Content-Type": "text/html"}, "<h1>Bad Gateway</h1>")
 DROPPED = (0, {}, "")
+_PATTERNS = {
+    path: re.compile(
+        re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", path.replace("{branch}", "(?P<branch>.+)"))
+    )
+    for _, path in rest.ROUTES
+}
 
 
 def late(fault):
@@ -38,7 +44,7 @@ class Server(ThreadingHTTPServer):
         self.intercept = lambda request, number: None
         self._lock = threading.Lock()
         self._download = ""
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
 
     def answer(self, method, target, body):
         url = urlsplit(target)
@@ -56,10 +62,7 @@ class Server(ThreadingHTTPServer):
         if path == "/graphql":
             return 200, {}, graph.execute(self.hub, body)
         for (verb, template), handler in rest.ROUTES.items():
-            pattern = re.sub(
-                r"{(\w+)}", r"(?P<\1>[^/]+)", template.replace("{branch}", "(?P<branch>.+)")
-            )
-            if verb == method and (found := re.fullmatch(pattern, unquote(path))):
+            if verb == method and (found := _PATTERNS[template].fullmatch(unquote(path))):
                 schemas.check_request(method, template, query, body)
                 status, value = handler(self.hub, query=query, body=body, **found.groupdict())
                 if status == 302:

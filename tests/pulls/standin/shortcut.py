@@ -5,7 +5,9 @@
 
 import json
 import os
+import re
 
+from ritualkit.core import process
 from ritualkit.core.process import Result
 
 # Read on import, before any test clears it.
@@ -37,3 +39,18 @@ class Shortcut:
         return Result(
             int(status > 299 or bool(errors)), f"{head}\r\n".encode() + data, error.encode()
         )
+
+
+class FirstForReal(Shortcut):
+    """Starts gh for the first request of each kind, and takes the shortcut for its repeats."""
+
+    def __init__(self, server):
+        super().__init__(server)
+        self._seen = set()
+
+    def run(self, argv, *, stdin, **options):
+        query = json.loads(stdin).get("query") if stdin else None
+        kind = re.sub("[0-9a-f]{40}", "", " ".join(argv)), query
+        runner = super() if kind in self._seen else process
+        self._seen.add(kind)
+        return runner.run(argv, stdin=stdin, **options)
