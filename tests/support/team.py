@@ -181,15 +181,13 @@ class _Team:
         person.superseded, person.days_left = set(), 0
 
     def resolve(self, before, branch):
-        """As a person would: keep both sides' bullets, or one side of a fact's own file."""
+        """The base wins each clash. Keeping both sides would grow format 1 without bound."""
         forge = self.forge
         forge.run("git", "rebase", "--abort")
         forge.git("reset", "-q", "--hard")
         forge.git("switch", "-q", "--force", "-C", "main", before)
-        attributes = forge.write(".git/info/attributes", "*.md merge=union\n" * (self.format == 1))
         if forge.run("git", "merge", "--no-ff", "--no-edit", "-Xours", branch).returncode:
             forge.commit("Resolved")
-        attributes.unlink()
 
     def inspect(self):
         memory, outcome = Memory(str(self.forge.root)), self.outcome
