@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from ritualkit.pulls import markdown
 from ritualkit.pulls.risk import block
 from tests.pulls.examples import body
+from tests.pulls.in_process import ritual
 from tests.support import released
 
 
@@ -83,14 +84,14 @@ def test_no_content_crashes_the_parser(content):
 
 def test_validate_and_parse(project):
     good = project.write("good.md", body().encode("utf-16"))
-    assert project.ritual("risk", "validate", good).returncode == 0
+    assert ritual(project, "risk", "validate", good).returncode == 0
     assert (
         json.loads(project.ritual("risk", "parse", "-", stdin=body()).stdout)["door"] == "two-way"
     )
-    bad = project.ritual("risk", "validate", "README.md")
+    bad = ritual(project, "risk", "validate", "README.md")
     assert (bad.returncode, bad.stdout) == (1, "")
     assert block.EXAMPLE in bad.stderr
-    assert project.ritual("risk", "validate", "missing.md").returncode == 2
+    assert ritual(project, "risk", "validate", "missing.md").returncode == 2
 
 
 SPELLINGS = {

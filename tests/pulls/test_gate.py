@@ -7,6 +7,7 @@ from ritualkit.pulls import trust
 from ritualkit.pulls.history import History
 from ritualkit.pulls.risk import gate, proposal
 from tests.pulls.examples import add_kit, body
+from tests.pulls.in_process import ritual
 from tests.support import archives
 
 SWITCH = {"agentMerge": True}
@@ -150,7 +151,7 @@ def test_the_command_from_a_subfolder(project, tmp_path):
     propose(project, SCORE, DOC | {'docs/é "odd"\n.md': "x"})
     (tmp_path / "body.md").write_text(body())
     flags = ("risk", "gate", "--body", tmp_path / "body.md", "--head", "feature", "--base")
-    assert json.loads(project.ritual(*flags, "main", cwd="src", check=True).stdout) == {
+    assert json.loads(ritual(project, *flags, "main", cwd="src", check=True).stdout) == {
         "verdict": "auto",
         "reasons": [],
         "categories": ["docs"],
@@ -159,7 +160,7 @@ def test_the_command_from_a_subfolder(project, tmp_path):
         "maxAutoRisk": 3,
     }
     for wrong in ("nowhere", "main..feature", "^main"):
-        missing = project.ritual(*flags, wrong)
+        missing = ritual(project, *flags, wrong)
         assert (missing.returncode, missing.stdout) == (2, "")
         assert f"`{wrong}` is no commit" in missing.stderr
 

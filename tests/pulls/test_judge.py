@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from tests.pulls.in_process import ritual
 from tests.pulls.world import AGREE, BODY
 from tests.support import isolation
 
@@ -18,7 +19,7 @@ def judge(world, agent="claude", first_on_path=(), **env):
 
     def run():
         path = os.pathsep.join(map(str, [*first_on_path, world.programs, os.environ["PATH"]]))
-        return world.project.ritual("pr", "judge", *flags, env={"PATH": path, **env}, check=True)
+        return ritual(world.project, "pr", "judge", *flags, env={"PATH": path, **env}, check=True)
 
     return json.loads(isolation.call(run).stdout)
 

@@ -1,5 +1,5 @@
 import json
-import subprocess
+import multiprocessing
 
 import pytest
 
@@ -10,9 +10,8 @@ from ritualkit.pulls.babysit.lease import SECONDS, Lease, Record
 from ritualkit.pulls.github.remote import Remote
 from ritualkit.pulls.history import History
 from ritualkit.pulls.outcomes import DeclinedError
-from tests.pulls.standin.hub import URL
-from tests.pulls.world import with_real_git
-from tests.support.paths import LAUNCHER
+from tests.pulls.in_process import ritual
+from tests.pulls.world import with_real_gh, with_real_git
 
 
 def lease(sandbox, session, now=0):
@@ -32,19 +31,18 @@ def interrupted(victim, rival):
     return victim
 
 
-@with_real_git
+@with_real_gh
 def test_eight_racing_sessions_have_one_winner(world):
+    def acquire(session, clone):
+        answers.put(world.pr("lease", "acquire", "--session", session, sandbox=clone, code=None))
+
+    forks = multiprocessing.get_context("fork")
+    answers = forks.Queue()
     clones = [world.clone(f"clone{n}") for n in range(4)]
     for race in ("first", "takeover"):
-        racers = [
-            subprocess.Popen(
-                [LAUNCHER, "pr", "lease", "acquire", "--pr", URL, "--session", f"{race}{n}"],
-                cwd=clones[n % 4].root,
-                stdout=subprocess.PIPE,
-            )
-            for n in range(8)
-        ]
-        results = [json.loads(racer.communicate()[0]) for racer in racers]
+        for n in range(8):
+            forks.Process(target=acquire, args=(f"{race}{n}", clones[n % 4])).start()
+        results = [answers.get(timeout=120) for _ in range(8)]
         assert sorted(r["status"] for r in results) == ["held"] + ["refused"] * 7, results
         assert [r["session"] for r in results if "session" in r] == [world.record.session]
         world.hub.skew += SECONDS + 60
@@ -122,15 +120,17 @@ def test_a_stale_session_neither_comments_pushes_merges_nor_relabels(world):
 
 @with_real_git
 def test_release_and_finding_the_pull_request_from_the_branch(world):
-    assert json.loads(world.project.ritual("pr", "lease", "acquire", cwd="src").stdout)["host"]
+    assert json.loads(ritual(world.project, "pr", "lease", "acquire", cwd="src").stdout)["host"]
     assert babysitting.is_quiet(world.project.repo)
     world.project.git("checkout", "-q", "--detach")
-    assert json.loads(world.project.ritual("pr", "lease", "release").stdout)["status"] == "released"
+    assert (
+        json.loads(ritual(world.project, "pr", "lease", "release").stdout)["status"] == "released"
+    )
     assert not babysitting.is_quiet(world.project.repo)
     assert world.pr("lease", "release", "--pr", 7, "--repo", "acme/shop")["status"] == "free"
     assert world.hub.labels == []
     world.project.git("checkout", "-q", "main")
-    lost = world.project.ritual("pr", "next")
+    lost = ritual(world.project, "pr", "next")
     assert (lost.returncode, lost.stdout) == (2, "")
     assert "main has no open pull request" in lost.stderr
 

@@ -4,12 +4,13 @@ import pytest
 
 from ritualkit.core import clock
 from ritualkit.pulls.babysit import local
+from tests.pulls.in_process import ritual
 from tests.pulls.standin.hub import NUMBER, SLUG
 from tests.pulls.world import TESTS, on_github
 
 
 def plan(world, base="origin/main"):
-    done = world.project.ritual("pr", "update-plan", "--base", base, check=True)
+    done = ritual(world.project, "pr", "update-plan", "--base", base, check=True)
     return json.loads(done.stdout)
 
 

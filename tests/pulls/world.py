@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import gc
-import io
 import json
 import os
 import shlex
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from ritualkit import secrets
 from ritualkit.cli import arguments
-from ritualkit.cli.main import main
 from ritualkit.cli.risk import client_paths
 from ritualkit.core import git, process
 from ritualkit.pulls.babysit import pace
@@ -22,6 +20,7 @@ from ritualkit.pulls.history import History
 from ritualkit.pulls.risk import paths
 from ritualkit.pulls.risk.policy import Policy
 from tests.pulls.examples import body
+from tests.pulls.in_process import ritual
 from tests.pulls.standin import graph, schemas, shortcut
 from tests.pulls.standin.git_shortcut import GitShortcut
 from tests.pulls.standin.hub import NUMBER, SLUG, URL, Hub
@@ -128,13 +127,10 @@ class World:
 
     def pr(self, *args, code=0, sandbox=None):
         """The command's JSON, run in this process. With `code` None, any but a bug's will do."""
-        out, err = io.StringIO(), io.StringIO()
-        os.chdir((sandbox or self.project).root)
         named = [] if "--pr" in args else ["--pr", URL]
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            status = main(["pr", *map(str, args), *named])
-        assert status in ((0, 1) if code is None else (code,)), out.getvalue() + err.getvalue()
-        return json.loads(out.getvalue()) if out.getvalue() else {"message": err.getvalue()}
+        done = ritual(sandbox or self.project, "pr", *args, *named)
+        assert done.returncode in ((0, 1) if code is None else (code,)), done.stdout + done.stderr
+        return json.loads(done.stdout) if done.stdout else {"message": done.stderr}
 
     def follow(self, command, **options):
         """Runs a command that `next` named."""

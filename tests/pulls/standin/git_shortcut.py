@@ -51,9 +51,12 @@ class GitShortcut:
         if not commit:
             return Result(0, f"{tip}\t{found[2]}\n".encode() if tip else b"", b"")
         stored = Path("objects", commit[:2], commit[2:])
-        # The first push, which also brings the tree, and any that is no fast-forward, are git's.
-        if f"\nparent {tip}\n".encode() not in zlib.decompress((folder / stored).read_bytes()):
+        parents = re.findall(b"\nparent (.*)", zlib.decompress((folder / stored).read_bytes()))
+        if b"".join(parents).decode() != tip:
             return None
+        if not tip:
+            self._real.run(["git", "-C", self._bare, "mktree"])  # Every lease has the empty tree.
+            ref.parent.mkdir(parents=True, exist_ok=True)
         (self._bare / stored).parent.mkdir(exist_ok=True)
         shutil.copyfile(folder / stored, self._bare / stored)
         ref.write_text(f"{commit}\n")

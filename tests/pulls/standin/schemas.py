@@ -3,7 +3,9 @@
 import functools
 import hashlib
 import json
+import multiprocessing
 import re
+from concurrent.futures import ProcessPoolExecutor
 
 import graphql
 from openapi_schema_validator import OAS30Validator
@@ -16,10 +18,14 @@ _BLANKS = {"string": "x", "integer": 1, "number": 1, "boolean": False, "array": 
 
 @functools.cache
 def openapi():
-    folder = tools.npm_package("@octokit/openapi")
+    """Read in a fork, since the cost of each test's own forks grows with the memory in use."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        return pool.submit(_used_part, tools.npm_package("@octokit/openapi")).result()
+
+
+def _used_part(folder):
     source = (folder / "generated/api.github.com.json").read_text()
     whole = json.loads(source, object_hook=_with_null)
-    # Only what is used, since the cost of each test's forks grows with the memory in use.
     paths = {path: whole["paths"][path] for _, path in rest.ROUTES}
     kinds = ("schemas", "parameters", "responses")
     components, pending = {kind: {} for kind in kinds}, [paths]
