@@ -7,7 +7,7 @@ from ritualkit.pulls.github import checks
 from ritualkit.pulls.github.pull import Required
 from tests.pulls.standin.hub import job, status, workflow
 from tests.pulls.standin.server import BAD_GATEWAY, FORBIDDEN
-from tests.pulls.world import on_github, with_each_request_real_once
+from tests.pulls.world import on_github, with_real_gh_once
 
 OTHER_APP = {"id": 9, "slug": "other"}
 OUR_WORKFLOW = ".github/workflows/ritual.yml"
@@ -122,7 +122,7 @@ def test_results(case):
     assert result(*inputs) == expected
 
 
-@with_each_request_real_once
+@with_real_gh_once("/logs")
 def test_it_really_waits_and_red_comes_with_the_masked_tail_of_the_log(world):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     world.change({"src/app.py": f"BUG {secret}\n"})
@@ -166,7 +166,7 @@ def test_republishing_keeps_the_stall_timer_and_a_new_attempt_restarts_it(world)
     assert look() == "pending"
 
 
-@with_each_request_real_once
+@with_real_gh_once("check-runs")
 def test_a_failure_on_a_later_page_or_on_the_trial_merge_is_seen(world):
     world.hub.jobs = [
         job(f"job {n}", "failure" if n == 101 else "success", id=n) for n in range(1, 102)

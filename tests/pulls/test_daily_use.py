@@ -4,7 +4,7 @@ import pytest
 
 from tests.pulls.examples import body
 from tests.pulls.standin.server import DROPPED, late
-from tests.pulls.world import on_github, with_each_request_real_once
+from tests.pulls.world import on_github, with_real_gh_once
 
 REVIEWS = {"agentMerge": True, "addressReviews": True, "reviewBots": ["rabbit[bot]"]}
 
@@ -97,7 +97,7 @@ def with_a_queue(world):
     world.ready()
 
 
-@with_each_request_real_once
+@with_real_gh_once("graphql")
 def test_a_queue_is_followed_to_the_merge(world):
     with_a_queue(world)
     assert (world.pr("merge")["status"], world.hub.queued) == ("queued", world.hub.head)

@@ -9,7 +9,7 @@ from tests.pulls.examples import body
 from tests.pulls.standin.actions import Actions
 from tests.pulls.standin.hub import VIEWER, job, workflow
 from tests.pulls.standin.server import FINE_GRAINED
-from tests.pulls.world import on_github, with_each_request_real_once
+from tests.pulls.world import on_github, with_real_gh_once
 
 ONLY_BRANCHES = '#!/bin/sh\ncase $1 in refs/heads/*) ;; *) echo "HTTP 403"; exit 1;; esac\n'
 
@@ -135,7 +135,7 @@ def test_a_workflow_that_waits_for_a_person_is_nothing_to_fix(world):
     assert all(text in world.hub.posted()[0] for text in ("actions/runs/1", "Approve and run"))
 
 
-@with_each_request_real_once
+@with_real_gh_once("graphql")
 def test_a_server_from_before_merge_queues(world):
     world.hub.lacks = ["isMergeQueueEnabled", "mergeQueueEntry", "fullDatabaseId", "checkSuites"]
     world.hub.say(f"@babysitter merge {world.hub.head}")

@@ -36,6 +36,7 @@ def test_eight_racing_sessions_have_one_winner(world):
     def acquire(session, clone):
         answers.put(world.pr("lease", "acquire", "--session", session, sandbox=clone, code=None))
 
+    world.spare_gh()
     forks = multiprocessing.get_context("fork")
     answers = forks.Queue()
     clones = [world.clone(f"clone{n}") for n in range(4)]

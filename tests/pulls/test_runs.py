@@ -6,7 +6,7 @@ import pytest
 
 from tests.pulls.examples import add_kit, body
 from tests.pulls.standin.hub import URL, job
-from tests.pulls.world import AGREE, TESTS, on_github, with_each_request_real_once, with_real_gh
+from tests.pulls.world import AGREE, TESTS, on_github, with_real_gh, with_real_gh_once
 from tests.support import archives
 
 
@@ -48,7 +48,7 @@ def test_green_to_merged(world):
     assert len(world.hub.comments) == 1
 
 
-@with_each_request_real_once
+@with_real_gh_once(real_git=True)
 def test_red_fixed_merged(world):
     world.change({"src/app.py": "BUG one\n"})
     world.assert_merged(world.babysit(fix=fix(world, [{"src/app.py": "fine\n"}])))
@@ -219,6 +219,7 @@ def test_no_network_is_a_hand_off_at_once(world):
 @on_github
 def test_judge_and_merge_run_the_bases_kit_whichever_copy_is_started(world):
     project, witness = world.project, world.folder / "ran"
+    world.spare_gh()
     project.git("checkout", "-q", "main")
     add_kit(project)
     project.git("push", "-q", "origin", "main")
@@ -242,6 +243,7 @@ def test_judge_and_merge_run_the_bases_kit_whichever_copy_is_started(world):
 
 @on_github
 def test_a_kit_that_the_pull_request_adds_merges_nothing(world):
+    world.spare_gh()
     add_kit(world.project)
     world.project.git("push", "-q", "origin", "feature")
     world.hub.say(f"@babysitter merge {world.hub.head}")

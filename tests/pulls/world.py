@@ -38,7 +38,7 @@ AGREE = {"verdict": "agree", "risk": 1, "reason": "harmless"}
 def on_github(test, *, gh=shortcut.Shortcut, real_git=False):
     """Decorator: runs a test that takes `world` in a loopback-only namespace, with it served.
 
-    Steps that run in a process of their own always start the real gh.
+    Steps that run in a process of their own start the real gh, until `spare_gh` is called.
     """
 
     @isolation.isolated
@@ -57,8 +57,13 @@ def on_github(test, *, gh=shortcut.Shortcut, real_git=False):
 
 with_real_git = functools.partial(on_github, real_git=True)
 with_real_gh = functools.partial(with_real_git, gh=None)
-with_each_request_real_once = functools.partial(with_real_git, gh=shortcut.FirstForReal)
 _load_command = functools.cache(arguments.load)
+
+
+def with_real_gh_once(about="", *, real_git=False):
+    """Decorator: the first request of each kind that is `about` this goes through the real gh."""
+    gh = functools.partial(shortcut.FirstForReal, about=about)
+    return functools.partial(on_github, gh=gh, real_git=real_git)
 
 
 @functools.cache
@@ -115,6 +120,10 @@ class World:
             yield
         finally:
             assert not self.server.errors, self.server.errors[0]
+
+    def spare_gh(self):
+        if shortcut.ALLOWED:
+            shortcut.serve(self.server, self.programs / "gh")
 
     def judge(self, client, answer="", script=""):
         """A client that notes how it was called, in `programs/CLIENT.*`, and prints `answer`."""

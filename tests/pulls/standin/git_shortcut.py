@@ -34,6 +34,8 @@ class GitShortcut:
         line, folder = " ".join(argv), Path(argv[argv.index("-C") + 1], ".git")
         if folder.is_dir() and (answer := self._lease(line, folder)):
             return answer
+        if answer := _loose_commit(line, folder):
+            return answer
         key = _key(line, stdin, folder)
         result = self._answers.get(key) or self._real.run(argv, stdin=stdin, **options)
         # An object that is missing now may be fetched later.
@@ -66,6 +68,18 @@ class GitShortcut:
         settings = (folder / "config").read_text()
         has_hooks = any(os.path.exists(self._bare / "hooks" / h) for h in ("update", "pre-receive"))
         return self._bare.exists() and not has_hooks and all(s in settings for s in self._usual)
+
+
+def _loose_commit(line, folder):
+    """Each new lease is looked up and read. Git is left to read a packed one."""
+    found = re.search(rf" (?:rev-parse .* ({_ID})\^{{commit}}|cat-file commit ({_ID}))$", line)
+    name = found and (found[1] or found[2])
+    objects = (folder if folder.is_dir() else folder.parent) / "objects"
+    if not name or not (stored := objects / name[:2] / name[2:]).exists():
+        return None
+    kind, _, content = zlib.decompress(stored.read_bytes()).partition(b"\0")
+    answer = Result(0, f"{name}\n".encode() if found[1] else content, b"")
+    return answer if kind.startswith(b"commit") else None
 
 
 def _key(line, stdin, folder):

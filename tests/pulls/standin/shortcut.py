@@ -4,14 +4,47 @@
 """
 
 import json
+import marshal
 import os
 import re
+import socketserver
+import sys
+import threading
 
 from ritualkit.core import process
 from ritualkit.core.process import Result
 
 # Read on import, before any test clears it.
 ALLOWED = not os.environ.get("RITUAL_TEST_REAL_GH")
+
+
+# A `gh` for commands that run in a process of their own. It hands its arguments to `serve`.
+_RELAY = """#!{python} -IS
+import marshal, sys, _socket
+line = _socket.socket()
+line.connect(("127.0.0.1", {port}))
+line.sendall(marshal.dumps((sys.argv, sys.stdin.buffer.read())))
+line.shutdown(_socket.SHUT_WR)
+code, out, err = marshal.loads(b"".join(iter(lambda: line.recv(1 << 16), b"")))
+sys.stdout.buffer.write(out)
+sys.stderr.buffer.write(err)
+sys.exit(code)
+"""
+
+
+def serve(server, program):
+    """Replaces that gh with one that takes the shortcut."""
+
+    class Relay(socketserver.StreamRequestHandler):
+        def handle(self):
+            argv, stdin = marshal.loads(self.rfile.read())
+            self.wfile.write(marshal.dumps(tuple(Shortcut(server).run(argv, stdin=stdin or None))))
+
+    relay = socketserver.TCPServer(("127.0.0.1", 0), Relay)
+    threading.Thread(target=relay.serve_forever, daemon=True).start()
+    program.unlink()
+    program.write_text(_RELAY.format(python=sys.executable, port=relay.server_address[1]))
+    program.chmod(0o755)
 
 
 class Shortcut:
@@ -42,15 +75,15 @@ class Shortcut:
 
 
 class FirstForReal(Shortcut):
-    """Starts gh for the first request of each kind, and takes the shortcut for its repeats."""
+    """Starts gh for the first request of each kind whose route holds the text `about`."""
 
-    def __init__(self, server):
+    def __init__(self, server, about):
         super().__init__(server)
-        self._seen = set()
+        self._about, self._seen = about, set()
 
     def run(self, argv, *, stdin, **options):
         query = json.loads(stdin).get("query") if stdin else None
         kind = re.sub("[0-9a-f]{40}", "", " ".join(argv)), query
-        runner = super() if kind in self._seen else process
+        runner = super() if kind in self._seen or self._about not in kind[0] else process
         self._seen.add(kind)
         return runner.run(argv, stdin=stdin, **options)
