@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from ritualkit.core import globs
-from tests.pulls import released
+from tests.support import released
 from tests.support.paths import PROJECT
 from tests.support.sandbox import run
 

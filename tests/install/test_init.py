@@ -10,6 +10,7 @@ from ritualkit.core import config
 from ritualkit.core.settings import SETTINGS
 from tests.install.helpers import copy_of_kit, fires_once, skill
 from tests.support import faults, warm
+from tests.support.paths import LAUNCHER
 from tests.support.sandbox import Sandbox
 
 OWN_FILES = {
@@ -226,16 +227,18 @@ def test_the_projects_ignore_rules_hide_nothing_of_ours_and_all_of_theirs(projec
 
 def test_the_kit_is_vendored_and_upsets_neither_ruff_nor_pytest(project):
     settings = (
-        '[tool.ruff.lint]\nselect = ["ALL"]\n[tool.pytest.ini_options]\nnorecursedirs = ["x"]\n'
+        '[tool.ruff]\nexclude = ["x"]\nlint.select = ["ALL"]\n'
+        '[tool.pytest.ini_options]\nnorecursedirs = ["x"]\n'
     )
     project.write("pyproject.toml", settings)
     project.write("test_a.py", "def test_a():\n    assert 1\n")
-    project.enable("--vendors", "all").vendored("sync", check=True)
+    project.run(LAUNCHER, "init", "--vendors", "all", check=True)  # With a copy of its own.
+    project.vendored("sync", check=True)
     assert project.git("check-attr", "linguist-vendored", ".ritual/scripts/ritual").endswith("set")
     assert not list((project / ".ritual").rglob("__pycache__"))
     for command in (["check", "."], ["format", "--check", "."]):
         report = project.run(sys.executable, "-m", "ruff", *command).stdout
-        assert not any(folder in report for folder in (".ritual/", ".hermes/")), report
+        assert not any(folder in report for folder in ("ritual/", ".hermes/")), report
     tests = project.run(
         sys.executable, "-m", "pytest", "--doctest-modules", "--co", "-q", check=True
     )

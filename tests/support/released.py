@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import types
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,14 @@ def ask(source, *args):
     env = {"PYTHONPATH": str(kit() / "scripts")}
     done = run(sys.executable, "-c", source, *args, cwd=kit(), env=env, check=True)
     return json.loads(done.stdout)
+
+
+def module(name):
+    """One of its modules, for functions that need nothing from the rest of that kit."""
+    source = (kit() / f"scripts/ritualkit/{name}.py").read_text()
+    made = types.ModuleType("released")
+    exec(source.replace("from ritualkit.", "#"), vars(made))
+    return made
 
 
 @functools.cache

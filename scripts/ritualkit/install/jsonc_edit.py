@@ -52,6 +52,13 @@ class Document:
         new = self._format(value, None, indent)
         self._set(self.source[: node.opening] + new + self.source[node.end :])
 
+    def spread_if_long(self, node: Node) -> None:
+        """Lay a list that stands alone on one line out anew, since it may no longer fit there."""
+        written = self.source[node.start : node.end]
+        if self._starts_line(node) and "\n" not in written and not jsonc.COMMENT.search(written):
+            new = self._format(node.value, node.key, self._indent(node))
+            self._set(self.source[: node.start] + new + self.source[node.end :])
+
     def remove(self, container: Node, node: Node, *, close_up: bool = False) -> None:
         before, after = self.source[: node.start], self.source[node.end :]
         index = container.children.index(node)

@@ -158,6 +158,8 @@ class _Merger:
         if self.document.is_closed_up(container) and at not in self.opened:
             self.opened.append(at)
         self.document.append(container, value, key)
+        if kind is list and at in self.made and (grown := self.document.root.at(at)):
+            self.document.spread_if_long(grown)
 
     def take_out(self, entry: Item) -> None:
         self.entries.remove(entry)

@@ -17,6 +17,9 @@ from ritualkit.install import archive
 
 ARCHIVE = "scripts/kit.pyz"
 _FOLDER = "unpacked"
+# A project that replaces its tools' default exclusions sends them into the git directory too.
+# Linters and formatters pass over what git ignores, and pytest over a virtual environment.
+_KEEP_OUT = {".gitignore": b"*\n", "pyvenv.cfg": b""}
 
 
 def switch_to(state: str, path: str) -> None:
@@ -41,6 +44,8 @@ def ensure(state: str, path: str) -> str:
     copy, members = os.path.join(folder, _name(data)), archive.read(data)
     with files.Lock(folder):
         if any(files.read(os.path.join(copy, name)) != data for name, data in members.items()):
+            for name, content in _KEEP_OUT.items():
+                files.write(os.path.join(state, name), content, durable=False)
             _unpack(path, copy)
         in_use = {_name(files.read(other) or b"") for other in (path, *_archives(state))}
         for name in set(os.listdir(folder)) - in_use:
