@@ -11,7 +11,6 @@ from tests.support.paths import log_path
 from tests.support.team import simulate
 
 HOUR = 3600
-NOW = time.time()
 
 
 @pytest.fixture
@@ -21,7 +20,7 @@ def shop(project):
 
 
 def log(shop, person, hours_ago, branch="main", used="(none)", summary="Worked."):
-    stem = f"{stems.at(NOW - hours_ago * HOUR)}-{person.encode().hex()[:6]}"
+    stem = f"{stems.at(time.time() - hours_ago * HOUR)}-{person.encode().hex()[:6]}"
     head = f"**Agent:** Pi\n**Person:** {person}\n**Branch:** `{branch}`\n"
     shop.write(log_path(stem), f"{head}\n{summary}\n\n## Memory References\n{used}\n")
     return stem
@@ -33,7 +32,7 @@ def logs(shop, person, number, last_hours_ago, branch="main"):
 
 
 def asked(shop, hours_ahead=0):
-    memory = Memory(str(shop.root), NOW + hours_ahead * HOUR)
+    memory = Memory(str(shop.root), time.time() + hours_ahead * HOUR)
     due = review_due.check(memory)
     assert due.asks_reader == review_due.asks_reader(memory, stems.names(memory.root))
     return due.asked
